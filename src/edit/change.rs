@@ -1,0 +1,61 @@
+//! Edits, and the groups in which they apply.
+
+use std::borrow::Cow;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::Span;
+
+/// Puts `text` in the place of `span`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: Cow<'static, [u8]>,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<Cow<'static, [u8]>>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub fn insert(offset: usize, text: impl Into<Cow<'static, [u8]>>) -> Self {
+        Self::replace(Span::at(offset), text)
+    }
+
+    pub fn delete(span: Span) -> Self {
+        Self::replace(span, b"")
+    }
+}
+
+/// Edits that belong together: they apply whole or not at all.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// The site that a person is shown.
+    pub at: Span,
+    pub edits: SmallVec<[Edit; 1]>,
+}
+
+impl Change {
+    pub fn new(at: Span, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { at, edits: edits.into_iter().collect() }
+    }
+}
+
+impl From<Edit> for Change {
+    fn from(edit: Edit) -> Self {
+        Self { at: edit.span, edits: smallvec![edit] }
+    }
+}
+
+/// The bytes of `text` within `window`, after `edits`, which lie in the window in order and apart.
+pub fn splice<'e>(text: &[u8], window: Span, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
+    let mut result = Vec::with_capacity(window.len() + window.len() / 8);
+    let mut copied = window.start;
+    for edit in edits {
+        result.extend_from_slice(&text[copied..edit.span.start]);
+        result.extend_from_slice(&edit.text);
+        copied = edit.span.end;
+    }
+    result.extend_from_slice(&text[copied..window.end]);
+    result
+}

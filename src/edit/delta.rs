@@ -1,0 +1,86 @@
+//! Where two versions of a text differ, known from the edits and never from comparing them.
+
+use super::{Edit, Span};
+
+/// A stretch of the old text, and the stretch of the new text that took its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Swap {
+    pub old: Span,
+    pub new: Span,
+}
+
+/// Swaps in order. The bytes between them are the same in both texts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Delta(Vec<Swap>);
+
+impl Delta {
+    /// The effect of `edits`, which are in order and apart.
+    pub fn of<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> Self {
+        let (mut old_end, mut new_end) = (0, 0);
+        let swaps = edits.into_iter().map(|edit| {
+            let start = new_end + (edit.span.start - old_end);
+            (old_end, new_end) = (edit.span.end, start + edit.text.len());
+            Swap { old: edit.span, new: Span::new(start, new_end) }
+        });
+        Self(swaps.collect())
+    }
+
+    pub fn swaps(&self) -> &[Swap] {
+        &self.0
+    }
+
+    /// The effect of this delta and then `next`, whose old text is this one's new text.
+    pub fn then(&self, next: &Delta) -> Delta {
+        let (mut first, mut second) = (self.0.iter().peekable(), next.0.iter().peekable());
+        let mut swaps = Vec::with_capacity(self.0.len() + next.0.len());
+        // The swaps last taken from each side carry offsets of the middle text outwards.
+        let origin = Swap { old: Span::at(0), new: Span::at(0) };
+        let (mut before, mut after) = (origin, origin);
+        let in_old = |middle: usize, before: Swap| before.old.end + (middle - before.new.end);
+        let in_new = |middle: usize, after: Swap| after.new.end + (middle - after.old.end);
+        loop {
+            let starts = [first.peek().map(|s| s.new.start), second.peek().map(|s| s.old.start)];
+            let Some(start) = starts.into_iter().flatten().min() else {
+                return Delta(swaps);
+            };
+            let (old_start, new_start) = (in_old(start, before), in_new(start, after));
+            let mut end = start;
+            loop {
+                if let Some(swap) = first.next_if(|swap| swap.new.start <= end) {
+                    (before, end) = (*swap, end.max(swap.new.end));
+                } else if let Some(swap) = second.next_if(|swap| swap.old.start <= end) {
+                    (after, end) = (*swap, end.max(swap.old.end));
+                } else {
+                    break;
+                }
+            }
+            swaps.push(Swap {
+                old: Span::new(old_start, in_old(end, before)),
+                new: Span::new(new_start, in_new(end, after)),
+            });
+        }
+    }
+
+    /// Where `span` of the new text came from. Written text maps to all that it replaced.
+    pub fn to_old(&self, span: Span) -> Span {
+        self.carry(span, |swap| (swap.new, swap.old))
+    }
+
+    /// Where `span` of the old text went. Replaced text maps to all that replaced it.
+    pub fn to_new(&self, span: Span) -> Span {
+        self.carry(span, |swap| (swap.old, swap.new))
+    }
+
+    fn carry(&self, span: Span, sides: impl Fn(&Swap) -> (Span, Span)) -> Span {
+        let last_where = |started: &dyn Fn(usize) -> bool| {
+            let count = self.0.partition_point(|swap| started(sides(swap).0.start));
+            self.0[..count].last().map(&sides).unwrap_or_default()
+        };
+        let start = match last_where(&|start| start <= span.start) {
+            (from, to) if span.start < from.end => to.start,
+            (from, to) => to.end + (span.start - from.end),
+        };
+        let (from, to) = last_where(&|start| start < span.end);
+        Span::new(start, start.max(to.end + span.end.saturating_sub(from.end)))
+    }
+}

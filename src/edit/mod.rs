@@ -1,0 +1,11 @@
+//! Spans, edits and findings, and how the edits of several rules compose.
+
+mod change;
+mod delta;
+mod finding;
+mod span;
+
+pub use change::{Change, Edit, splice};
+pub use delta::{Delta, Swap};
+pub use finding::{Choice, Finding, Severity};
+pub use span::Span;
