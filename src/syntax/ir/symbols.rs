@@ -1,0 +1,156 @@
+//! The index that answers questions about a module: which functions it has, and how each is used.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
+
+use crate::edit::Span;
+use crate::syntax::{Dialect, Kind, Languages, Needles, Passage, Region, Scope, Test, lines};
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// With its `@`, as it is spelled.
+    pub name: Span,
+    /// The `define` or `declare` statement.
+    pub header: Span,
+    /// From the header to the closing brace; none for a declaration.
+    pub extent: Option<Span>,
+}
+
+#[derive(Debug, Default)]
+pub struct Symbols {
+    /// In the order of the file.
+    pub functions: Vec<Function>,
+    by_name: BTreeMap<Vec<u8>, Vec<usize>>,
+    uses: OnceCell<Uses>,
+}
+
+#[derive(Debug, Default)]
+struct Uses {
+    called: HashSet<Vec<u8>>,
+    address_taken: HashSet<Vec<u8>>,
+}
+
+/// A name without its sigil and quotes.
+pub fn bare_name(token: &[u8]) -> &[u8] {
+    match token {
+        [b'@' | b'%', b'"', name @ .., b'"'] | [b'@' | b'%', name @ ..] => name,
+        name => name,
+    }
+}
+
+impl Symbols {
+    pub(in crate::syntax) fn of(test: &Test) -> Self {
+        static HEADERS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["define", "declare"]));
+        let mut symbols = Self::default();
+        test.read(Scope::IR_CODE, &HEADERS, |statement| {
+            if let Some(name) = statement.function_name() {
+                let header = statement.span_of(statement.all());
+                let same_name =
+                    symbols.by_name.entry(bare_name(statement.bytes(name)).to_vec()).or_default();
+                same_name.push(symbols.functions.len());
+                let extent = statement.is(0, "define").then_some(header);
+                symbols.functions.push(Function { name: statement.span(name), header, extent });
+            }
+        });
+        let mut next_header = test.text.len();
+        for function in symbols.functions.iter_mut().rev() {
+            if let Some(extent) =
+                function.extent.as_mut().filter(|extent| test.text[extent.end - 1] != b'}')
+            {
+                let limit = next_header.min(test.part_at(extent.start).span.end).max(extent.end);
+                extent.end =
+                    closing_brace(test.text, Span::new(extent.end, limit)).unwrap_or(limit);
+            }
+            next_header = function.header.start;
+        }
+        symbols
+    }
+
+    /// Several, where split-file parts each have their own.
+    pub fn named(&self, name: &[u8]) -> impl Iterator<Item = &Function> {
+        self.by_name.get(name).into_iter().flatten().map(|&index| &self.functions[index])
+    }
+
+    pub fn starting_with(&self, start: &[u8]) -> impl Iterator<Item = &Function> {
+        let from_start = self.by_name.range(start.to_vec()..);
+        let fitting = from_start.take_while(move |(name, _)| name.starts_with(start));
+        fitting.flat_map(|(_, indices)| indices).map(|&index| &self.functions[index])
+    }
+
+    pub fn function_at(&self, offset: usize) -> Option<&Function> {
+        let started = self.functions.partition_point(|function| function.header.start <= offset);
+        self.functions[..started]
+            .last()
+            .filter(|function| function.extent.unwrap_or(function.header).contains(offset))
+    }
+
+    pub fn is_called(&self, test: &Test, name: &[u8]) -> bool {
+        self.uses(test).called.contains(name)
+    }
+
+    /// Is it used as a value, so that anything might call it? Metadata and `@llvm.used` do not count.
+    pub fn is_address_taken(&self, test: &Test, name: &[u8]) -> bool {
+        self.uses(test).address_taken.contains(name)
+    }
+
+    fn uses(&self, test: &Test) -> &Uses {
+        static GLOBALS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["@"]));
+        const ALL_CODE: Scope =
+            Scope::new(Languages::IR.and(Languages::MIR), Dialect::Ir, &[Region::Code]);
+        self.uses.get_or_init(|| {
+            let mut uses = Uses::default();
+            test.read(ALL_CODE, &GLOBALS, |statement| uses.add(statement));
+            uses
+        })
+    }
+}
+
+impl Uses {
+    fn add(&mut self, statement: &Passage) {
+        if statement.kind(0) == Some(Kind::Metadata)
+            || statement.is_any(0, &["@llvm.used", "@llvm.compiler.used"])
+        {
+            return;
+        }
+        let own_name = statement.function_name();
+        for index in
+            (1..statement.len()).filter(|&index| statement.kind(index) == Some(Kind::Global))
+        {
+            let parent = statement.parent(index);
+            let parent_is =
+                |opcode| parent.is_some_and(|open| open > 0 && statement.is(open - 1, opcode));
+            if Some(index) == own_name || parent_is("blockaddress") {
+                continue;
+            }
+            let cast_end = parent.filter(|_| parent_is("bitcast")).map(|open| statement.step(open));
+            let is_callee = statement.is(cast_end.unwrap_or(index + 1), "(");
+            let set = if is_callee { &mut self.called } else { &mut self.address_taken };
+            set.insert(bare_name(statement.bytes(index)).to_vec());
+        }
+    }
+}
+
+impl Passage<'_> {
+    /// The name in a `define` or `declare`.
+    pub fn function_name(&self) -> Option<usize> {
+        let is_header = self.is_any(0, &["define", "declare"]);
+        is_header.then(|| {
+            self.outermost(self.all()).find(|&index| self.kind(index) == Some(Kind::Global))
+        })?
+    }
+}
+
+/// Behind the first `}` that has a line to itself.
+fn closing_brace(text: &[u8], window: Span) -> Option<usize> {
+    let is_alone = |brace: &usize| {
+        let (before, after) =
+            (lines::skip_blanks_back(text, *brace), lines::skip_blanks(text, brace + 1));
+        text[..before].ends_with(b"\n")
+            && text.get(after).is_none_or(|byte| b";\r\n".contains(byte))
+    };
+    memchr::memchr_iter(b'}', &text[window])
+        .map(|at| window.start + at)
+        .find(is_alone)
+        .map(|brace| brace + 1)
+}

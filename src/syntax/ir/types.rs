@@ -1,0 +1,80 @@
+//! Reads IR types, typed pointers included. In a CHECK pattern a wildcard can be any part of one.
+
+use crate::syntax::{Kind, Tokens};
+
+#[rustfmt::skip]
+pub fn is_primitive(word: &[u8]) -> bool {
+    match word {
+        [b'i', digits @ ..] => !digits.is_empty() && digits.iter().all(u8::is_ascii_digit),
+        _ => matches!(word,
+            b"ptr" | b"void" | b"float" | b"double" | b"half" | b"bfloat" | b"fp128" | b"x86_fp80"
+            | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"label" | b"token" | b"metadata"),
+    }
+}
+
+impl Tokens<'_> {
+    /// The index behind the type that starts at `index`.
+    pub fn after_type(&self, index: usize) -> Option<usize> {
+        let mut end = self.after_base_type(index)?;
+        while let Some(next) = self.after_type_suffix(end) {
+            end = next;
+        }
+        Some(end)
+    }
+
+    /// As `after_type`, before any `*` or parameter list.
+    pub fn after_base_type(&self, index: usize) -> Option<usize> {
+        let word = self.bytes(index);
+        match self.kind(index)? {
+            Kind::Word if word == b"ptr" => {
+                Some(self.after_address_space(index + 1).unwrap_or(index + 1))
+            }
+            Kind::Word if word == b"target" => self.after_pair(index + 1, "("),
+            Kind::Word => is_primitive(word).then_some(index + 1),
+            Kind::Local | Kind::Wild => Some(index + 1),
+            Kind::Open => {
+                let first = self.kind(index + 1) == Some(Kind::Wild);
+                let is_type = match word {
+                    b"{" => self.holds_types(index),
+                    b"<" if self.is(index + 1, "{") => self.holds_types(index + 1),
+                    b"<" | b"[" => self.is(index + 2, "x") || (first && !self.holds_values(index)),
+                    _ => false,
+                };
+                self.partner(index).filter(|_| is_type).map(|close| close + 1)
+            }
+            _ => None,
+        }
+    }
+
+    /// The index behind a `*`, an `addrspace(N)*` or a list of parameter types at `index`.
+    pub fn after_type_suffix(&self, index: usize) -> Option<usize> {
+        match self.bytes(index) {
+            b"*" => Some(index + 1),
+            b"(" => self.after_pair(index, "(").filter(|_| self.holds_types(index)),
+            _ => self
+                .after_address_space(index)
+                .filter(|&star| self.is(star, "*"))
+                .map(|star| star + 1),
+        }
+    }
+
+    pub fn after_address_space(&self, index: usize) -> Option<usize> {
+        self.is(index, "addrspace").then(|| self.after_pair(index + 1, "("))?
+    }
+
+    /// The first item tells a list of types from a list of values.
+    fn holds_types(&self, open: usize) -> bool {
+        let inside = self.inside(open);
+        let ends_item = |end: usize| {
+            end == inside.end || self.is(end, ",") || self.kind(end) == Some(Kind::Wild)
+        };
+        inside.is_empty()
+            || self.is(inside.start, "...")
+            || self.kind(inside.start) == Some(Kind::Wild)
+            || self.after_type(inside.start).is_some_and(ends_item)
+    }
+
+    fn holds_values(&self, open: usize) -> bool {
+        self.outermost(self.inside(open)).any(|index| self.is(index, ","))
+    }
+}

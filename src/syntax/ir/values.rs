@@ -1,0 +1,48 @@
+//! Reads IR values: names, constants, constant expressions and metadata.
+
+use super::types::is_primitive;
+use crate::syntax::{Kind, Tokens};
+
+impl Tokens<'_> {
+    /// The index behind the value that starts at `index`.
+    pub fn after_value(&self, index: usize) -> Option<usize> {
+        let next = index + 1;
+        match (self.kind(index)?, self.bytes(index)) {
+            (Kind::Metadata, _) => Some(self.after_pair(next, "(").unwrap_or(next)),
+            (Kind::Local | Kind::Global | Kind::Number | Kind::String | Kind::Wild, _) => {
+                Some(next)
+            }
+            (Kind::Open, b"[" | b"{" | b"<") => Some(self.step(index)),
+            (Kind::Punctuation, b"!") => Some(self.step(next).min(self.len())),
+            (
+                Kind::Word,
+                b"null" | b"undef" | b"poison" | b"true" | b"false" | b"none" | b"zeroinitializer",
+            ) => Some(next),
+            (Kind::Word, b"dso_local_equivalent" | b"no_cfi") => self.get(next).map(|_| next + 1),
+            // A register in MIR, or an integer in hexadecimal.
+            (Kind::Word, [b'$', ..] | [b'u' | b's', b'0', b'x', ..]) => Some(next),
+            (Kind::Word, _) => self.constant_expression_operands(index).map(|open| self.step(open)),
+            _ => None,
+        }
+    }
+
+    /// The parenthesis of the constant expression whose opcode is at `index`.
+    pub fn constant_expression_operands(&self, index: usize) -> Option<usize> {
+        let mut at = Some(index + 1).filter(|_| is_constant_opcode(self.bytes(index)))?;
+        while self.kind(at) == Some(Kind::Word) && !is_primitive(self.bytes(at)) && at < index + 6 {
+            at = if self.is(at, "inrange") { self.step(at + 1) } else { at + 1 };
+        }
+        self.is(at, "(").then_some(at)
+    }
+}
+
+#[rustfmt::skip]
+fn is_constant_opcode(word: &[u8]) -> bool {
+    matches!(word,
+        b"getelementptr" | b"bitcast" | b"addrspacecast" | b"inttoptr" | b"ptrtoint" | b"ptrtoaddr" | b"trunc"
+        | b"zext" | b"sext" | b"fptrunc" | b"fpext" | b"fptoui" | b"fptosi" | b"uitofp" | b"sitofp" | b"add"
+        | b"sub" | b"mul" | b"udiv" | b"sdiv" | b"urem" | b"srem" | b"shl" | b"lshr" | b"ashr" | b"and" | b"or"
+        | b"xor" | b"fneg" | b"fadd" | b"fsub" | b"fmul" | b"fdiv" | b"frem" | b"icmp" | b"fcmp" | b"select"
+        | b"extractelement" | b"insertelement" | b"shufflevector" | b"extractvalue" | b"insertvalue"
+        | b"blockaddress" | b"splat" | b"ptrauth")
+}

@@ -1,0 +1,112 @@
+//! Cuts bytes into tokens. Any bytes will do: what no language knows is punctuation.
+
+mod c_like;
+mod ir;
+pub mod wildcard;
+
+pub use ir::is_name_byte;
+
+use super::{Dialect, Kind, Language, Tokens};
+use crate::edit::Span;
+
+/// How a stretch of text is to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// Source text, with comments.
+    Code(Language),
+    /// A CHECK pattern, with FileCheck's regexes and variables and no comments.
+    Pattern(Dialect),
+    /// Text with neither.
+    Plain(Dialect),
+}
+
+/// The tokens of a stretch of text, comments included.
+pub(super) struct Lexer<'t> {
+    /// Ends where the stretch ends.
+    text: &'t [u8],
+    at: usize,
+    mode: Mode,
+}
+
+impl<'t> Lexer<'t> {
+    pub fn new(text: &'t [u8], span: Span, mode: Mode) -> Self {
+        Self { text: &text[..span.end], at: span.start, mode }
+    }
+
+    fn peek(&self, ahead: usize) -> u8 {
+        self.text.get(self.at + ahead).copied().unwrap_or(0)
+    }
+
+    fn rest(&self) -> &'t [u8] {
+        &self.text[self.at..]
+    }
+
+    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) {
+        self.at += self.rest().iter().take_while(|byte| wanted(**byte)).count();
+    }
+
+    fn take(&mut self, length: usize, kind: Kind) -> Kind {
+        self.at += length;
+        kind
+    }
+
+    /// Takes `opening` bytes and all up to and with `closing`, or else the rest.
+    fn take_through(&mut self, opening: usize, closing: &[u8], kind: Kind) -> Kind {
+        self.at += opening;
+        let found = memchr::memmem::find(self.rest(), closing);
+        self.take(found.map_or(self.rest().len(), |at| at + closing.len()), kind)
+    }
+
+    fn take_line(&mut self, kind: Kind) -> Kind {
+        self.at = super::lines::end(self.text, self.at);
+        kind
+    }
+
+    /// The FileCheck regex or variable that starts here, where the mode has them.
+    fn wildcard(&self) -> Option<wildcard::Wildcard<'t>> {
+        matches!(self.mode, Mode::Pattern(_)).then(|| wildcard::at_start(self.rest()))?
+    }
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = (Kind, Span);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Kind, Span)> {
+        while self.text.get(self.at)?.is_ascii_whitespace() {
+            self.at += 1;
+        }
+        let start = self.at;
+        let dialect = match self.mode {
+            Mode::Code(language) => language.dialect(),
+            Mode::Pattern(dialect) | Mode::Plain(dialect) => dialect,
+        };
+        let kind = match dialect {
+            Dialect::Ir => self.ir_token(),
+            Dialect::Cpp => self.cpp_token(),
+            Dialect::TableGen => self.tablegen_token(),
+        };
+        Some((kind, Span::new(start, self.at)))
+    }
+}
+
+impl Tokens<'_> {
+    /// Appends the tokens of `span` that a rule can match.
+    pub(super) fn lex(&mut self, span: Span, mode: Mode) {
+        for (kind, span) in Lexer::new(self.text, span, mode) {
+            let is_anchor = kind == Kind::Wild && wildcard::is_anchor(&self.text[span]);
+            if kind != Kind::Comment && !is_anchor {
+                self.push(kind, span);
+            }
+        }
+    }
+}
+
+/// The tokens of the literal text in a rule's pattern or template.
+pub fn lex_pattern(
+    text: &[u8],
+    span: Span,
+    dialect: Dialect,
+) -> impl Iterator<Item = (Kind, Span)> {
+    Lexer::new(text, span, Mode::Plain(dialect))
+}

@@ -1,0 +1,172 @@
+//! One command of a RUN line: its tool, flags and redirections.
+
+use super::Word;
+use crate::edit::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Redirect {
+    pub operator: String,
+    pub target: Word,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Command {
+    /// With any `not` or `env` before the tool.
+    pub words: Vec<Word>,
+    pub redirects: Vec<Redirect>,
+    /// Its input is the output of the command before it.
+    pub is_piped_into: bool,
+}
+
+/// A word that starts with one dash or two.
+#[derive(Clone, Copy, Debug)]
+pub struct Flag<'c> {
+    pub word: &'c Word,
+    pub name: &'c str,
+    /// What follows `=` in the same word.
+    pub attached: Option<&'c str>,
+    /// The word behind it, which is its value if it takes one and has none attached.
+    pub next: Option<&'c Word>,
+}
+
+impl<'c> Flag<'c> {
+    /// For a flag that takes a value.
+    pub fn value(&self) -> Option<&'c str> {
+        self.attached.or(self.next.map(|word| word.text.as_str()))
+    }
+
+    /// The word that holds the value, for a flag that takes one.
+    pub fn value_word(&self) -> Option<&'c Word> {
+        if self.attached.is_some() { Some(self.word) } else { self.next }
+    }
+
+    /// For a boolean flag.
+    pub fn is_on(&self) -> bool {
+        !matches!(self.attached, Some("0" | "false" | "False" | "FALSE"))
+    }
+
+    /// Where the name is spelled in `text`, unless quotes or escapes break it up.
+    pub fn name_span(&self, text: &[u8]) -> Option<Span> {
+        let raw = &text[self.word.span];
+        let skipped = raw.iter().take_while(|byte| b"-'\"".contains(byte)).count();
+        let start = self.word.span.start + skipped;
+        raw[skipped..]
+            .starts_with(self.name.as_bytes())
+            .then(|| Span::new(start, start + self.name.len()))
+    }
+
+    /// Where the value is spelled in `text`, inside any quotes around it.
+    pub fn value_span(&self, text: &[u8]) -> Option<Span> {
+        let word = self.value_word().filter(|word| word.is_whole)?;
+        let inside_quotes = |span: Span| match &text[span] {
+            [open @ (b'"' | b'\''), inside @ .., close]
+                if open == close && !inside.contains(open) =>
+            {
+                Span::new(span.start + 1, span.end - 1)
+            }
+            _ => span,
+        };
+        let span = inside_quotes(word.span);
+        if self.attached.is_none() {
+            return Some(span);
+        }
+        let equals = memchr::memchr(b'=', &text[span])?;
+        Some(inside_quotes(Span::new(span.start + equals + 1, span.end)))
+    }
+}
+
+impl Command {
+    /// The word that names the program.
+    pub fn tool_word(&self) -> Option<&Word> {
+        self.words.get(self.tool_index())
+    }
+
+    /// The program's name, without its folder. lit's aliases for `llc` and `lli` count as those.
+    pub fn tool(&self) -> &str {
+        let path = self.tool_word().map_or("", |word| word.text.as_str());
+        match path.rsplit('/').next().unwrap_or(path) {
+            "%llc_dwarf" => "llc",
+            "%lli" => "lli",
+            name => name.strip_suffix(".exe").unwrap_or(name),
+        }
+    }
+
+    pub fn arguments(&self) -> &[Word] {
+        self.words.get(self.tool_index() + 1..).unwrap_or_default()
+    }
+
+    /// Does it run under `not`?
+    pub fn must_fail(&self) -> bool {
+        self.words.iter().take(self.tool_index()).any(|word| word.text == "not")
+    }
+
+    pub fn flags(&self) -> impl Iterator<Item = Flag<'_>> {
+        let arguments = self.arguments();
+        arguments.iter().enumerate().filter_map(|(index, word)| {
+            let body = word.text.strip_prefix("--").or_else(|| word.text.strip_prefix('-'))?;
+            let (name, attached) = match body.split_once('=') {
+                Some((name, value)) => (name, Some(value)),
+                None => (body, None),
+            };
+            (!name.is_empty()).then(|| Flag {
+                word,
+                name,
+                attached,
+                next: arguments.get(index + 1),
+            })
+        })
+    }
+
+    /// The last flag of that name, which is the one that counts.
+    pub fn flag(&self, name: &str) -> Option<Flag<'_>> {
+        self.flags().filter(|flag| flag.name == name).last()
+    }
+
+    pub fn has_flag(&self, names: &[&str]) -> bool {
+        self.flags().any(|flag| names.contains(&flag.name))
+    }
+
+    /// The files that it is told to write, by `-o` or by redirection.
+    pub fn outputs(&self) -> impl Iterator<Item = &str> {
+        let redirected = self.redirects.iter().filter(|redirect| {
+            redirect.operator.contains('>') && !matches!(redirect.target.text.as_str(), "1" | "2")
+        });
+        let named = self.flags().filter(|flag| matches!(flag.name, "o" | "output"));
+        redirected
+            .map(|redirect| redirect.target.text.as_str())
+            .chain(named.filter_map(|flag| flag.value()))
+            .filter(|file| !matches!(*file, "-" | "/dev/null"))
+    }
+
+    /// The file behind `<`.
+    pub fn redirected_input(&self) -> Option<&str> {
+        let redirect = self.redirects.iter().find(|redirect| redirect.operator == "<")?;
+        Some(&redirect.target.text)
+    }
+
+    /// Does its standard error go where its standard output goes?
+    pub fn merges_errors(&self) -> bool {
+        self.redirects
+            .iter()
+            .any(|redirect| matches!(redirect.operator.as_str(), "2>&" | "&>" | ">&"))
+    }
+
+    /// Every word, with the targets of redirections.
+    pub fn all_words(&self) -> impl Iterator<Item = &Word> {
+        self.words.iter().chain(self.redirects.iter().map(|redirect| &redirect.target))
+    }
+
+    fn tool_index(&self) -> usize {
+        let mut words = self.words.iter().map(|word| word.text.as_str());
+        let mut index = 0;
+        while let Some(word) = words.next() {
+            index += match word {
+                "not" | "!" | "env" | "time" => 1,
+                "-u" if index > 0 => 1 + usize::from(words.next().is_some()),
+                _ if word.contains('=') || (index > 0 && word.starts_with('-')) => 1,
+                _ => break,
+            };
+        }
+        index
+    }
+}

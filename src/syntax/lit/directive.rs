@@ -1,0 +1,100 @@
+//! Finds lit's keywords as lit does: anywhere on a line, joined across trailing backslashes.
+
+use std::sync::LazyLock;
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::edit::Span;
+use crate::syntax::{Needles, lines};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keyword {
+    Run,
+    Redefine,
+    Define,
+    Xfail,
+    Requires,
+    Unsupported,
+    AllowRetries,
+    End,
+}
+
+const KEYWORDS: [(&str, Keyword); 8] = [
+    ("RUN:", Keyword::Run),
+    ("REDEFINE:", Keyword::Redefine),
+    ("DEFINE:", Keyword::Define),
+    ("XFAIL:", Keyword::Xfail),
+    ("REQUIRES:", Keyword::Requires),
+    ("UNSUPPORTED:", Keyword::Unsupported),
+    ("ALLOW_RETRIES:", Keyword::AllowRetries),
+    ("END.", Keyword::End),
+];
+
+impl Keyword {
+    /// The keyword that `text` ends in.
+    pub fn ending(text: &[u8]) -> Option<Self> {
+        KEYWORDS
+            .iter()
+            .find(|(name, _)| text.ends_with(name.as_bytes()))
+            .map(|(_, keyword)| *keyword)
+    }
+}
+
+/// One line of a directive.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub line: Span,
+    pub keyword: Span,
+    /// What follows the keyword, without blanks around it and without a trailing backslash.
+    pub body: Span,
+    /// The offset of the trailing backslash.
+    pub backslash: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Directive {
+    pub keyword: Keyword,
+    /// Never empty.
+    pub pieces: SmallVec<[Piece; 1]>,
+}
+
+impl Directive {
+    /// From the first keyword to the end of the last line.
+    pub fn span(&self) -> Span {
+        self.pieces[0].keyword.through(self.last().line)
+    }
+
+    pub fn last(&self) -> Piece {
+        self.pieces[self.pieces.len() - 1]
+    }
+}
+
+pub(super) fn scan(text: &[u8]) -> Vec<Directive> {
+    static NEEDLES: LazyLock<Needles> =
+        LazyLock::new(|| Needles::new(KEYWORDS.map(|(name, _)| name)));
+    let mut directives: Vec<Directive> = Vec::new();
+    let mut from = 0;
+    while let Some(found) = NEEDLES.find(text, Span::new(from, text.len())) {
+        let piece = piece_at(text, found);
+        from = piece.line.end;
+        match Keyword::ending(&text[found]) {
+            Some(Keyword::End) if piece.body.is_empty() => break,
+            Some(Keyword::End) | None => {}
+            Some(keyword) => match directives.last_mut() {
+                Some(open) if open.keyword == keyword && open.last().backslash.is_some() => {
+                    open.pieces.push(piece);
+                }
+                _ => directives.push(Directive { keyword, pieces: smallvec![piece] }),
+            },
+        }
+    }
+    directives
+}
+
+fn piece_at(text: &[u8], keyword: Span) -> Piece {
+    let line = lines::at(text, keyword.start);
+    let rest = lines::trim(text, Span::new(keyword.end, line.end));
+    let backslash = text[rest].ends_with(b"\\").then(|| rest.end - 1);
+    let body = lines::trim(text, Span::new(rest.start, backslash.unwrap_or(rest.end)));
+    Piece { line, keyword, body, backslash }
+}

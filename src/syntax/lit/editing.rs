@@ -1,0 +1,95 @@
+//! Edits of RUN lines that keep the author's wrapping and stay valid for the shell.
+
+use std::borrow::Cow;
+
+use super::{Directive, Flag, Script};
+use crate::edit::{Edit, Span};
+use crate::syntax::lines;
+
+/// `word` as it has to be spelled to reach a tool unchanged.
+pub fn quote(word: &str) -> Cow<'_, str> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"%+,-./:=@_".contains(&byte);
+    if !word.is_empty() && word.bytes().all(is_plain) {
+        word.into()
+    } else if !word.contains('\'') {
+        format!("'{word}'").into()
+    } else {
+        format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\"")).into()
+    }
+}
+
+/// `value` as it has to be spelled in the place of `span`, which may stand in quotes.
+pub fn quote_in_place<'v>(text: &[u8], span: Span, value: &'v str) -> Cow<'v, str> {
+    match text[..span.start]
+        .iter()
+        .rev()
+        .take_while(|byte| **byte != b'\n')
+        .find(|byte| b"'\" ".contains(byte))
+    {
+        Some(&open @ (b'\'' | b'"')) if text.get(span.end) == Some(&open) => {
+            let open = char::from(open);
+            value.replace(open, &format!("{open}\\{open}{open}")).into()
+        }
+        _ => quote(value),
+    }
+}
+
+impl Flag<'_> {
+    /// For a flag that has a value.
+    pub fn set_value(&self, text: &[u8], value: &str) -> Option<Edit> {
+        let span = self.value_span(text)?;
+        Some(Edit::replace(span, quote_in_place(text, span, value).into_owned().into_bytes()))
+    }
+}
+
+impl Directive {
+    /// Deletes all its lines.
+    pub fn delete(&self, text: &[u8]) -> impl Iterator<Item = Edit> {
+        self.pieces.iter().map(|piece| Edit::delete(lines::whole(text, piece.line)))
+    }
+}
+
+impl Script {
+    /// Deletes the words at `spans` with the blanks that set them off, and the continuation lines
+    /// that this leaves empty. Words that go together must be given together.
+    pub fn remove_words(&self, text: &[u8], spans: impl IntoIterator<Item = Span>) -> Vec<Edit> {
+        let runs = adjacent_runs(text, spans);
+        let mut edits = Vec::new();
+        for &run in &runs {
+            let Some((directive, index)) = self.piece_at(run.start) else { continue };
+            let piece = directive.pieces[index];
+            let is_emptied =
+                |index: &usize| runs.binary_search(&directive.pieces[*index].body).is_ok();
+            if run == piece.body && directive.pieces.len() > 1 {
+                edits.push(Edit::delete(lines::whole(text, piece.line)));
+                let new_last =
+                    (0..index).rfind(|index| !is_emptied(index)).map(|at| directive.pieces[at]);
+                if let Some(last) = new_last.filter(|_| piece.backslash.is_none()) {
+                    edits.push(Edit::delete(Span::new(last.body.end, last.line.end)));
+                }
+            } else if run.start == piece.body.start {
+                edits.push(Edit::delete(Span::new(run.start, lines::skip_blanks(text, run.end))));
+            } else {
+                edits.push(Edit::delete(Span::new(
+                    lines::skip_blanks_back(text, run.start),
+                    run.end,
+                )));
+            }
+        }
+        edits
+    }
+}
+
+/// `spans` in order, with those that only blanks part made one.
+fn adjacent_runs(text: &[u8], spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
+    let mut spans: Vec<Span> = spans.into_iter().collect();
+    spans.sort();
+    spans.dedup_by(|next, run| {
+        let touches = next.start <= lines::skip_blanks(text, run.end);
+        if touches {
+            run.end = run.end.max(next.end);
+        }
+        touches
+    });
+    spans
+}

@@ -1,0 +1,16 @@
+//! The script that lit finds in a test, and what its commands feed to FileCheck.
+
+mod command;
+mod directive;
+mod editing;
+mod output;
+mod script;
+mod shell;
+mod twins;
+
+pub use command::{Command, Flag, Redirect};
+pub use directive::{Directive, Keyword, Piece};
+pub use editing::{quote, quote_in_place};
+pub use output::Output;
+pub use script::{RunLine, Script};
+pub use shell::Word;

@@ -1,0 +1,145 @@
+//! The RUN lines of a test as commands, with `DEFINE` substitutions applied.
+
+use std::collections::HashMap;
+
+use bstr::ByteSlice;
+
+use super::shell::{self, Item, Traced};
+use super::{Command, Directive, Keyword, Redirect, directive};
+use crate::edit::Span;
+
+/// Substitutions that refer to each other can grow without bound. Past this many bytes for a
+/// whole test they stay unexpanded, like those from `lit.cfg`.
+const MAX_EXPANSION: usize = 1 << 22;
+const MAX_EXPANSION_DEPTH: usize = 16;
+
+#[derive(Debug, Default)]
+pub struct Script {
+    pub directives: Vec<Directive>,
+    pub lines: Vec<RunLine>,
+}
+
+#[derive(Debug)]
+pub struct RunLine {
+    /// The index of its directive.
+    pub directive: usize,
+    pub commands: Vec<Command>,
+    pub has_unclosed_quote: bool,
+    /// It holds `%if`; the words of every branch are among the commands.
+    pub is_conditional: bool,
+}
+
+impl Script {
+    pub fn parse(text: &[u8]) -> Self {
+        let directives = directive::scan(text);
+        let mut substitutions = Substitutions { values: HashMap::new(), budget: MAX_EXPANSION };
+        let mut lines = Vec::new();
+        for (index, directive) in directives.iter().enumerate() {
+            match directive.keyword {
+                Keyword::Define | Keyword::Redefine => substitutions.define(&join(text, directive)),
+                Keyword::Run => {
+                    let mut expanded = Traced::default();
+                    substitutions.expand(&join(text, directive), 0, &mut expanded);
+                    lines.push(RunLine::parse(index, &expanded));
+                }
+                _ => {}
+            }
+        }
+        Self { directives, lines }
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.lines.iter().flat_map(|line| &line.commands)
+    }
+
+    /// The directive that `offset` lies in, and the index of its piece there.
+    pub fn piece_at(&self, offset: usize) -> Option<(&Directive, usize)> {
+        let started = self.directives.partition_point(|one| one.pieces[0].line.start <= offset);
+        let directive = self.directives[..started].last()?;
+        let piece = directive.pieces.partition_point(|piece| piece.line.start <= offset) - 1;
+        (offset <= directive.pieces[piece].line.end).then_some((directive, piece))
+    }
+}
+
+/// lit keeps the blanks before a backslash and drops those after the next keyword.
+fn join(text: &[u8], directive: &Directive) -> Traced {
+    let mut joined = Traced::default();
+    for piece in &directive.pieces {
+        let Some(backslash) = piece.backslash else {
+            joined.push_source(text, piece.body);
+            continue;
+        };
+        joined.push_source(text, Span::new(piece.body.start, backslash));
+        if directive.keyword != Keyword::Run {
+            joined.bytes.push(b' ');
+            joined.offsets.push(backslash);
+        }
+    }
+    joined
+}
+
+struct Substitutions {
+    values: HashMap<Vec<u8>, std::rc::Rc<Traced>>,
+    budget: usize,
+}
+
+impl Substitutions {
+    fn define(&mut self, definition: &Traced) {
+        if let Some((name, rest)) = definition.bytes.split_once_str("=") {
+            let start = definition.bytes.len() - rest.trim_ascii_start().len();
+            let mut value = Traced::default();
+            value.push_traced(definition, start..definition.bytes.len());
+            self.values.insert(name.trim_ascii().to_vec(), value.into());
+        }
+    }
+
+    fn expand(&mut self, line: &Traced, depth: usize, into: &mut Traced) {
+        let mut copied = 0;
+        if !self.values.is_empty() && depth < MAX_EXPANSION_DEPTH {
+            for start in line.bytes.find_iter("%{") {
+                let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-:".contains(byte);
+                let end = start + 3 + line.bytes[start + 2..].iter().take_while(is_name).count();
+                let value =
+                    line.bytes.get(start..end).and_then(|name| self.values.get(name)).cloned();
+                if let Some(value) = value.filter(|value| value.bytes.len() < self.budget) {
+                    self.budget -= value.bytes.len() + 1;
+                    into.push_traced(line, copied..start);
+                    self.expand(&value, depth + 1, into);
+                    copied = end;
+                }
+            }
+        }
+        into.push_traced(line, copied..line.bytes.len());
+    }
+}
+
+impl RunLine {
+    fn parse(directive: usize, line: &Traced) -> Self {
+        let (items, is_closed) = shell::split(line);
+        let (mut commands, mut command) = (Vec::new(), Command::default());
+        let (mut redirect, mut in_condition, mut is_conditional) = (None, false, false);
+        for item in items {
+            match item {
+                Item::Word(word) if word.text == "%if" => {
+                    (in_condition, is_conditional) = (true, true)
+                }
+                Item::Word(word) if in_condition => in_condition = !word.text.contains("%{"),
+                _ if in_condition => {}
+                Item::Word(word) if matches!(word.text.as_str(), "%{" | "%}" | "%else") => {}
+                Item::Word(target) => match redirect.take() {
+                    Some(operator) => command.redirects.push(Redirect { operator, target }),
+                    None => command.words.push(target),
+                },
+                Item::Redirect(operator) => redirect = Some(operator),
+                Item::Pipe | Item::Separator => {
+                    let next = Command { is_piped_into: item == Item::Pipe, ..Command::default() };
+                    commands.push(std::mem::replace(&mut command, next));
+                }
+            }
+        }
+        if command != Command::default() {
+            commands.push(command);
+        }
+        Self { directive, commands, has_unclosed_quote: !is_closed, is_conditional }
+    }
+}

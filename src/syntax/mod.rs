@@ -1,0 +1,28 @@
+//! Reads the layers of a test: bytes become regions and tokens, on demand and without ever failing.
+
+pub mod cpp;
+pub mod filecheck;
+pub mod ir;
+mod language;
+mod lexer;
+pub mod lines;
+pub mod lit;
+mod needles;
+mod parts;
+mod passage;
+mod place;
+mod reader;
+mod targets;
+mod test;
+mod token;
+
+pub use language::{Dialect, FileKind, Language, Languages, Region};
+pub use lexer::{is_name_byte, lex_pattern, wildcard};
+pub use needles::Needles;
+pub use parts::Part;
+pub use passage::Passage;
+pub use place::{Locator, Place};
+pub use reader::Scope;
+pub use targets::Target;
+pub use test::{Refusal, Test};
+pub use token::{Kind, MAX_NESTING, Token, Tokens};

@@ -1,0 +1,71 @@
+//! Literals whose presence makes a stretch of text worth reading.
+
+use std::sync::OnceLock;
+
+use aho_corasick::{AhoCorasick, Input, MatchKind};
+use memchr::memmem::Finder;
+
+use crate::edit::Span;
+
+/// With no literal at all, every place is worth reading.
+#[derive(Debug, Default)]
+pub struct Needles {
+    literals: Vec<Vec<u8>>,
+    searcher: OnceLock<Searcher>,
+}
+
+#[derive(Debug)]
+enum Searcher {
+    Anywhere,
+    One(Box<Finder<'static>>),
+    Many(AhoCorasick),
+}
+
+impl Needles {
+    pub fn new(literals: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        let mut literals: Vec<_> = literals.into_iter().map(|one| one.as_ref().to_vec()).collect();
+        literals.sort();
+        literals.dedup();
+        Self { literals, searcher: OnceLock::new() }
+    }
+
+    /// Needles that find all that any of `sets` finds.
+    pub fn union<'n>(sets: impl IntoIterator<Item = &'n Needles> + Clone) -> Self {
+        if sets.clone().into_iter().any(|set| set.literals.is_empty()) {
+            return Self::default();
+        }
+        Self::new(sets.into_iter().flat_map(|set| &set.literals))
+    }
+
+    pub fn literals(&self) -> &[Vec<u8>] {
+        &self.literals
+    }
+
+    /// The leftmost, and there the longest, literal within `window`.
+    pub fn find(&self, text: &[u8], window: Span) -> Option<Span> {
+        let found = |at: usize, length| Span::new(window.start + at, window.start + at + length);
+        match self.searcher.get_or_init(|| self.build()) {
+            Searcher::Anywhere => text[window]
+                .iter()
+                .position(|byte| !byte.is_ascii_whitespace())
+                .map(|at| found(at, 1)),
+            Searcher::One(finder) => {
+                finder.find(&text[window]).map(|at| found(at, finder.needle().len()))
+            }
+            Searcher::Many(automaton) => automaton
+                .find(Input::new(text).range(window.range()))
+                .map(|hit| Span::new(hit.start(), hit.end())),
+        }
+    }
+
+    fn build(&self) -> Searcher {
+        match self.literals.as_slice() {
+            [] => Searcher::Anywhere,
+            [one] => Searcher::One(Box::new(Finder::new(one).into_owned())),
+            many => AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostLongest)
+                .build(many)
+                .map_or(Searcher::Anywhere, Searcher::Many),
+        }
+    }
+}

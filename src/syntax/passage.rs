@@ -1,0 +1,135 @@
+//! A stretch of one region, lexed as a whole, and the edits that respect what lies between its tokens.
+
+use std::borrow::Cow;
+use std::ops::{Deref, Range};
+
+use smallvec::SmallVec;
+
+use super::filecheck::{Check, CheckKind};
+use super::{Dialect, Languages, Region, Tokens, lines};
+use crate::edit::{Edit, Span};
+
+/// An IR statement, a C++ or TableGen file, a comment, a string, or a CHECK pattern with the
+/// `CHECK-SAME` lines that continue it.
+#[derive(Debug)]
+pub struct Passage<'t> {
+    pub(super) tokens: Tokens<'t>,
+    pub region: Region,
+    pub languages: Languages,
+    pub dialect: Dialect,
+    /// For a CHECK pattern, its directives.
+    pub checks: Vec<Check<'t>>,
+}
+
+impl<'t> Deref for Passage<'t> {
+    type Target = Tokens<'t>;
+
+    fn deref(&self) -> &Tokens<'t> {
+        &self.tokens
+    }
+}
+
+impl Passage<'_> {
+    pub fn all(&self) -> Range<usize> {
+        0..self.len()
+    }
+
+    pub fn is_check(&self) -> bool {
+        self.region == Region::Check
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.checks.first().is_some_and(|check| check.kind == CheckKind::Not)
+    }
+
+    /// Can the text that is checked go on where the pattern stops, before token `index`?
+    pub fn breaks_off_at(&self, index: usize) -> bool {
+        let stops = self.get(index).is_none_or(|token| token.starts_directive);
+        self.is_check()
+            && stops
+            && !self.text[self.gap_before(index).start..].trim_ascii_start().starts_with(b"{{$}}")
+    }
+
+    /// Can the text that is checked start before the pattern does?
+    pub fn starts_midway(&self) -> bool {
+        self.checks.first().is_some_and(|check| !self.text[check.pattern].starts_with(b"{{^}}"))
+    }
+
+    /// The statement that holds token `index`.
+    pub fn statement_at(&self, index: usize) -> Range<usize> {
+        let starts = |index: &usize| self.get(*index).is_some_and(|token| token.starts_statement);
+        let start = (0..=index).rfind(starts).unwrap_or(0);
+        start..(index + 1..self.len()).find(starts).unwrap_or(self.len())
+    }
+
+    /// Does a comment or a directive's name lie before token `index`?
+    pub fn is_interrupted_at(&self, index: usize) -> bool {
+        !self.text[self.gap_before(index)].iter().all(u8::is_ascii_whitespace)
+    }
+
+    /// Puts `text` in the place of the tokens in `range`. Comments among them stay.
+    pub fn replace(
+        &self,
+        range: Range<usize>,
+        text: impl Into<Cow<'static, [u8]>>,
+    ) -> SmallVec<[Edit; 1]> {
+        let mut edits = SmallVec::new();
+        let (mut start, mut text) = (range.start, text.into());
+        for index in (range.start + 1..range.end).filter(|&index| self.is_interrupted_at(index)) {
+            edits.push(Edit::replace(self.span_of(start..index), std::mem::take(&mut text)));
+            start = index;
+        }
+        edits.push(Edit::replace(self.span_of(start..range.end), text));
+        edits
+    }
+
+    /// Deletes the tokens in `range` with the blanks on one side, and their lines if nothing else is there.
+    pub fn remove(&self, range: Range<usize>) -> SmallVec<[Edit; 1]> {
+        let text = self.text;
+        let mut edits = self.replace(range, b"");
+        for Edit { span, .. } in &mut edits {
+            let (before, after) =
+                (lines::skip_blanks_back(text, span.start), lines::skip_blanks(text, span.end));
+            let starts_line = before == lines::content(text).start || text[before - 1] == b'\n';
+            let ends_line = text.get(after).is_none_or(|byte| b"\r\n".contains(byte));
+            let is_spaced =
+                before < span.start || starts_line || b"([{<".contains(&text[before - 1]);
+            *span = match (starts_line, ends_line) {
+                (true, true) => lines::whole(text, *span),
+                (_, false) if is_spaced && (after > span.end || starts_line) => {
+                    Span::new(span.start, after)
+                }
+                _ if ends_line || !super::is_name_byte(text[after]) => Span::new(before, span.end),
+                _ => *span,
+            };
+        }
+        edits
+    }
+
+    /// Deletes the statements that `range` touches: whole lines of code, or whole directives.
+    pub fn remove_statements(&self, range: Range<usize>) -> SmallVec<[Edit; 1]> {
+        let range =
+            self.statement_at(range.start).start..self.statement_at(range.end.max(1) - 1).end;
+        if !self.is_check() {
+            return self.remove(range);
+        }
+        let span = self.span_of(range);
+        let touched = self
+            .checks
+            .iter()
+            .filter(|check| check.pattern.start < span.end && span.start < check.pattern.end);
+        touched.map(|check| Edit::delete(check.pattern)).collect()
+    }
+
+    /// The tokens in `range` on one line, with a space for each comment or line end among them.
+    pub fn one_line(&self, range: Range<usize>) -> Vec<u8> {
+        let mut line = Vec::new();
+        for index in range.clone() {
+            let gap =
+                if index == range.start { &[][..] } else { &self.text[self.gap_before(index)] };
+            line.extend_from_slice(if gap.contains(&b'\n') { b" " } else { gap });
+            line.extend_from_slice(self.bytes(index));
+        }
+        line
+    }
+}

@@ -1,0 +1,237 @@
+//! Finds the passages of a test that hold a literal, and lexes only those.
+
+use super::filecheck::{Check, CheckKind, LineRole};
+use super::ir::statement;
+use super::lexer::Mode;
+use super::{
+    Dialect, Language, Languages, Locator, MAX_NESTING, Needles, Passage, Place, Region, Test,
+    Tokens, lines,
+};
+use crate::edit::Span;
+
+/// The parts of a test that a reader wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scope {
+    regions: u8,
+    /// For code, with its comments and strings.
+    pub source: Languages,
+    /// For the output that CHECK lines are matched against.
+    pub output: Languages,
+    pub dialect: Dialect,
+    /// Passages run over many statements: whole parts, and chains of `CHECK-NEXT`.
+    pub joins_statements: bool,
+}
+
+impl Scope {
+    pub const IR: Self = Self::new(Languages::IR, Dialect::Ir, &[Region::Code, Region::Check]);
+    pub const IR_CODE: Self = Self::IR.with_regions(&[Region::Code]);
+    pub const IR_CHECKS: Self = Self::IR.with_regions(&[Region::Check]);
+
+    pub const fn new(languages: Languages, dialect: Dialect, regions: &[Region]) -> Self {
+        Self { regions: 0, source: languages, output: languages, dialect, joins_statements: false }
+            .with_regions(regions)
+    }
+
+    pub const fn with_regions(mut self, mut regions: &[Region]) -> Self {
+        self.regions = 0;
+        while let [region, rest @ ..] = regions {
+            (self.regions, regions) = (self.regions | 1 << *region as u8, rest);
+        }
+        self
+    }
+
+    /// Admits all that either admits, and maybe more.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            regions: self.regions | other.regions,
+            source: self.source | other.source,
+            output: self.output | other.output,
+            dialect: self.dialect,
+            joins_statements: self.joins_statements || other.joins_statements,
+        }
+    }
+
+    pub fn admits(self, region: Region, languages: Languages) -> bool {
+        let wanted = if region == Region::Check { self.output } else { self.source };
+        self.regions & 1 << region as u8 != 0 && wanted.meets(languages)
+    }
+}
+
+impl<'t> Test<'t> {
+    /// Visits each passage in `scope` that holds one of `needles`, in the order of the file.
+    pub fn read(&'t self, scope: Scope, needles: &Needles, visit: impl FnMut(&Passage<'t>)) {
+        self.read_within(lines::content(self.text), scope, needles, visit);
+    }
+
+    pub fn read_within(
+        &'t self,
+        window: Span,
+        scope: Scope,
+        needles: &Needles,
+        visit: impl FnMut(&Passage<'t>),
+    ) {
+        let next_hit = |from: usize| {
+            needles.find(self.text, Span::new(from.clamp(window.start, window.end), window.end))
+        };
+        self.read_hits(scope, |from| next_hit(from).map(|hit| hit.start), visit);
+    }
+
+    /// Visits the passage at `offset`, if it is in `scope`.
+    pub fn read_at<R>(
+        &'t self,
+        offset: usize,
+        scope: Scope,
+        visit: impl FnOnce(&Passage<'t>) -> R,
+    ) -> Option<R> {
+        let (mut visit, mut result) = (Some(visit), None);
+        self.read_hits(
+            scope,
+            |from| (from <= offset).then_some(offset),
+            |passage| {
+                result = visit.take().map(|visit| visit(passage));
+            },
+        );
+        result
+    }
+
+    /// `next_hit` gives the first offset of interest from a given one on.
+    pub fn read_hits(
+        &'t self,
+        scope: Scope,
+        mut next_hit: impl FnMut(usize) -> Option<usize>,
+        mut visit: impl FnMut(&Passage<'t>),
+    ) {
+        let mut locator = Locator::new(self);
+        let mut passage = Passage {
+            tokens: Tokens::new(self.text),
+            region: Region::Code,
+            languages: Languages::NONE,
+            dialect: scope.dialect,
+            checks: Vec::new(),
+        };
+        // Comments and CHECK lines can lie within a statement, so each region has its own mark.
+        let mut read_up_to = [0; 5];
+        let mut from = 0;
+        while let Some(hit) = next_hit(from).filter(|hit| *hit < self.text.len()) {
+            let place = locator.place(hit);
+            from = place.span.end.max(hit + 1);
+            let done = &mut read_up_to[place.region as usize];
+            if hit < *done || !scope.admits(place.region, place.languages) {
+                continue;
+            }
+            (passage.region, passage.languages) = (place.region, place.languages);
+            passage.tokens.clear();
+            passage.checks.clear();
+            *done = self.lex_passage(place, locator.line(), *done, scope, &mut passage);
+            match passage.too_deep_at() {
+                Some(offset) => {
+                    return self
+                        .refuse(offset, format!("brackets are nested over {MAX_NESTING} deep"));
+                }
+                None if passage.is_empty() => {}
+                None => visit(&passage),
+            }
+        }
+    }
+
+    /// Returns where the passage ends. It starts no earlier than `floor`.
+    fn lex_passage(
+        &'t self,
+        place: Place<'t>,
+        line: Span,
+        floor: usize,
+        scope: Scope,
+        passage: &mut Passage<'t>,
+    ) -> usize {
+        match (place.region, place.check) {
+            (_, Some(check)) => return self.lex_checks(check, line, scope, passage),
+            (Region::Code, _) => {
+                return self.lex_code(place.span.start, line, floor, scope, &mut passage.tokens);
+            }
+            // A CHECK line that was switched off is a comment with wildcards.
+            (Region::Comment, _) => passage.tokens.lex(place.span, Mode::Pattern(scope.dialect)),
+            _ => passage.tokens.lex(place.span, Mode::Plain(scope.dialect)),
+        }
+        place.span.end
+    }
+
+    fn lex_code(
+        &self,
+        hit: usize,
+        line: Span,
+        floor: usize,
+        scope: Scope,
+        tokens: &mut Tokens,
+    ) -> usize {
+        let part = self.part_at(hit);
+        match part.language {
+            Some(Language::Ir | Language::Mir) if scope.joins_statements => {
+                let mut at = part.span.start;
+                while at < part.span.end {
+                    at = statement::lex(part, at, tokens);
+                }
+            }
+            Some(Language::Ir | Language::Mir) => {
+                return statement::lex(
+                    part,
+                    statement::start(self.text, part, line, floor),
+                    tokens,
+                );
+            }
+            Some(language) => super::cpp::lex_statements(part.span, language, tokens),
+            None => {}
+        }
+        part.span.end
+    }
+
+    fn lex_checks(
+        &'t self,
+        hit: Check<'t>,
+        hit_line: Span,
+        scope: Scope,
+        passage: &mut Passage<'t>,
+    ) -> usize {
+        let text = self.text;
+        let continues = |check: &Check| {
+            check.kind == CheckKind::Same
+                || (scope.joins_statements && check.kind == CheckKind::Next)
+        };
+        let sibling = |line: Option<Span>| match self.role_of(line?) {
+            LineRole::Check(check)
+                if text[check.name] == text[hit.name] && check.kind != CheckKind::Not =>
+            {
+                Some((check, line?))
+            }
+            _ => None,
+        };
+        let (mut check, mut line) = (hit, hit_line);
+        while let Some(above) =
+            continues(&check).then(|| sibling(lines::above(text, line))).flatten()
+        {
+            (check, line) = above;
+        }
+        loop {
+            let first = passage.len();
+            if check.kind == CheckKind::Next {
+                passage.tokens.abandon_brackets();
+            }
+            let mode = if check.is_literal {
+                Mode::Plain(scope.dialect)
+            } else {
+                Mode::Pattern(scope.dialect)
+            };
+            passage.tokens.lex(check.pattern, mode);
+            if let Some(token) = passage.tokens.get_mut(first).filter(|_| first > 0) {
+                (token.starts_directive, token.starts_statement) =
+                    (true, check.kind == CheckKind::Next);
+            }
+            passage.checks.push(check);
+            let below =
+                (check.kind != CheckKind::Not).then(|| sibling(lines::below(text, line))).flatten();
+            match below.filter(|(below, _)| continues(below)) {
+                Some(below) => (check, line) = below,
+                None => return check.pattern.end,
+            }
+        }
+    }
+}

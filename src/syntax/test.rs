@@ -1,0 +1,114 @@
+//! A test, whose layers are read when they are first asked for.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use super::filecheck::{self, Check, LineRole, Prefixes};
+use super::ir::Symbols;
+use super::lit::{Command, Script};
+use super::{FileKind, Languages, Locator, Part, Region, Target, lines, parts, targets};
+use crate::edit::Span;
+
+/// Why a file is not rewritten at all.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    pub offset: Option<usize>,
+    pub message: String,
+}
+
+pub struct Test<'t> {
+    pub path: &'t Path,
+    pub text: &'t [u8],
+    pub kind: FileKind,
+    script: OnceCell<Script>,
+    prefixes: OnceCell<Prefixes>,
+    parts: OnceCell<Vec<Part>>,
+    targets: OnceCell<Vec<Target>>,
+    symbols: OnceCell<Symbols>,
+    refusal: OnceCell<Refusal>,
+}
+
+impl<'t> Test<'t> {
+    pub fn new(path: &'t Path, text: &'t [u8], kind: FileKind) -> Self {
+        Self {
+            path,
+            text,
+            kind,
+            script: OnceCell::new(),
+            prefixes: OnceCell::new(),
+            parts: OnceCell::new(),
+            targets: OnceCell::new(),
+            symbols: OnceCell::new(),
+            refusal: OnceCell::new(),
+        }
+    }
+
+    pub fn script(&self) -> &Script {
+        self.script.get_or_init(|| Script::parse(self.text))
+    }
+
+    pub fn prefixes(&self) -> &Prefixes {
+        let assumed = match self.kind {
+            FileKind::Ir => Languages::IR,
+            FileKind::Mir => Languages::MIR | Languages::IR,
+            _ => Languages::OTHER,
+        };
+        self.prefixes.get_or_init(|| Prefixes::of(self.text, self.script(), assumed))
+    }
+
+    /// In order, and never none.
+    pub fn parts(&self) -> &[Part] {
+        self.parts.get_or_init(|| parts::of(self))
+    }
+
+    pub fn part_at(&self, offset: usize) -> &Part {
+        let parts = self.parts();
+        &parts[parts.partition_point(|part| part.span.start <= offset).saturating_sub(1)]
+    }
+
+    /// What the test is compiled for: by its triples or, where it names none, by its folder.
+    pub fn targets(&self) -> &[Target] {
+        self.targets.get_or_init(|| targets::of(self))
+    }
+
+    pub fn symbols(&self) -> &Symbols {
+        self.symbols.get_or_init(|| Symbols::of(self))
+    }
+
+    pub fn role_of(&self, line: Span) -> LineRole<'_> {
+        filecheck::role_of(self.text, line, || self.prefixes())
+    }
+
+    /// The directives that FileCheck reads within `window`, which starts a line.
+    pub fn checks_within(&self, window: Span) -> impl Iterator<Item = Check<'_>> {
+        lines::within(self.text, window).filter_map(|line| match self.role_of(line) {
+            LineRole::Check(check) => Some(check),
+            _ => None,
+        })
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = Check<'_>> {
+        self.checks_within(lines::content(self.text))
+    }
+
+    /// The commands whose output `check` is matched against.
+    pub fn printers<'s>(&'s self, check: &Check<'s>) -> impl Iterator<Item = &'s Command> {
+        let printers = &check.prefix.printers;
+        let commands = self.script().commands().enumerate();
+        commands.filter(|(index, _)| printers.contains(index)).map(|(_, command)| command)
+    }
+
+    pub fn region_at(&self, offset: usize) -> Region {
+        Locator::new(self).place(offset).region
+    }
+
+    /// Gives up on the file. Readers go on harmlessly, and the engine discards what they found.
+    pub fn refuse(&self, offset: usize, message: String) {
+        self.refusal.get_or_init(|| Refusal { offset: Some(offset), message });
+    }
+
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.refusal.get()
+    }
+}

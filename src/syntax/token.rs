@@ -1,0 +1,253 @@
+//! Tokens, and a list of them in which brackets know their partners.
+
+use std::ops::Range;
+
+use crate::edit::Span;
+
+/// Brackets nested deeper than this make a rule refuse the file.
+pub const MAX_NESTING: usize = 1000;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A keyword or identifier; also `#0` and `$eax`.
+    Word,
+    Number,
+    /// A word with its colon, in IR.
+    Label,
+    /// `%x` in IR, `$x` in TableGen.
+    Local,
+    Global,
+    /// `!0`, `!dbg`, `!DIExpression`.
+    Metadata,
+    String,
+    Comment,
+    Open,
+    Close,
+    Punctuation,
+    /// A FileCheck regex or variable, with the letters that it is glued to.
+    Wild,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    start: u32,
+    end: u32,
+    partner: u32,
+    parent: u32,
+    pub kind: Kind,
+    pub starts_statement: bool,
+    /// The first token of a `CHECK-SAME` or `CHECK-NEXT` line that continues a passage.
+    pub starts_directive: bool,
+}
+
+impl Token {
+    pub fn span(self) -> Span {
+        Span::new(self.start as usize, self.end as usize)
+    }
+}
+
+/// Tokens of one text. Questions about an index past the end have harmless answers, so that
+/// readers can look ahead freely.
+#[derive(Clone, Debug)]
+pub struct Tokens<'t> {
+    pub text: &'t [u8],
+    list: Vec<Token>,
+    innermost: u32,
+    depth: usize,
+    too_deep_at: Option<usize>,
+}
+
+impl<'t> Tokens<'t> {
+    pub fn new(text: &'t [u8]) -> Self {
+        Self { text, list: Vec::new(), innermost: NONE, depth: 0, too_deep_at: None }
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub fn get(&self, index: usize) -> Option<Token> {
+        self.list.get(index).copied()
+    }
+
+    pub fn kind(&self, index: usize) -> Option<Kind> {
+        self.get(index).map(|token| token.kind)
+    }
+
+    pub fn bytes(&self, index: usize) -> &'t [u8] {
+        self.get(index).map_or(b"", |token| &self.text[token.span()])
+    }
+
+    pub fn is(&self, index: usize, spelling: &str) -> bool {
+        self.bytes(index) == spelling.as_bytes()
+    }
+
+    pub fn is_any(&self, index: usize, spellings: &[&str]) -> bool {
+        spellings.iter().any(|spelling| self.is(index, spelling))
+    }
+
+    /// The index of the first token that is spelled so.
+    pub fn find(&self, spelling: &str) -> Option<usize> {
+        (0..self.len()).find(|&index| self.is(index, spelling))
+    }
+
+    /// The span of one token; past the last token, the empty span behind it.
+    pub fn span(&self, index: usize) -> Span {
+        match self.get(index) {
+            Some(token) => token.span(),
+            None => Span::at(self.list.last().map_or(0, |last| last.span().end)),
+        }
+    }
+
+    pub fn span_of(&self, range: Range<usize>) -> Span {
+        if range.is_empty() {
+            return Span::at(self.span(range.start).start);
+        }
+        self.span(range.start).through(self.span(range.end - 1))
+    }
+
+    pub fn bytes_of(&self, range: Range<usize>) -> &'t [u8] {
+        &self.text[self.span_of(range)]
+    }
+
+    /// What lies between token `index` and the one before it.
+    pub fn gap_before(&self, index: usize) -> Span {
+        let end = self.span(index).start;
+        Span::new(index.checked_sub(1).map_or(end, |previous| self.span(previous).end), end)
+    }
+
+    /// The index of the first token that ends after `offset`.
+    pub fn index_at(&self, offset: usize) -> usize {
+        self.list.partition_point(|token| token.span().end <= offset)
+    }
+
+    /// The other bracket of a pair.
+    pub fn partner(&self, index: usize) -> Option<usize> {
+        self.get(index).filter(|token| token.partner != NONE).map(|token| token.partner as usize)
+    }
+
+    /// The opening bracket of the nearest pair around a token.
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        self.get(index).filter(|token| token.parent != NONE).map(|token| token.parent as usize)
+    }
+
+    /// The opening brackets around a token, from the nearest outwards.
+    pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.parent(index), |&open| self.parent(open))
+    }
+
+    /// The index behind the pair of brackets that `open` starts at `index`.
+    pub fn after_pair(&self, index: usize, open: &str) -> Option<usize> {
+        self.partner(index).filter(|_| self.is(index, open)).map(|close| close + 1)
+    }
+
+    /// The index behind a token or, for an opening bracket, behind all that it holds.
+    pub fn step(&self, index: usize) -> usize {
+        match self.kind(index) {
+            Some(Kind::Open) => self.partner(index).map_or(self.len(), |close| close + 1),
+            _ => index + 1,
+        }
+    }
+
+    /// The indices within `range` that lie in no bracket of it.
+    pub fn outermost(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(range.start), |&index| Some(self.step(index)))
+            .take_while(move |&index| index < range.end)
+    }
+
+    /// `range`, cut at each `separator` that lies in no bracket of it.
+    pub fn split(&self, range: Range<usize>, separator: &str) -> Vec<Range<usize>> {
+        let mut pieces = Vec::new();
+        let mut start = range.start;
+        for index in self.outermost(range.clone()).filter(|&index| self.is(index, separator)) {
+            pieces.push(start..index);
+            start = index + 1;
+        }
+        pieces.extend((start < range.end).then_some(start..range.end));
+        pieces
+    }
+
+    /// What the bracket at `open` holds; all the rest where a fragment never closes it.
+    pub fn inside(&self, open: usize) -> Range<usize> {
+        open + 1..self.partner(open).unwrap_or(self.len())
+    }
+
+    /// The comma-separated items in the bracket at `open`.
+    pub fn arguments(&self, open: usize) -> Vec<Range<usize>> {
+        self.split(self.inside(open), ",")
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.list.clear();
+        self.too_deep_at = None;
+        self.abandon_brackets();
+    }
+
+    /// Keeps an unclosed bracket from swallowing the next statement.
+    pub(super) fn abandon_brackets(&mut self) {
+        (self.innermost, self.depth) = (NONE, 0);
+    }
+
+    pub(super) fn has_open_bracket(&self) -> bool {
+        self.depth > 0
+    }
+
+    pub(super) fn too_deep_at(&self) -> Option<usize> {
+        self.too_deep_at
+    }
+
+    pub(super) fn get_mut(&mut self, index: usize) -> Option<&mut Token> {
+        self.list.get_mut(index)
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, kind: Kind, span: Span) {
+        let mut token = Token {
+            start: span.start as u32,
+            end: span.end as u32,
+            partner: NONE,
+            parent: self.innermost,
+            kind,
+            starts_statement: false,
+            starts_directive: false,
+        };
+        match kind {
+            Kind::Open => {
+                (self.innermost, self.depth) = (self.list.len() as u32, self.depth + 1);
+                if self.depth > MAX_NESTING {
+                    self.too_deep_at.get_or_insert(span.start);
+                }
+            }
+            Kind::Close => self.close(&mut token),
+            _ => {}
+        }
+        self.list.push(token);
+    }
+
+    fn close(&mut self, closer: &mut Token) {
+        let closing = self.text[closer.start as usize];
+        let index = self.list.len() as u32;
+        while let Some(opener) = self.list.get_mut(self.innermost as usize) {
+            match (self.text[opener.start as usize], closing) {
+                (b'(', b')') | (b'[', b']') | (b'{', b'}') | (b'<', b'>') => {
+                    (opener.partner, closer.partner) = (index, self.innermost);
+                    closer.parent = opener.parent;
+                }
+                // An angle that nothing closes was a comparison or an arrow.
+                (b'<', _) => opener.kind = Kind::Punctuation,
+                (_, b'>') => return closer.kind = Kind::Punctuation,
+                _ => return,
+            }
+            (self.innermost, self.depth) = (opener.parent, self.depth - 1);
+            if closer.partner != NONE {
+                return;
+            }
+        }
+    }
+}
