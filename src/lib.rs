@@ -1,3 +1,11 @@
 //! Rewrites LLVM test trees by rules. Each module imports only those listed above it.
 
 pub mod edit;
+
+pub mod syntax;
+
+pub mod rule;
+
+pub mod builtin;
+
+pub mod engine;

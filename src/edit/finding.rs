@@ -33,3 +33,10 @@ pub struct Choice {
     /// In the offsets of the text that the rule read.
     pub change: Change,
 }
+
+/// All that one rule has to say about one text.
+#[derive(Debug, Default)]
+pub struct Proposal {
+    pub changes: Vec<Change>,
+    pub findings: Vec<Finding>,
+}

@@ -7,5 +7,5 @@ mod span;
 
 pub use change::{Change, Edit, splice};
 pub use delta::{Delta, Swap};
-pub use finding::{Choice, Finding, Severity};
+pub use finding::{Choice, Finding, Proposal, Severity};
 pub use span::Span;

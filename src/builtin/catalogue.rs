@@ -1,0 +1,90 @@
+//! Every rule that can be named: those in the binary, and those that a user adds.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use crate::rule::{Params, Rule, RuleError, RuleSource};
+
+/// The LLVM releases that `--to` can aim at.
+pub const RELEASES: RangeInclusive<u32> = 15..=22;
+
+macro_rules! rules {
+    ($($id:literal $(=> $native:path)?,)*) => {
+        [$(RuleSource {
+            $(native: Some(&$native),)?
+            ..RuleSource::new(
+                $id,
+                concat!("rules/", $id, ".toml"),
+                include_str!(concat!("../../rules/", $id, ".toml")),
+            )
+        }),*]
+    };
+}
+
+fn built_in() -> impl IntoIterator<Item = RuleSource> {
+    rules! {
+        "amdgpu-kernel",
+        "drop-verify-machineinstrs",
+        "explicit-load-type",
+        "function-variant",
+        "inlinable-literal16",
+        "march-to-mtriple",
+        "nvptx-int32-type",
+        "undef-to-poison",
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum UpgradeError {
+    #[error("cannot upgrade to LLVM {0}: the releases are {first} to {last}", first = RELEASES.start(), last = RELEASES.end())]
+    UnknownRelease(u32),
+    #[error(transparent)]
+    BadRule(#[from] RuleError),
+}
+
+pub struct Catalogue(BTreeMap<String, RuleSource>);
+
+impl Catalogue {
+    pub fn built_in() -> Self {
+        Self(built_in().into_iter().map(|source| (source.id.clone(), source)).collect())
+    }
+
+    /// A user's rule takes the place of a built-in one with the same id.
+    pub fn add(&mut self, source: RuleSource) {
+        self.0.insert(source.id.clone(), source);
+    }
+
+    /// Sorted by id.
+    pub fn sources(&self) -> impl Iterator<Item = &RuleSource> {
+        self.0.values()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn source(&self, id: &str) -> Option<&RuleSource> {
+        self.0.get(id)
+    }
+
+    pub fn load(&self, id: &str, params: &Params) -> Option<Result<Rule, RuleError>> {
+        self.source(id).map(|source| source.load(params))
+    }
+
+    /// The rules whose descriptions `is_wanted` accepts, by id.
+    pub fn select(&self, is_wanted: impl Fn(&Rule) -> bool) -> Result<Vec<Rule>, RuleError> {
+        self.sources()
+            .filter_map(|source| source.load_if(&Params::new(), &is_wanted).transpose())
+            .collect()
+    }
+
+    /// Every upgrade rule up to LLVM `to`, release by release, so that one step equals several.
+    pub fn upgrade(&self, to: u32) -> Result<Vec<Rule>, UpgradeError> {
+        if !RELEASES.contains(&to) {
+            return Err(UpgradeError::UnknownRelease(to));
+        }
+        let mut rules = self.select(|rule| rule.is_upgrade() && rule.since <= Some(to))?;
+        rules.sort_by_key(|rule| rule.since);
+        Ok(super::in_declared_order(rules)?)
+    }
+}

@@ -1,0 +1,7 @@
+//! The rules written in Rust, a file each, and the catalogue that joins them to `rules/`.
+
+mod catalogue;
+mod order;
+
+pub use catalogue::{Catalogue, RELEASES, UpgradeError};
+pub use order::in_declared_order;

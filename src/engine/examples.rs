@@ -1,0 +1,54 @@
+//! Runs the examples in a rule file.
+
+use std::path::Path;
+
+use super::{Engine, Outcome, Refusal, Source};
+use crate::rule::{Example, RuleError, RuleSource};
+use crate::syntax::FileKind;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExampleFailure {
+    #[error(transparent)]
+    BadRule(#[from] RuleError),
+    #[error("the file is refused: {0}")]
+    Refused(#[from] Refusal),
+    #[error("the result differs")]
+    WrongText { expected: String, actual: String },
+    #[error("no site is reported")]
+    NotReported,
+    #[error("a site is reported, and the example does not say `reported = true`: {0}")]
+    Reported(String),
+    #[error("a second run changes the result again")]
+    Unsettled { first: String, second: String },
+}
+
+pub fn run_example(rule: &RuleSource, example: &Example) -> Result<(), ExampleFailure> {
+    let engine = Engine::new(vec![rule.load(&example.set)?]);
+    let path = Path::new(&example.path);
+    let rewrite = |text: &str| {
+        let kind = FileKind::of(path).unwrap_or(FileKind::Other);
+        let Outcome { text: new, findings, .. } = engine.rewrite(Source {
+            path,
+            text: text.as_bytes(),
+            kind,
+            named: false,
+            has_sibling: &|_| false,
+        })?;
+        Ok::<_, Refusal>((
+            String::from_utf8_lossy(new.as_deref().unwrap_or(text.as_bytes())).into_owned(),
+            findings,
+        ))
+    };
+    let (actual, findings) = rewrite(&example.before)?;
+    let expected = example.after.as_ref().unwrap_or(&example.before);
+    if actual != *expected {
+        return Err(ExampleFailure::WrongText { expected: expected.clone(), actual });
+    }
+    match (findings.first(), example.reported) {
+        (None, true) => return Err(ExampleFailure::NotReported),
+        (Some(finding), false) => return Err(ExampleFailure::Reported(finding.message.clone())),
+        _ => {}
+    }
+    let (second, _) = rewrite(&actual)?;
+    if second == actual { Ok(()) } else { Err(ExampleFailure::Unsettled { first: actual, second }) }
+}

@@ -1,0 +1,37 @@
+//! A RUN line that the edits turn into the twin of another goes.
+
+use super::Mender;
+use crate::edit::Span;
+use crate::syntax::lit::Script;
+
+pub(super) fn delete(mender: &mut Mender) {
+    let (text, old) = (mender.test.text, mender.test.script());
+    if old.lines.len() < 2
+        || !mender.all_edits().any(|edit| old.piece_at(edit.span.start).is_some())
+    {
+        return;
+    }
+    let (result, delta) = mender.result();
+    let new = Script::parse(&result);
+    let origin = |line: usize| {
+        let last_line = new.directives[new.lines[line].directive].last().keyword;
+        let offset = delta.to_old(Span::at(last_line.start)).start;
+        let index = old
+            .lines
+            .partition_point(|line| old.directives[line.directive].last().line.end < offset);
+        old.lines.get(index).filter(|line| old.directives[line.directive].span().contains(offset))
+    };
+    let mut doomed = Vec::new();
+    for (first, second) in new.twins() {
+        let (Some(old_first), Some(old_second)) = (origin(first), origin(second)) else { continue };
+        if old_first.meaning() != old_second.meaning() {
+            // The line that stood as it is now stays, which keeps the diff small.
+            let first_goes = old_second.meaning() == new.lines[second].meaning()
+                && !doomed.contains(&old_first.directive);
+            doomed.push(if first_goes { old_first.directive } else { old_second.directive });
+        }
+    }
+    mender.supersede(
+        doomed.into_iter().flat_map(|index| old.directives[index].delete(text)).collect(),
+    );
+}

@@ -1,0 +1,53 @@
+//! A change must not take away the definition of a FileCheck variable that is still used.
+
+use std::collections::HashMap;
+
+use bstr::ByteSlice;
+
+use super::Mender;
+use crate::edit::{Change, Span};
+use crate::syntax::wildcard;
+
+/// Taking a change back restores its uses, which can doom another; chains are short in practice.
+const MAX_ROUNDS: usize = 16;
+
+pub(super) fn keep_defined(mender: &mut Mender) {
+    let text = mender.test.text;
+    for _ in 0..MAX_ROUNDS {
+        if !mender.all_edits().any(|edit| {
+            text[edit.span].contains(&b':')
+                && wildcard::definitions(&text[edit.span]).next().is_some()
+        }) {
+            return;
+        }
+        let (result, delta) = mender.result();
+        let mut mentions: HashMap<&[u8], Vec<(usize, bool)>> = HashMap::new();
+        for (span, found) in wildcard::within(&result, Span::new(0, result.len())) {
+            mentions
+                .entry(found.variable.unwrap_or_default())
+                .or_default()
+                .push((span.start, found.defines));
+        }
+        let orphans_a_use = |_, change: &Change| {
+            let from = delta
+                .to_new(Span::at(change.edits.iter().map(|edit| edit.span.start).min()?))
+                .start;
+            let mut removed =
+                change.edits.iter().flat_map(|edit| wildcard::definitions(&text[edit.span]));
+            let is_used_next = |name: &&[u8]| {
+                let mentions = mentions.get(name).map_or(&[][..], Vec::as_slice);
+                mentions
+                    .get(mentions.partition_point(|(at, _)| *at < from))
+                    .is_some_and(|(_, defines)| !defines)
+            };
+            let name = removed.find(is_used_next)?;
+            Some(format!(
+                "the change would drop the definition of `[[{}]]`, which a later line uses",
+                name.as_bstr()
+            ))
+        };
+        if !mender.withdraw(orphans_a_use) {
+            return;
+        }
+    }
+}

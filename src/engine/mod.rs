@@ -1,0 +1,146 @@
+//! Runs rules over one text, each on the last one's result. It touches no file and prints nothing.
+
+mod examples;
+mod mend;
+mod old_input;
+mod prefilter;
+mod skip;
+mod stage;
+
+use std::path::Path;
+
+pub use examples::{ExampleFailure, run_example};
+pub use stage::Stage;
+
+use crate::edit::{Delta, Finding, Proposal, Severity, Span, splice};
+use crate::rule::Rule;
+pub use crate::syntax::Refusal;
+use crate::syntax::{FileKind, Locator, Region, Test};
+use old_input::OldInput;
+use prefilter::Prefilter;
+
+#[derive(Clone, Copy)]
+pub struct Source<'s> {
+    /// As full as it is known: folders name targets.
+    pub path: &'s Path,
+    pub text: &'s [u8],
+    pub kind: FileKind,
+    /// The user named this very file.
+    pub named: bool,
+    /// Is there a file beside it with the same name and this extension?
+    pub has_sibling: &'s dyn Fn(&str) -> bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// None if nothing changed.
+    pub text: Option<Vec<u8>>,
+    /// From the original to `text`.
+    pub delta: Delta,
+    /// One for each rule that changed something, in order.
+    pub stages: Vec<Stage>,
+    /// In the order of the file, with spans in the original.
+    pub findings: Vec<Finding>,
+    /// The test is about old or invalid syntax, so an upgrade left its code alone.
+    pub keeps_old_input: bool,
+}
+
+/// Sees a rule, the text that it read and its proposal. It may drop changes, or add a finding's choice.
+pub type Review<'r> = dyn FnMut(&Rule, &[u8], &mut Proposal) + 'r;
+
+pub struct Engine {
+    rules: Vec<Rule>,
+    prefilter: Prefilter,
+}
+
+impl Engine {
+    /// The rules run in the order given.
+    pub fn new(rules: Vec<Rule>) -> Self {
+        Self { prefilter: Prefilter::new(&rules), rules }
+    }
+
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules
+    }
+
+    pub fn rewrite(&self, source: Source) -> Result<Outcome, Refusal> {
+        self.rewrite_reviewed(source, &mut |_, _, _| {})
+    }
+
+    pub fn rewrite_reviewed(
+        &self,
+        source: Source,
+        review: &mut Review,
+    ) -> Result<Outcome, Refusal> {
+        if source.text.starts_with(b"\xFF\xFE") || source.text.starts_with(b"\xFE\xFF") {
+            let message =
+                "the file is UTF-16, which neither lit nor LLVM reads; save it as UTF-8".to_owned();
+            return Err(Refusal { offset: None, message });
+        }
+        let mut concerned = self.prefilter.search(source.text);
+        let (mut outcome, mut old_input) = (Outcome::default(), OldInput::new(source.has_sibling));
+        let mut pending = self.rules.iter().enumerate();
+        // The layers of a text serve every rule up to the one that changes it.
+        loop {
+            let text = outcome.text.as_deref().unwrap_or(source.text);
+            let test = Test::new(source.path, text, source.kind);
+            let mut stage = None;
+            for (index, rule) in pending.by_ref().filter(|(index, _)| concerned[*index]) {
+                let mut proposal = rule.propose(&test, source.named);
+                if let Some(refusal) = test.refusal() {
+                    let offset =
+                        refusal.offset.map(|offset| outcome.delta.to_old(Span::at(offset)).start);
+                    return Err(Refusal {
+                        offset,
+                        message: format!("{} (rule {})", refusal.message, rule.id),
+                    });
+                } else if proposal.changes.is_empty() && proposal.findings.is_empty() {
+                    continue;
+                }
+                skip::apply(&test, rule, &mut proposal);
+                outcome.keeps_old_input |= old_input.spare(&test, rule, &mut proposal);
+                keep_whole(&test, rule, &mut proposal);
+                review(rule, text, &mut proposal);
+                mend::apply(&test, rule, &mut proposal);
+
+                let in_original = |finding: Finding| Finding {
+                    span: outcome.delta.to_old(finding.span),
+                    ..finding
+                };
+                outcome.findings.extend(proposal.findings.into_iter().map(in_original));
+                if !proposal.changes.is_empty() {
+                    stage = Some(Stage { rule: index, changes: proposal.changes });
+                    break;
+                }
+            }
+            let Some(stage) = stage else { break };
+            let edits = stage.edits();
+            let (new_text, step) =
+                (splice(text, Span::new(0, text.len()), edits.iter().copied()), Delta::of(edits));
+            self.prefilter.search_again(&new_text, &step, &mut concerned);
+            outcome.delta =
+                if outcome.stages.is_empty() { step } else { outcome.delta.then(&step) };
+            outcome.text = Some(new_text);
+            outcome.stages.push(stage);
+        }
+        // One rule can undo another.
+        if outcome.text.as_deref() == Some(source.text) {
+            outcome = Outcome { findings: outcome.findings, ..Outcome::default() };
+        }
+        outcome.findings.sort_by_key(|finding| finding.span);
+        outcome.findings.dedup();
+        Ok(outcome)
+    }
+}
+
+/// An atomic rule that has to leave a site in the code changes nothing.
+fn keep_whole(test: &Test, rule: &Rule, proposal: &mut Proposal) {
+    let mut locator = Locator::new(test);
+    let blocks = |finding: &Finding| {
+        finding.severity == Severity::Left
+            && locator.place(finding.span.start).region == Region::Code
+    };
+    if rule.atomic && proposal.findings.iter().any(blocks) {
+        proposal.changes.clear();
+    }
+}

@@ -1,0 +1,335 @@
+//! The questions that a rule can ask about a site's surroundings.
+
+use std::ops::Range;
+
+use globset::{GlobBuilder, GlobMatcher};
+use regex::bytes::Regex;
+use toml::Spanned;
+
+use super::Draft;
+use super::error::Fault;
+use super::file::Compiler;
+use super::pattern::{Name, Pattern};
+use super::schema::{self, Text};
+use crate::edit::Span;
+use crate::syntax::ir::{Function, bare_name};
+use crate::syntax::lit::Command;
+use crate::syntax::{Dialect, Needles, Passage, Region, Scope, Target, Test, cpp, lines};
+
+/// None where the test does not tell.
+pub(super) type Answer = Option<bool>;
+
+/// What a rewrite matched: tokens, or a command of a RUN line.
+pub(super) struct Site<'s> {
+    pub span: Span,
+    pub holes: &'s [Option<&'s [u8]>],
+    pub tokens: Option<(&'s Passage<'s>, Range<usize>)>,
+    pub command: Option<&'s Command>,
+    /// Where questions about the whole file look.
+    pub scope: Scope,
+}
+
+#[derive(Debug)]
+pub(super) enum Condition {
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    Inside {
+        pattern: Pattern,
+        bracket: usize,
+        directly: bool,
+        argument: Option<usize>,
+    },
+    PrecededBy(Pattern),
+    FollowedBy(Pattern),
+    StatementHas(Pattern),
+    /// The function that a hole names, or else the one around the site.
+    FunctionHas {
+        sought: Sought,
+        of: Option<usize>,
+        in_body: bool,
+    },
+    FileHas(Sought, Region),
+    Function(Name),
+    Case(Regex),
+    If(Regex),
+    Matches(usize, Name),
+    Defined(usize),
+    Called(usize),
+    AddressTaken(usize),
+    Path(GlobMatcher),
+    Target(Target),
+    Region(Region),
+    Negative(bool),
+    Tool(Name),
+    Flag(Name),
+    MustFail(bool),
+}
+
+#[derive(Debug)]
+pub(super) struct Sought {
+    pattern: Pattern,
+    needles: Needles,
+}
+
+impl Condition {
+    pub fn compile(
+        table: &Spanned<schema::Condition>,
+        holes: &[String],
+        compiler: &Compiler,
+    ) -> Result<Self, Fault> {
+        let (keys, misuse) =
+            (table.get_ref(), |message: &str| Fault::at(table.span().start, message));
+        let hole = |name: &Text| compiler.hole(name, holes);
+        let sought = |text: &Text| {
+            compiler.pattern(text).map(|pattern| Sought { needles: pattern.needles(), pattern })
+        };
+        let of = keys.of.as_ref().map(hole).transpose()?;
+        let inside = |text: &Text, directly| {
+            let pattern = compiler.pattern(text)?;
+            let unbracketed = || {
+                Fault::at(
+                    text.span().start,
+                    "the pattern must leave a bracket open, as in `Pat<` or `f(`",
+                )
+            };
+            let bracket = pattern.last_open_bracket().ok_or_else(unbracketed)?;
+            Ok(Self::Inside { pattern, bracket, directly, argument: keys.argument })
+        };
+        let glob = |source: &str| {
+            let anywhere =
+                GlobBuilder::new(&format!("**/{source}")).literal_separator(true).build();
+            anywhere
+                .map(|glob| glob.compile_matcher())
+                .map_err(|error| Fault::at(0, format!("bad glob: {}", error.kind())))
+        };
+        if keys.hole.is_some() != keys.matches.is_some() {
+            return Err(misuse("`hole` and `matches` go together"));
+        } else if keys.argument.is_some() && keys.inside.is_none() && keys.directly_inside.is_none()
+        {
+            return Err(misuse("`argument` goes with `inside` or `directly_inside`"));
+        } else if of.is_some() && keys.signature_has.is_none() && keys.body_has.is_none() {
+            return Err(misuse("`of` goes with `signature_has` or `body_has`"));
+        }
+        let any_of = keys.any_of.iter().map(|inner| Self::compile(inner, holes, compiler));
+        // The cheapest questions come first.
+        let asked = [
+            keys.region.map(|region| Ok(Self::Region(region))),
+            keys.negative.map(|wanted| Ok(Self::Negative(wanted))),
+            keys.hole
+                .as_ref()
+                .zip(keys.matches.as_ref())
+                .map(|(name, regex)| Ok(Self::Matches(hole(name)?, compiler.name(regex)?))),
+            keys.must_fail.map(|wanted| Ok(Self::MustFail(wanted))),
+            keys.tool.as_ref().map(|name| compiler.name(name).map(Self::Tool)),
+            keys.flag.as_ref().map(|name| compiler.name(name).map(Self::Flag)),
+            keys.path
+                .as_ref()
+                .map(|text| compiler.with_text(text, globset::escape, glob).map(Self::Path)),
+            keys.target.map(|target| Ok(Self::Target(target))),
+            keys.preceded_by.as_ref().map(|text| compiler.pattern(text).map(Self::PrecededBy)),
+            keys.followed_by.as_ref().map(|text| compiler.pattern(text).map(Self::FollowedBy)),
+            keys.directly_inside.as_ref().map(|text| inside(text, true)),
+            keys.inside.as_ref().map(|text| inside(text, false)),
+            keys.statement_has.as_ref().map(|text| compiler.pattern(text).map(Self::StatementHas)),
+            keys.function.as_ref().map(|name| compiler.name(name).map(Self::Function)),
+            keys.case.as_ref().map(|regex| compiler.regex(regex).map(Self::Case)),
+            keys.if_.as_ref().map(|regex| compiler.regex(regex).map(Self::If)),
+            keys.defined.as_ref().map(|name| hole(name).map(Self::Defined)),
+            keys.called.as_ref().map(|name| hole(name).map(Self::Called)),
+            keys.address_taken.as_ref().map(|name| hole(name).map(Self::AddressTaken)),
+            keys.signature_has
+                .as_ref()
+                .map(|text| Ok(Self::FunctionHas { sought: sought(text)?, of, in_body: false })),
+            keys.body_has
+                .as_ref()
+                .map(|text| Ok(Self::FunctionHas { sought: sought(text)?, of, in_body: true })),
+            keys.file_has.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Code))),
+            keys.checks_have.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Check))),
+            (!keys.any_of.is_empty()).then(|| any_of.collect::<Result<_, _>>().map(Self::Any)),
+        ];
+        let all: Vec<Self> = asked.into_iter().flatten().collect::<Result<_, _>>()?;
+        if all.is_empty() { Err(misuse("this condition asks nothing")) } else { Ok(Self::All(all)) }
+    }
+
+    pub fn holds(&self, site: &Site, draft: &mut Draft) -> Answer {
+        let test = draft.test;
+        let name_of = |function: &Function| bare_name(&test.text[function.name]);
+        match self {
+            Self::All(conditions) => {
+                settle(false, conditions.iter().map(|one| one.holds(site, draft)))
+            }
+            Self::Any(conditions) => {
+                settle(true, conditions.iter().map(|one| one.holds(site, draft)))
+            }
+            Self::FunctionHas { sought, of, in_body } => {
+                site.for_functions(test, *of, |function| {
+                    let body =
+                        function.extent.map(|extent| Span::new(function.header.end, extent.end));
+                    let window = if *in_body { body } else { Some(function.header) };
+                    // A body on the header's line is part of the header's statement.
+                    let window = window
+                        .map(|window| if window.is_empty() { function.header } else { window });
+                    window.is_some_and(|window| sought.is_within(window, Scope::IR_CODE, draft))
+                })
+            }
+            Self::FileHas(sought, region) => Some(sought.is_within(
+                lines::content(test.text),
+                site.scope.with_regions(&[*region]),
+                draft,
+            )),
+            Self::Matches(slot, name) => site.holes[*slot].map(|held| name.is_match(held)),
+            Self::Defined(slot) => Some(
+                site.functions(test, Some(*slot)).iter().any(|function| function.extent.is_some()),
+            ),
+            Self::Called(slot) => site.for_functions(test, Some(*slot), |function| {
+                test.symbols().is_called(test, name_of(function))
+            }),
+            Self::AddressTaken(slot) => site.for_functions(test, Some(*slot), |function| {
+                test.symbols().is_address_taken(test, name_of(function))
+            }),
+            Self::Function(name) if site.scope.dialect == Dialect::Ir => {
+                site.for_functions(test, None, |function| name.is_match(name_of(function)))
+            }
+            Self::Path(glob) => Some(glob.is_match(test.path)),
+            Self::Target(target) => is_for(test, &[*target]),
+            Self::Region(region) => Some(
+                site.tokens.as_ref().map_or(Region::Run, |(passage, _)| passage.region) == *region,
+            ),
+            Self::Tool(name) => {
+                site.for_commands(test, |command| name.is_match(command.tool().as_bytes()))
+            }
+            Self::MustFail(wanted) => {
+                site.for_commands(test, |command| command.must_fail() == *wanted)
+            }
+            Self::Flag(name) => site.for_commands(test, |command| {
+                command.flags().any(|flag| {
+                    name.is_match(flag.name.as_bytes())
+                        || name.is_match(flag.word.text.trim_start_matches('-').as_bytes())
+                })
+            }),
+            _ => Some(
+                site.tokens
+                    .as_ref()
+                    .is_some_and(|(passage, range)| self.holds_among(passage, range)),
+            ),
+        }
+    }
+
+    fn holds_among(&self, passage: &Passage, site: &Range<usize>) -> bool {
+        match self {
+            Self::Inside { pattern, bracket, directly, argument } => {
+                let brackets =
+                    passage.ancestors(site.start).take(if *directly { 1 } else { usize::MAX });
+                brackets.into_iter().any(|open| {
+                    let commas = || {
+                        passage
+                            .outermost(open + 1..site.start)
+                            .filter(|&index| passage.is(index, ","))
+                    };
+                    pattern.is_pinned(passage, *bracket, open)
+                        && argument.is_none_or(|number| commas().take(number).count() + 1 == number)
+                })
+            }
+            Self::PrecededBy(pattern) => {
+                pattern.is_pinned(passage, pattern.items.len(), site.start)
+            }
+            Self::FollowedBy(pattern) => pattern.is_pinned(passage, 0, site.end),
+            Self::StatementHas(pattern) => pattern.is_in(passage, passage.statement_at(site.start)),
+            Self::Function(name) => cpp::enclosing_function(passage, site.start)
+                .is_some_and(|at| name.is_match(passage.bytes(at))),
+            Self::Case(regex) => cpp::governing_labels(passage, site.start).any(|labels| {
+                !labels.is_empty()
+                    && labels.into_iter().all(|label| regex.is_match(passage.bytes_of(label)))
+            }),
+            Self::If(regex) => cpp::governing_conditions(passage, site.start)
+                .into_iter()
+                .any(|condition| cpp::implies(passage, condition, &|text| regex.is_match(text))),
+            Self::Negative(wanted) => passage.is_negative() == *wanted,
+            _ => false,
+        }
+    }
+}
+
+/// `decisive` if any answer is; otherwise unknown if any is.
+pub(super) fn settle(decisive: bool, answers: impl Iterator<Item = Answer>) -> Answer {
+    let mut result = Some(!decisive);
+    for answer in answers {
+        match answer {
+            Some(answer) if answer == decisive => return Some(decisive),
+            Some(_) => {}
+            None => result = None,
+        }
+    }
+    result
+}
+
+/// The answer that all give; false if there are none.
+fn unanimous(mut answers: impl Iterator<Item = bool>) -> Answer {
+    let first = answers.next().unwrap_or(false);
+    answers.all(|answer| answer == first).then_some(first)
+}
+
+pub(super) fn is_for(test: &Test, targets: &[Target]) -> Answer {
+    unanimous(test.targets().iter().map(|target| targets.contains(target)))
+}
+
+impl Sought {
+    fn is_within(&self, window: Span, scope: Scope, draft: &mut Draft) -> bool {
+        let (test, key) = (draft.test, (std::ptr::from_ref(self).addr(), window.start));
+        *draft.answers.entry(key).or_insert_with(|| {
+            let mut is_found = false;
+            test.read_within(window, scope, &self.needles, |passage| {
+                is_found = is_found || self.pattern.is_in(passage, passage.all())
+            });
+            is_found
+        })
+    }
+}
+
+impl Site<'_> {
+    /// The functions that a hole can name, or the one around the site. A CHECK line can give a
+    /// name in part or not at all.
+    fn functions<'t>(&self, test: &'t Test, slot: Option<usize>) -> Vec<&'t Function> {
+        let symbols = test.symbols();
+        let Some(slot) = slot else {
+            return symbols.function_at(self.span.start).into_iter().collect();
+        };
+        let name = bare_name(self.holes[slot].unwrap_or_default());
+        let passage = self.tokens.as_ref().map(|(passage, _)| *passage);
+        let mut functions: Vec<_> = symbols.named(name).collect();
+        if functions.is_empty() && passage.is_some_and(Passage::is_check) {
+            let known = &name[..memchr::memchr2(b'{', b'[', name).unwrap_or(name.len())];
+            let is_partial = known.len() < name.len()
+                || self
+                    .tokens
+                    .as_ref()
+                    .is_some_and(|(passage, range)| passage.breaks_off_at(range.end));
+            functions
+                .extend(is_partial.then(|| symbols.starting_with(known)).into_iter().flatten());
+        } else if passage.is_some_and(|passage| passage.region == Region::Code)
+            && functions.len() > 1
+        {
+            let part = test.part_at(self.span.start).span;
+            functions.retain(|function| part.contains(function.name.start));
+        }
+        functions
+    }
+
+    fn for_functions<'t>(
+        &self,
+        test: &'t Test,
+        slot: Option<usize>,
+        ask: impl FnMut(&'t Function) -> bool,
+    ) -> Answer {
+        unanimous(self.functions(test, slot).into_iter().map(ask))
+    }
+
+    /// Asks the site's command, or all those whose output its CHECK line reads.
+    fn for_commands(&self, test: &Test, ask: impl Fn(&Command) -> bool) -> Answer {
+        match (self.command, self.tokens.as_ref().and_then(|(passage, _)| passage.checks.first())) {
+            (Some(command), _) => Some(ask(command)),
+            (None, Some(check)) => unanimous(test.printers(check).map(ask)),
+            (None, None) => Some(test.script().commands().any(ask)),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Collects what a rule proposes for one test.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Rule;
+use crate::edit::{Change, Choice, Edit, Finding, Proposal, Severity, Span};
+use crate::syntax::Test;
+use crate::syntax::lit::Word;
+
+pub struct Draft<'t> {
+    pub test: &'t Test<'t>,
+    id: std::sync::Arc<str>,
+    pub(super) summary: String,
+    pub(super) proposal: Proposal,
+    commands: Vec<CommandEdit<'t>>,
+    /// Answers that hold for a whole file or function, by question and offset.
+    pub(super) answers: HashMap<(usize, usize), bool>,
+}
+
+/// Edits of one command in a RUN line.
+#[derive(Default)]
+pub struct CommandEdit<'t> {
+    pub removed: Vec<&'t Word>,
+    /// Each edit with the word that it lies in or beside.
+    pub edited: Vec<(&'t Word, Edit)>,
+}
+
+impl<'t> CommandEdit<'t> {
+    fn words(&self) -> impl Iterator<Item = (&'t Word, Option<&Edit>)> {
+        let edited = self.edited.iter().map(|(word, edit)| (*word, Some(edit)));
+        edited.chain(self.removed.iter().map(|word| (*word, None)))
+    }
+}
+
+impl<'t> Draft<'t> {
+    pub(super) fn new(rule: &Rule, test: &'t Test<'t>) -> Self {
+        let (id, summary) = (rule.id.clone(), rule.summary.clone());
+        Self {
+            test,
+            id,
+            summary,
+            proposal: Proposal::default(),
+            commands: Vec::new(),
+            answers: HashMap::new(),
+        }
+    }
+
+    pub fn change(&mut self, change: impl Into<Change>) {
+        let change = change.into();
+        if change.edits.iter().any(|edit| self.test.text[edit.span] != *edit.text) {
+            self.proposal.changes.push(change);
+        }
+    }
+
+    /// Names a site that the rule rightly keeps.
+    pub fn note(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Severity::Note, span, message.into(), None, Vec::new());
+    }
+
+    /// Names a site at which a person has to act.
+    pub fn leave(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Severity::Left, span, message.into(), Some(help.into()), Vec::new());
+    }
+
+    pub fn report(
+        &mut self,
+        severity: Severity,
+        span: Span,
+        message: String,
+        help: Option<String>,
+        choices: Vec<Choice>,
+    ) {
+        self.proposal.findings.push(Finding {
+            rule: self.id.clone(),
+            severity,
+            span,
+            message,
+            help,
+            choices,
+        });
+    }
+
+    /// Takes effect unless a word comes from a `DEFINE` whose other users need it as it is.
+    pub fn edit_command(&mut self, edit: CommandEdit<'t>) {
+        if edit.words().next().is_some() {
+            self.commands.push(edit);
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Proposal {
+        if !self.commands.is_empty() {
+            self.settle_commands();
+        }
+        self.proposal
+    }
+
+    fn settle_commands(&mut self) {
+        let (script, commands) = (self.test.script(), std::mem::take(&mut self.commands));
+        let mut uses: HashMap<Span, usize> = HashMap::new();
+        for word in script.commands().flat_map(|command| command.all_words()) {
+            *uses.entry(word.span).or_default() += 1;
+        }
+        let wish = |(word, edit): (&Word, Option<&Edit>)| {
+            (word.span, edit.map(|edit| (edit.span, edit.text.to_vec())))
+        };
+        let mut wishes = HashMap::new();
+        for one in commands.iter().flat_map(CommandEdit::words) {
+            *wishes.entry(wish(one)).or_insert(0) += 1;
+        }
+        let mut made = HashSet::new();
+        for command in &commands {
+            let is_stuck = |one: &(&Word, Option<&Edit>)| {
+                !one.0.is_whole || Some(&wishes[&wish(*one)]) < uses.get(&one.0.span)
+            };
+            match command.words().find(is_stuck) {
+                Some((word, _)) if word.is_whole => {
+                    self.leave(
+                        word.span,
+                        format!("`{}` is shared with commands that need it as it is", word.text),
+                        "split the DEFINE, and run again",
+                    );
+                }
+                Some((word, _)) => {
+                    self.leave(
+                        word.span,
+                        format!("`{}` is pieced together from several lines", word.text),
+                        "write it as one word, and run again",
+                    );
+                }
+                None => {
+                    let at = command.words().map(|(word, _)| word.span).min().unwrap_or_default();
+                    let removals = script
+                        .remove_words(self.test.text, command.removed.iter().map(|word| word.span));
+                    let edits = command.edited.iter().map(|(_, edit)| edit.clone()).chain(removals);
+                    self.change(Change::new(
+                        at,
+                        edits.filter(|edit| made.insert((edit.span, edit.text.to_vec()))),
+                    ));
+                }
+            }
+        }
+    }
+}

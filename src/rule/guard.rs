@@ -1,0 +1,134 @@
+//! A rewrite's `when` and `unless`, and what it says about a site that it does not change.
+
+use std::borrow::Cow;
+
+use toml::Spanned;
+
+use super::Draft;
+use super::condition::{Answer, Condition, Site, settle};
+use super::error::Fault;
+use super::file::Compiler;
+use super::schema::{self, Text};
+use super::template::Template;
+use crate::edit::{Choice, Severity};
+
+#[derive(Debug)]
+pub(super) struct Guards(Vec<Guard>);
+
+#[derive(Debug)]
+struct Guard {
+    condition: Condition,
+    wanted: bool,
+    reason: Reason,
+}
+
+/// Why a site stays, and what a person can do about it.
+#[derive(Debug)]
+pub(super) struct Reason {
+    because: Option<Template>,
+    todo: Option<Template>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Go,
+    /// Not what the rewrite is for. A later rewrite may take the site.
+    Pass,
+    /// The site has been reported, and stays.
+    Stop,
+}
+
+type Tables<'k> = &'k [Spanned<schema::Condition>];
+
+impl Guards {
+    pub fn compile(
+        when: Tables,
+        unless: Tables,
+        holes: &[String],
+        compiler: &Compiler,
+    ) -> Result<Self, Fault> {
+        let tables =
+            when.iter().map(|table| (table, true)).chain(unless.iter().map(|table| (table, false)));
+        let guards = tables.map(|(table, wanted)| {
+            let reason =
+                Reason::compile(&table.get_ref().because, &table.get_ref().todo, holes, compiler)?;
+            Ok(Guard { condition: Condition::compile(table, holes, compiler)?, wanted, reason })
+        });
+        let mut guards: Vec<Guard> = guards.collect::<Result<_, Fault>>()?;
+        // A site that is none of the rewrite's business gets no note.
+        guards.sort_by_key(|guard| guard.reason.is_given());
+        Ok(Self(guards))
+    }
+
+    pub fn hold(&self, site: &Site, draft: &mut Draft) -> Answer {
+        settle(false, self.0.iter().map(|guard| guard.holds(site, draft)))
+    }
+
+    pub fn judge(&self, site: &Site, draft: &mut Draft) -> Verdict {
+        let mut is_undecided = false;
+        for guard in &self.0 {
+            match guard.holds(site, draft) {
+                Some(true) => {}
+                Some(false) if guard.reason.is_given() => {
+                    let severity =
+                        if guard.reason.todo.is_some() { Severity::Left } else { Severity::Note };
+                    guard.reason.report(severity, site, None, Vec::new(), draft);
+                    return Verdict::Stop;
+                }
+                Some(false) => return Verdict::Pass,
+                None => is_undecided = true,
+            }
+        }
+        if is_undecided {
+            let message = "this line serves several functions, tools or targets, and the rule applies to only some";
+            draft.leave(site.span, message, "change it by hand, or make it specific and run again");
+            return Verdict::Stop;
+        }
+        Verdict::Go
+    }
+}
+
+impl Guard {
+    fn holds(&self, site: &Site, draft: &mut Draft) -> Answer {
+        self.condition.holds(site, draft).map(|answer| answer == self.wanted)
+    }
+}
+
+impl Reason {
+    pub fn compile(
+        because: &Option<Text>,
+        todo: &Option<Text>,
+        holes: &[String],
+        compiler: &Compiler,
+    ) -> Result<Self, Fault> {
+        let compile = |text: &Option<Text>| {
+            text.as_ref().map(|text| compiler.template(text, holes)).transpose()
+        };
+        Ok(Self { because: compile(because)?, todo: compile(todo)? })
+    }
+
+    fn is_given(&self) -> bool {
+        self.because.is_some() || self.todo.is_some()
+    }
+
+    /// Without a `because`, the message is `otherwise` or else the rule's summary.
+    pub fn report(
+        &self,
+        severity: Severity,
+        site: &Site,
+        otherwise: Option<&str>,
+        choices: Vec<Choice>,
+        draft: &mut Draft,
+    ) {
+        let fill = |template: &Option<Template>| {
+            let text = template
+                .as_ref()?
+                .fill(|slot| Some(Cow::Borrowed(site.holes[slot].unwrap_or(b"..."))))
+                .ok()?;
+            Some(String::from_utf8_lossy(&text).into_owned())
+        };
+        let message =
+            fill(&self.because).unwrap_or_else(|| otherwise.unwrap_or(&draft.summary).to_owned());
+        draft.report(severity, site.span, message, fill(&self.todo), choices);
+    }
+}

@@ -1,0 +1,87 @@
+//! Runs a `regex` rewrite over a test.
+
+use std::borrow::Cow;
+
+use regex::bytes::Regex;
+
+use super::Draft;
+use super::condition::Site;
+use super::guard::Verdict;
+use super::rewrite::Rewrite;
+use super::template::Template;
+use crate::edit::{Change, Edit, Span};
+use crate::syntax::{Locator, Passage, Region, lines};
+
+/// A match counts if it starts in the rewrite's scope and does not run into another layer.
+pub(super) fn run(rewrite: &Rewrite, regex: &Regex, groups: &[usize], draft: &mut Draft) {
+    let test = draft.test;
+    let content = lines::content(test.text);
+    let mut locator = Locator::new(test);
+    let span_of = |found: regex::bytes::Match| {
+        Span::new(content.start + found.start(), content.start + found.end())
+    };
+    let is_in_scope = |span: &Span| {
+        let place = locator.place(span.start.min(content.end - 1));
+        let stays_inside = span.end <= place.span.end
+            || (place.region == Region::Code
+                && matches!(locator.place(span.end - 1).region, Region::Code | Region::String));
+        rewrite.scope.admits(place.region, place.languages)
+            && place.span.start <= span.start
+            && stays_inside
+    };
+    let matches = regex.find_iter(&test.text[content]).map(span_of).filter(|_| !content.is_empty());
+    let sites: Vec<Span> = matches.filter(is_in_scope).collect();
+
+    let mut settle = |span: Span, passage: Option<&Passage>| {
+        let captures = (groups.len() > 1)
+            .then(|| regex.captures_at(&test.text[content], span.start - content.start))
+            .flatten();
+        let group = |&number: &usize| match &captures {
+            Some(captures) => Some(captures.get(number).map_or(&[][..], |found| found.as_bytes())),
+            None => Some(&test.text[span]),
+        };
+        let holes: Vec<_> = groups.iter().map(group).collect();
+        let tokens = passage.map(|passage| {
+            let first = passage.index_at(span.start);
+            (
+                passage,
+                first
+                    ..(passage.index_at(span.end.saturating_sub(1)).max(first) + 1)
+                        .min(passage.len()),
+            )
+        });
+        let site = Site { span, holes: &holes, tokens, command: None, scope: rewrite.scope };
+        let edits_by = |template: &Template| {
+            let text = template.fill(|slot| holes[slot].map(Cow::Borrowed))?;
+            Ok(vec![Edit::replace(span, lines::with_endings_as_at(test.text, span.start, text))])
+        };
+        let verdict = rewrite.guards.judge(&site, draft);
+        if let Some(edits) =
+            (verdict == Verdict::Go).then(|| rewrite.act(&site, edits_by, draft)).flatten()
+        {
+            draft.change(Change::new(span, edits));
+        }
+    };
+    // Conditions ask about tokens, so each site is settled within its passage if it has one.
+    let mut is_settled = vec![false; sites.len()];
+    let first_from = |offset: usize| sites.partition_point(|site| site.start < offset);
+    test.read_hits(
+        rewrite.scope,
+        |from| sites.get(first_from(from)).map(|site| site.start),
+        |passage| {
+            let extent = passage.span_of(passage.all());
+            for index in first_from(extent.start)..first_from(extent.end) {
+                let is_on_token =
+                    passage.span(passage.index_at(sites[index].start)).start < sites[index].end;
+                if is_on_token && !std::mem::replace(&mut is_settled[index], true) {
+                    settle(sites[index], Some(passage));
+                }
+            }
+        },
+    );
+    sites
+        .iter()
+        .zip(is_settled)
+        .filter(|(_, is_settled)| !is_settled)
+        .for_each(|(span, _)| settle(*span, None));
+}

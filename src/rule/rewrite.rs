@@ -1,0 +1,192 @@
+//! One `[[rewrite]]`: what it looks for, and what it does with a site.
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+use super::Draft;
+use super::condition::Site;
+use super::error::Fault;
+use super::file::Compiler;
+use super::guard::{Guards, Reason};
+use super::pattern::{Pattern, leading_literals};
+use super::schema::{self, Text};
+use super::template::{Stuck, Template};
+use crate::edit::{Change, Choice, Edit, Severity, Span, splice};
+use crate::syntax::{Needles, Scope, wildcard};
+
+#[derive(Debug)]
+pub(super) struct Rewrite {
+    pub finder: Finder,
+    pub scope: Scope,
+    pub needles: Needles,
+    pub guards: Guards,
+    action: Action,
+    reason: Reason,
+}
+
+#[derive(Debug)]
+pub(super) enum Finder {
+    Pattern(Pattern),
+    /// With the number of the group behind each slot.
+    Regex(Regex, Vec<usize>),
+}
+
+#[derive(Debug)]
+enum Action {
+    Replace(Template),
+    Choose(Vec<(Template, Guards)>),
+    DeleteLine,
+    Report,
+}
+
+impl Rewrite {
+    /// `offset` is where its table starts in the file.
+    pub fn compile(
+        keys: &schema::Rewrite,
+        offset: usize,
+        mut scope: Scope,
+        compiler: &Compiler,
+    ) -> Result<Self, Fault> {
+        let (finder, holes, needles) = match (&keys.pattern, &keys.regex) {
+            (Some(text), None) => {
+                let pattern = compiler.pattern(text)?;
+                scope.joins_statements = pattern.spans_statements();
+                let (holes, needles) = (pattern.holes.clone(), pattern.needles());
+                (Finder::Pattern(pattern), holes, needles)
+            }
+            (None, Some(text)) => {
+                let regex = compiler.regex(text)?;
+                let numbered = (0..regex.captures_len()).map(|number| (number.to_string(), number));
+                let named = regex
+                    .capture_names()
+                    .enumerate()
+                    .filter_map(|(number, name)| Some((name?.to_owned(), number)));
+                let (holes, groups) = numbered.chain(named).unzip();
+                let needles = Needles::new(leading_literals(regex.as_str()).unwrap_or_default());
+                (Finder::Regex(regex, groups), holes, needles)
+            }
+            _ => return Err(Fault::at(offset, "a rewrite needs either `match` or `regex`")),
+        };
+        let template = |text: &Text| {
+            compiler.template(text, &holes).map(|template| match &finder {
+                Finder::Pattern(pattern) => template.aligned_to(pattern),
+                Finder::Regex(..) => template,
+            })
+        };
+        let choice = |keys: &schema::Choice| {
+            Ok((
+                template(&keys.with)?,
+                Guards::compile(&keys.when, &keys.unless, &holes, compiler)?,
+            ))
+        };
+        let action = match (&keys.with, keys.choose.as_slice(), keys.delete_line) {
+            (None, [], false) => Action::Report,
+            (None, [], true) => Action::DeleteLine,
+            (Some(with), [], false) => Action::Replace(template(with)?),
+            (None, choices, false) => {
+                Action::Choose(choices.iter().map(choice).collect::<Result<_, Fault>>()?)
+            }
+            _ => {
+                return Err(Fault::at(
+                    offset,
+                    "a rewrite takes only one of `with`, `choose` and `delete_line`",
+                ));
+            }
+        };
+        let guards = Guards::compile(&keys.when, &keys.unless, &holes, compiler)?;
+        let reason = Reason::compile(&keys.because, &keys.todo, &holes, compiler)?;
+        Ok(Self { finder, scope, needles, guards, action, reason })
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        let (one, several) = match &self.action {
+            Action::Replace(template) => (Some(template), &[][..]),
+            Action::Choose(choices) => (None, &choices[..]),
+            Action::DeleteLine | Action::Report => (None, &[][..]),
+        };
+        one.into_iter().chain(several.iter().map(|(template, _)| template))
+    }
+
+    /// The edits for a site that has passed the guards; none if it was reported instead.
+    pub fn act(
+        &self,
+        site: &Site,
+        edits_by: impl Fn(&Template) -> Result<Vec<Edit>, Stuck>,
+        draft: &mut Draft,
+    ) -> Option<Vec<Edit>> {
+        let edits = match &self.action {
+            Action::Replace(template) => edits_by(template),
+            Action::DeleteLine => {
+                let (passage, tokens) =
+                    site.tokens.as_ref().filter(|(passage, _)| !passage.is_negative())?;
+                return Some(passage.remove_statements(tokens.clone()).into_vec());
+            }
+            Action::Report => {
+                self.reason.report(Severity::Left, site, None, Vec::new(), draft);
+                return None;
+            }
+            Action::Choose(choices) => edits_by(self.choose(choices, site, &edits_by, draft)?),
+        };
+        edits
+            .inspect_err(|Stuck(why)| draft.leave(site.span, why.as_str(), "change it by hand"))
+            .ok()
+    }
+
+    /// The one template that the context asks for. Otherwise the site is reported with its candidates.
+    fn choose<'c>(
+        &self,
+        choices: &'c [(Template, Guards)],
+        site: &Site,
+        edits_by: &impl Fn(&Template) -> Result<Vec<Edit>, Stuck>,
+        draft: &mut Draft,
+    ) -> Option<&'c Template> {
+        let answers: Vec<_> = choices.iter().map(|(_, guards)| guards.hold(site, draft)).collect();
+        let possible: Vec<usize> =
+            (0..choices.len()).filter(|&index| answers[index] != Some(false)).collect();
+        if let [only] = possible[..]
+            && answers[only].is_some()
+        {
+            return Some(&choices[only].0);
+        }
+        let text = draft.test.text;
+        let candidates =
+            choices.iter().filter_map(|(template, _)| edits_by(template).ok()).map(|edits| {
+                let window = edits.iter().fold(site.span, |all, edit| {
+                    Span::new(all.start.min(edit.span.start), all.end.max(edit.span.end))
+                });
+                let words: Vec<_> = splice(text, window, &edits)
+                    .fields_with(char::is_whitespace)
+                    .map(|word| word.to_str_lossy().into_owned())
+                    .collect();
+                Choice { label: words.join(" "), change: Change::new(site.span, edits) }
+            });
+        let why = if possible.is_empty() {
+            "nothing here tells which replacement is meant"
+        } else {
+            "several replacements fit here"
+        };
+        self.reason.report(Severity::Left, site, Some(why), candidates.collect(), draft);
+        None
+    }
+
+    /// Does one of its regexes spell a word that the rewrite takes away, where the line has all the other words too?
+    pub fn is_hidden_in(&self, pattern: &Pattern, line: &[u8]) -> bool {
+        let has_word = |text: &[u8], word: &[u8]| {
+            let is_apart = |byte: Option<&u8>| {
+                byte.is_none_or(|byte| !byte.is_ascii_alphanumeric() && !b"_%.".contains(byte))
+            };
+            text.find_iter(word)
+                .any(|at| is_apart(text[..at].last()) && is_apart(text.get(at + word.len())))
+        };
+        let regexes = || {
+            wildcard::within(line, Span::new(0, line.len())).filter_map(|(_, found)| found.regex)
+        };
+        self.templates().any(|template| {
+            let mut removed = pattern.words().filter(|(item, _)| !template.keeps(*item));
+            removed.any(|(_, word)| regexes().any(|regex| has_word(regex, word)))
+                && pattern.words().all(|(_, word)| has_word(line, word))
+                && (template.additions().next().is_none()
+                    || !template.additions().all(|word| line.contains_str(word)))
+        })
+    }
+}

@@ -1,0 +1,220 @@
+//! One `[[run]]`: adds, renames, sets or removes a flag of a tool in RUN lines.
+
+use std::borrow::Cow;
+
+use toml::Spanned;
+
+use super::condition::Site;
+use super::error::Fault;
+use super::file::Compiler;
+use super::guard::{Guards, Reason, Verdict};
+use super::pattern::Name;
+use super::schema::{self, Text};
+use super::template::{Stuck, Template};
+use super::{CommandEdit, Draft};
+use crate::edit::{Edit, Severity};
+use crate::syntax::lit::{Command, Flag, quote};
+use crate::syntax::{Needles, Scope};
+
+const HOLES: [&str; 3] = ["tool", "flag", "value"];
+
+#[derive(Debug)]
+pub(super) struct RunRewrite {
+    tool: Option<Name>,
+    flag: Option<Name>,
+    value: Option<Name>,
+    rename: Option<Template>,
+    set: Option<Template>,
+    add: Option<Template>,
+    remove: bool,
+    guards: Guards,
+    reason: Reason,
+    pub needles: Needles,
+}
+
+pub(super) fn run<'t>(rewrites: &[RunRewrite], draft: &mut Draft<'t>) {
+    if rewrites.is_empty() {
+        return;
+    }
+    for command in draft.test.script().commands() {
+        let for_tool = |rewrite: &&RunRewrite| {
+            rewrite.tool.as_ref().is_none_or(|tool| tool.is_match(command.tool().as_bytes()))
+        };
+        let mut edit = CommandEdit::default();
+        for flag in command.flags().map(Some).chain([None]) {
+            let mut fitting = rewrites.iter().filter(for_tool).filter(|rewrite| rewrite.fits(flag));
+            let mut is_taken = |rewrite: &RunRewrite| {
+                rewrite.settle(command, flag, &mut edit, draft) && flag.is_some()
+            };
+            fitting.find(|rewrite| is_taken(rewrite));
+        }
+        draft.edit_command(edit);
+    }
+}
+
+impl RunRewrite {
+    pub fn compile(
+        table: &Spanned<schema::RunRewrite>,
+        compiler: &Compiler,
+    ) -> Result<Self, Fault> {
+        let (keys, holes) = (table.get_ref(), HOLES.map(String::from));
+        let changes_flag = keys.rename.is_some() || keys.set.is_some();
+        let misuse = match (&keys.tool, &keys.flag) {
+            (None, None) => Some("a `[[run]]` needs a `tool` or a `flag`"),
+            (_, None) if changes_flag || keys.remove || keys.value.is_some() => {
+                Some("`value`, `rename`, `set` and `remove` need a `flag`")
+            }
+            _ if changes_flag && keys.remove => {
+                Some("`remove` goes with neither `rename` nor `set`")
+            }
+            _ => None,
+        };
+        if let Some(message) = misuse {
+            return Err(Fault::at(table.span().start, message));
+        }
+        let name = |text: &Option<Text>| text.as_ref().map(|text| compiler.name(text)).transpose();
+        let template = |text: &Option<Text>| {
+            text.as_ref().map(|text| compiler.template(text, &holes)).transpose()
+        };
+        let (tool, flag) = (name(&keys.tool)?, name(&keys.flag)?);
+        let literals = [&flag, &tool].into_iter().flatten().find_map(Name::literals);
+        Ok(Self {
+            needles: Needles::new(literals.unwrap_or_else(|| vec![b"RUN:".to_vec()])),
+            tool,
+            flag,
+            value: name(&keys.value)?,
+            rename: template(&keys.rename)?,
+            set: template(&keys.set)?,
+            add: template(&keys.add)?,
+            remove: keys.remove,
+            guards: Guards::compile(&keys.when, &keys.unless, &holes, compiler)?,
+            reason: Reason::compile(&keys.because, &keys.todo, &holes, compiler)?,
+        })
+    }
+
+    /// The next word is a flag's value only where the rewrite asks for a value that cannot be empty.
+    fn takes_next_word(&self, flag: Flag) -> bool {
+        flag.attached.is_none() && self.value.as_ref().is_some_and(|value| !value.is_match(b""))
+    }
+
+    fn value_of<'c>(&self, flag: Flag<'c>) -> &'c str {
+        if self.takes_next_word(flag) { flag.value() } else { flag.attached }.unwrap_or_default()
+    }
+
+    fn fits(&self, flag: Option<Flag>) -> bool {
+        match (&self.flag, flag) {
+            (Some(name), Some(flag)) => {
+                name.is_match(flag.name.as_bytes())
+                    && self
+                        .value
+                        .as_ref()
+                        .is_none_or(|value| value.is_match(self.value_of(flag).as_bytes()))
+            }
+            (name, flag) => name.is_none() && flag.is_none(),
+        }
+    }
+
+    /// Returns whether the rewrite took the site, by changing or by reporting it.
+    fn settle<'t>(
+        &self,
+        command: &'t Command,
+        flag: Option<Flag<'t>>,
+        edit: &mut CommandEdit<'t>,
+        draft: &mut Draft<'t>,
+    ) -> bool {
+        let Some(word) = flag.map(|flag| flag.word).or(command.tool_word()) else { return false };
+        let holes = [
+            command.tool(),
+            flag.map_or("", |flag| flag.name),
+            flag.map_or("", |flag| self.value_of(flag)),
+        ];
+        let holes = holes.map(|text| Some(text.as_bytes()));
+        let site = Site {
+            span: word.span,
+            holes: &holes,
+            tokens: None,
+            command: Some(command),
+            scope: Scope::IR,
+        };
+        let verdict = self.guards.judge(&site, draft);
+        if verdict != Verdict::Go {
+            return verdict == Verdict::Stop;
+        }
+        if self.rename.is_none() && self.set.is_none() && self.add.is_none() && !self.remove {
+            self.reason.report(Severity::Left, &site, None, Vec::new(), draft);
+            return true;
+        }
+        match self.edits(command, flag, &site, draft.test.text) {
+            Ok(made) => {
+                edit.removed.extend(made.removed);
+                edit.edited.extend(made.edited);
+            }
+            Err(Stuck(why)) => draft.leave(word.span, why, "change it by hand"),
+        }
+        true
+    }
+
+    fn edits<'t>(
+        &self,
+        command: &'t Command,
+        flag: Option<Flag<'t>>,
+        site: &Site,
+        text: &[u8],
+    ) -> Result<CommandEdit<'t>, Stuck> {
+        let fill = |template: &Option<Template>| {
+            let filled = template
+                .as_ref()
+                .map(|template| template.fill(|slot| site.holes[slot].map(Cow::Borrowed)));
+            filled
+                .transpose()
+                .map(|text| text.map(|text| String::from_utf8_lossy(&text).into_owned()))
+        };
+        let unspelled = || Stuck("quotes or a continuation break this flag up".to_owned());
+        let mut edit = CommandEdit::default();
+        if let Some((added, tool)) = fill(&self.add)?.zip(command.tool_word()) {
+            let (name, value) = added
+                .split_once('=')
+                .map_or((added.as_str(), None), |(name, value)| (name, Some(value)));
+            if !command.has_flag(&[name.trim_start_matches('-')]) {
+                let value = value.map(|value| format!("={}", quote(value))).unwrap_or_default();
+                edit.edited.push((
+                    tool,
+                    Edit::insert(tool.span.end, format!(" {}{value}", quote(name)).into_bytes()),
+                ));
+            }
+        }
+        let Some(flag) = flag else { return Ok(edit) };
+        if self.remove {
+            edit.removed.extend(
+                [Some(flag.word), flag.next.filter(|_| self.takes_next_word(flag))]
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        if let Some(name) = fill(&self.rename)? {
+            let span = flag.name_span(text).ok_or_else(unspelled)?;
+            edit.edited.push((
+                flag.word,
+                Edit::replace(span, name.trim_start_matches('-').as_bytes().to_vec()),
+            ));
+        }
+        if let Some(value) = fill(&self.set)? {
+            edit.edited.push(
+                match flag
+                    .value_word()
+                    .filter(|_| flag.attached.is_some() || self.takes_next_word(flag))
+                {
+                    Some(word) => (word, flag.set_value(text, &value).ok_or_else(unspelled)?),
+                    None => (
+                        flag.word,
+                        Edit::insert(
+                            flag.word.span.end,
+                            format!("={}", quote(&value)).into_bytes(),
+                        ),
+                    ),
+                },
+            );
+        }
+        Ok(edit)
+    }
+}
