@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::ir;
 use crate::rule::{Params, Rule, RuleError, RuleSource};
 
 /// The LLVM releases that `--to` can aim at.
@@ -24,12 +25,27 @@ macro_rules! rules {
 fn built_in() -> impl IntoIterator<Item = RuleSource> {
     rules! {
         "amdgpu-kernel",
+        "captures-none" => ir::captures::RULE,
+        "debug-records" => ir::debug_records::RULE,
+        "drop-intrinsic-declarations" => ir::intrinsic_declarations::RULE,
+        "drop-noop-casts" => ir::noop_casts::RULE,
         "drop-verify-machineinstrs",
+        "element-types" => ir::element_types::RULE,
         "explicit-load-type",
         "function-variant",
         "inlinable-literal16",
+        "intrinsic-names",
+        "lifetime-markers" => ir::lifetime_markers::RULE,
         "march-to-mtriple",
+        "masked-alignment" => ir::masked_alignment::RULE,
+        "memory-effects" => ir::memory_effects::RULE,
         "nvptx-int32-type",
+        "opaque-pointers" => ir::opaque_pointers::RULE,
+        "ptx-kernel" => ir::ptx_kernel::RULE,
+        "removed-constants",
+        "shuffle-mask-poison",
+        "splat-constants",
+        "typed-attributes",
         "undef-to-poison",
     }
 }
@@ -85,6 +101,6 @@ impl Catalogue {
         }
         let mut rules = self.select(|rule| rule.is_upgrade() && rule.since <= Some(to))?;
         rules.sort_by_key(|rule| rule.since);
-        Ok(super::in_declared_order(rules)?)
+        Ok(super::in_declared_order(rules.into_iter().map(|rule| rule.up_to(to)).collect())?)
     }
 }

@@ -1,6 +1,7 @@
 //! The rules written in Rust, a file each, and the catalogue that joins them to `rules/`.
 
 mod catalogue;
+mod ir;
 mod order;
 
 pub use catalogue::{Catalogue, RELEASES, UpgradeError};

@@ -33,6 +33,7 @@ pub(super) struct Site<'s> {
 pub(super) enum Condition {
     All(Vec<Condition>),
     Any(Vec<Condition>),
+    Not(Box<Condition>),
     Inside {
         pattern: Pattern,
         bracket: usize,
@@ -110,7 +111,10 @@ impl Condition {
         } else if of.is_some() && keys.signature_has.is_none() && keys.body_has.is_none() {
             return Err(misuse("`of` goes with `signature_has` or `body_has`"));
         }
-        let any_of = keys.any_of.iter().map(|inner| Self::compile(inner, holes, compiler));
+        let any_of = |tables: &[Spanned<schema::Condition>]| {
+            let compiled = tables.iter().map(|inner| Self::compile(inner, holes, compiler));
+            (!tables.is_empty()).then(|| compiled.collect::<Result<_, _>>().map(Self::Any))
+        };
         // The cheapest questions come first.
         let asked = [
             keys.region.map(|region| Ok(Self::Region(region))),
@@ -145,10 +149,26 @@ impl Condition {
                 .map(|text| Ok(Self::FunctionHas { sought: sought(text)?, of, in_body: true })),
             keys.file_has.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Code))),
             keys.checks_have.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Check))),
-            (!keys.any_of.is_empty()).then(|| any_of.collect::<Result<_, _>>().map(Self::Any)),
+            any_of(&keys.any_of),
+            any_of(&keys.none_of).map(|any| Ok(Self::Not(Box::new(any?)))),
         ];
         let all: Vec<Self> = asked.into_iter().flatten().collect::<Result<_, _>>()?;
         if all.is_empty() { Err(misuse("this condition asks nothing")) } else { Ok(Self::All(all)) }
+    }
+
+    /// Literals of which the site's statement holds one wherever the condition is true.
+    pub fn needles(&self) -> Needles {
+        match self {
+            Self::All(conditions) => Needles::rarest(conditions.iter().map(Self::needles)),
+            Self::Any(conditions) => {
+                Needles::union(&conditions.iter().map(Self::needles).collect::<Vec<_>>())
+            }
+            Self::Inside { pattern, .. }
+            | Self::PrecededBy(pattern)
+            | Self::FollowedBy(pattern)
+            | Self::StatementHas(pattern) => pattern.needles(),
+            _ => Needles::default(),
+        }
     }
 
     pub fn holds(&self, site: &Site, draft: &mut Draft) -> Answer {
@@ -190,6 +210,7 @@ impl Condition {
             Self::Function(name) if site.scope.dialect == Dialect::Ir => {
                 site.for_functions(test, None, |function| name.is_match(name_of(function)))
             }
+            Self::Not(condition) => condition.holds(site, draft).map(|answer| !answer),
             Self::Path(glob) => Some(glob.is_match(test.path)),
             Self::Target(target) => is_for(test, &[*target]),
             Self::Region(region) => Some(

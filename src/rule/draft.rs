@@ -4,13 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::Rule;
 use crate::edit::{Change, Choice, Edit, Finding, Proposal, Severity, Span};
-use crate::syntax::Test;
 use crate::syntax::lit::Word;
+use crate::syntax::{Passage, Scope, Test};
 
 pub struct Draft<'t> {
     pub test: &'t Test<'t>,
-    id: std::sync::Arc<str>,
-    pub(super) summary: String,
+    pub(super) rule: &'t Rule,
     pub(super) proposal: Proposal,
     commands: Vec<CommandEdit<'t>>,
     /// Answers that hold for a whole file or function, by question and offset.
@@ -33,16 +32,29 @@ impl<'t> CommandEdit<'t> {
 }
 
 impl<'t> Draft<'t> {
-    pub(super) fn new(rule: &Rule, test: &'t Test<'t>) -> Self {
-        let (id, summary) = (rule.id.clone(), rule.summary.clone());
+    pub(super) fn new(rule: &'t Rule, test: &'t Test<'t>) -> Self {
         Self {
             test,
-            id,
-            summary,
+            rule,
             proposal: Proposal::default(),
             commands: Vec::new(),
             answers: HashMap::new(),
         }
+    }
+
+    /// Visits each passage in `scope` that holds one of the rule's literals.
+    pub fn read(&mut self, scope: Scope, mut visit: impl FnMut(&Passage<'t>, &mut Self)) {
+        let (test, rule) = (self.test, self.rule);
+        test.read(scope, rule.needles(), |passage| visit(passage, self));
+    }
+
+    pub fn changes(&self) -> &[Change] {
+        &self.proposal.changes
+    }
+
+    pub fn discard_changes(&mut self) {
+        self.proposal.changes.clear();
+        self.commands.clear();
     }
 
     pub fn change(&mut self, change: impl Into<Change>) {
@@ -71,7 +83,7 @@ impl<'t> Draft<'t> {
         choices: Vec<Choice>,
     ) {
         self.proposal.findings.push(Finding {
-            rule: self.id.clone(),
+            rule: self.rule.id.clone(),
             severity,
             span,
             message,

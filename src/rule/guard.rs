@@ -11,6 +11,7 @@ use super::file::Compiler;
 use super::schema::{self, Text};
 use super::template::Template;
 use crate::edit::{Choice, Severity};
+use crate::syntax::Needles;
 
 #[derive(Debug)]
 pub(super) struct Guards(Vec<Guard>);
@@ -58,6 +59,12 @@ impl Guards {
         // A site that is none of the rewrite's business gets no note.
         guards.sort_by_key(|guard| guard.reason.is_given());
         Ok(Self(guards))
+    }
+
+    /// Literals without which a statement is passed over in silence.
+    pub fn needles(&self) -> impl Iterator<Item = Needles> {
+        let required = self.0.iter().filter(|guard| guard.wanted && !guard.reason.is_given());
+        required.map(|guard| guard.condition.needles())
     }
 
     pub fn hold(&self, site: &Site, draft: &mut Draft) -> Answer {
@@ -127,8 +134,8 @@ impl Reason {
                 .ok()?;
             Some(String::from_utf8_lossy(&text).into_owned())
         };
-        let message =
-            fill(&self.because).unwrap_or_else(|| otherwise.unwrap_or(&draft.summary).to_owned());
+        let message = fill(&self.because)
+            .unwrap_or_else(|| otherwise.unwrap_or(&draft.rule.summary).to_owned());
         draft.report(severity, site.span, message, fill(&self.todo), choices);
     }
 }

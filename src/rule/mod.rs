@@ -87,7 +87,7 @@ impl Rule {
     }
 
     /// `is_named` says that the user named this very file.
-    pub fn propose<'t>(&self, test: &'t Test<'t>, is_named: bool) -> Proposal {
+    pub fn propose<'t>(&'t self, test: &'t Test<'t>, is_named: bool) -> Proposal {
         if !self.targets.is_empty() && condition::is_for(test, &self.targets) != Some(true) {
             return Proposal::default();
         }
@@ -100,6 +100,12 @@ impl Rule {
         }
         run_rewrite::run(&self.run_rewrites, &mut draft);
         draft.finish()
+    }
+
+    /// Without the rewrites that need a release after `release`.
+    pub fn up_to(mut self, release: u32) -> Self {
+        self.passes = self.passes.into_iter().flat_map(|pass| pass.up_to(release)).collect();
+        self.with_needles()
     }
 
     fn with_needles(mut self) -> Self {

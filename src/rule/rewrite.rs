@@ -20,6 +20,9 @@ pub(super) struct Rewrite {
     pub scope: Scope,
     pub needles: Needles,
     pub guards: Guards,
+    /// A later release than the rule's own.
+    pub since: Option<u32>,
+    pub takes_fragments: bool,
     action: Action,
     reason: Reason,
 }
@@ -95,7 +98,9 @@ impl Rewrite {
         };
         let guards = Guards::compile(&keys.when, &keys.unless, &holes, compiler)?;
         let reason = Reason::compile(&keys.because, &keys.todo, &holes, compiler)?;
-        Ok(Self { finder, scope, needles, guards, action, reason })
+        let needles = Needles::rarest(std::iter::once(needles).chain(guards.needles()));
+        let (since, takes_fragments) = (keys.since, keys.fragments.unwrap_or(true));
+        Ok(Self { finder, scope, needles, guards, since, takes_fragments, action, reason })
     }
 
     pub fn templates(&self) -> impl Iterator<Item = &Template> {

@@ -88,6 +88,8 @@ pub(super) struct Rewrite {
     pub choose: Vec<Choice>,
     #[serde(default)]
     pub delete_line: bool,
+    pub fragments: Option<bool>,
+    pub since: Option<u32>,
     pub language: Option<Language>,
     #[serde(rename = "in")]
     pub regions: Option<Vec<Region>>,
@@ -161,6 +163,8 @@ pub(super) struct Condition {
     pub must_fail: Option<bool>,
     #[serde(default)]
     pub any_of: Vec<Spanned<Condition>>,
+    #[serde(default)]
+    pub none_of: Vec<Spanned<Condition>>,
     pub because: Option<Text>,
     pub todo: Option<Text>,
 }

@@ -38,6 +38,12 @@ impl Pass {
         groups.into_iter().map(pass).collect()
     }
 
+    /// Without the rewrites that need a release after `release`.
+    pub fn up_to(mut self, release: u32) -> Vec<Pass> {
+        self.rewrites.retain(|rewrite| rewrite.since <= Some(release));
+        Self::by_dialect(self.rewrites)
+    }
+
     pub fn for_named_files(self) -> Self {
         Self { needs_named_file: true, ..self }
     }
@@ -131,9 +137,9 @@ impl<'s> Search<'s, '_> {
         pattern: &Pattern,
         start: usize,
     ) -> impl Iterator<Item = Attempt> + use<> {
-        let fits =
-            if self.passage.is_check() { &[Fit::Whole, Fit::Fragment][..] } else { &[Fit::Whole] };
-        let head = match start == 0 && self.passage.starts_midway() {
+        let may_be_fragment = self.passage.is_check() && rewrite.takes_fragments;
+        let fits = if may_be_fragment { &[Fit::Whole, Fit::Fragment][..] } else { &[Fit::Whole] };
+        let head = match start == 0 && may_be_fragment && self.passage.starts_midway() {
             true => rewrite
                 .templates()
                 .map(Template::kept_head)
@@ -205,7 +211,9 @@ impl<'s> Search<'s, '_> {
         if !passage.text[span].contains_str("{{") && !passage.text[span].contains_str("[[") {
             return;
         }
-        for (rewrite, pattern) in self.rewrites.clone() {
+        for (rewrite, pattern) in
+            self.rewrites.clone().into_iter().filter(|(rewrite, _)| rewrite.takes_fragments)
+        {
             let spells_removed_word = |found: &Match| {
                 let spelled = pattern.words().filter(|(item, word)| {
                     found.items[*item].clone().is_some_and(|at| passage.bytes_of(at) == *word)

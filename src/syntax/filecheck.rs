@@ -64,6 +64,11 @@ impl Prefix {
             || self.checkers.iter().any(|checker| other.checkers.contains(checker))
     }
 
+    /// Does every run of FileCheck that reads the directives of `other` read this one's too?
+    pub fn covers(&self, other: &Prefix) -> bool {
+        other.checkers.iter().all(|checker| self.checkers.contains(checker))
+    }
+
     fn add(&mut self, checker: usize, input: Output) {
         self.languages = self.languages | input.languages;
         self.checkers.push(checker);

@@ -37,6 +37,12 @@ impl Needles {
         Self::new(sets.into_iter().flat_map(|set| &set.literals))
     }
 
+    /// The set whose shortest literal is longest, since that tends to be the rarest; the first of equals.
+    pub fn rarest(sets: impl IntoIterator<Item = Needles>) -> Self {
+        let shortest = |set: &Needles| std::cmp::Reverse(set.literals.iter().map(Vec::len).min());
+        sets.into_iter().min_by_key(shortest).unwrap_or_default()
+    }
+
     pub fn literals(&self) -> &[Vec<u8>] {
         &self.literals
     }

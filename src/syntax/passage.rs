@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::{Deref, Range};
 
+use bstr::ByteSlice;
 use smallvec::SmallVec;
 
 use super::filecheck::{Check, CheckKind};
@@ -119,6 +120,28 @@ impl Passage<'_> {
             .iter()
             .filter(|check| check.pattern.start < span.end && span.start < check.pattern.end);
         touched.map(|check| Edit::delete(check.pattern)).collect()
+    }
+
+    /// Deletes a declaration with the `; Function Attrs:` line above it, which may be a CHECK line too.
+    pub fn remove_declaration(&self) -> SmallVec<[Edit; 1]> {
+        let mut edits = self.remove_statements(self.all());
+        let above = lines::above(self.text, lines::at(self.text, self.span(0).start));
+        let attributes = above
+            .and_then(|line| Some((line, line.start + self.text[line].find("Function Attrs:")?)));
+        if let Some((line, start)) = attributes {
+            let opening =
+                self.text[line.start..start].trim_end_with(|c| c == ';' || c.is_whitespace());
+            match self.checks.first() {
+                None if opening.is_empty() => {
+                    edits.insert(0, Edit::delete(lines::whole(self.text, line)))
+                }
+                Some(check) if opening.contains_str(&self.text[check.name]) => {
+                    edits.insert(0, Edit::delete(Span::new(line.start + opening.len(), line.end)));
+                }
+                _ => {}
+            }
+        }
+        edits
     }
 
     /// The tokens in `range` on one line, with a space for each comment or line end among them.

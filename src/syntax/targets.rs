@@ -1,11 +1,9 @@
 //! The back ends that a test is compiled for.
 
-use std::sync::LazyLock;
-
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::{Needles, Scope, Test};
+use super::Test;
 
 /// Each back end's folder, with the starts of its architectures' names. The first that fits counts.
 const BACK_ENDS: [(&str, &[&str]); 25] = [
@@ -77,7 +75,7 @@ pub(super) fn of(test: &Test) -> Vec<Target> {
         .map(Target::of_triple)
         .collect();
     if targets.is_empty() {
-        targets.extend(module_triples(test).iter().map(|triple| Target::of_triple(triple)));
+        targets.extend(test.module_settings("triple").into_iter().map(Target::of_triple));
     }
     if targets.is_empty() {
         let mut folders = test.path.parent().into_iter().flat_map(|folder| folder.iter().rev());
@@ -86,15 +84,4 @@ pub(super) fn of(test: &Test) -> Vec<Target> {
     }
     targets.dedup();
     targets
-}
-
-fn module_triples(test: &Test) -> Vec<String> {
-    static NEEDLES: LazyLock<Needles> = LazyLock::new(|| Needles::new(["triple"]));
-    let mut triples = Vec::new();
-    test.read(Scope::IR_CODE, &NEEDLES, |statement| {
-        if statement.is(0, "target") && statement.is(1, "triple") && statement.bytes(3).len() > 2 {
-            triples.push(String::from_utf8_lossy(&statement.bytes(3)[1..]).into_owned());
-        }
-    });
-    triples
 }

@@ -6,7 +6,9 @@ use std::path::Path;
 use super::filecheck::{self, Check, LineRole, Prefixes};
 use super::ir::Symbols;
 use super::lit::{Command, Script};
-use super::{FileKind, Languages, Locator, Part, Region, Target, lines, parts, targets};
+use super::{
+    FileKind, Languages, Locator, Needles, Part, Region, Scope, Target, lines, parts, targets,
+};
 use crate::edit::Span;
 
 /// Why a file is not rewritten at all.
@@ -70,6 +72,19 @@ impl<'t> Test<'t> {
     /// What the test is compiled for: by its triples or, where it names none, by its folder.
     pub fn targets(&self) -> &[Target] {
         self.targets.get_or_init(|| targets::of(self))
+    }
+
+    /// The strings of `target triple` or `target datalayout`: one for each module that sets it.
+    pub fn module_settings(&'t self, key: &str) -> Vec<&'t str> {
+        let mut values = Vec::new();
+        self.read(Scope::IR_CODE, &Needles::new([key]), |statement| {
+            if let (true, [b'"', value @ .., b'"']) =
+                (statement.is(0, "target") && statement.is(1, key), statement.bytes(3))
+            {
+                values.extend(str::from_utf8(value).ok().filter(|value| !value.is_empty()));
+            }
+        });
+        values
     }
 
     pub fn symbols(&self) -> &Symbols {

@@ -1,6 +1,7 @@
 //! Adds the edits that keep a test working after a rule's own, so that no rule has to think of them.
 
 mod alignment;
+mod declarations;
 mod emptied_checks;
 mod line_numbers;
 mod quoting;
@@ -15,6 +16,7 @@ use crate::syntax::Test;
 pub(super) fn apply<'t>(test: &'t Test<'t>, rule: &Rule, proposal: &mut Proposal) {
     let steps = [
         drop_overlaps,
+        declarations::merge,
         variables::keep_defined,
         emptied_checks::delete,
         quoting::requote,

@@ -222,6 +222,7 @@ impl<'m> Matcher<'m> {
             (Step::TypeSuffix, _) if is_ir => return tokens.after_type_suffix(at),
             (Step::TypeSuffix, _) => tokens.is_any(at, &["*", "&", "&&", "const"]),
             (Step::One(Atom::Value), _) => return tokens.after_value(at),
+            (Step::One(Atom::Attribute), _) => return tokens.after_attribute(at),
             (Step::One(Atom::Token), _) | (_, Some(Kind::Wild)) => true,
             (Step::One(Atom::Int), Some(Kind::Number)) => !tokens.bytes(at).contains(&b'.'),
             (Step::One(Atom::Global), Some(kind)) => {

@@ -72,6 +72,7 @@ enum Atom {
     Global,
     Local,
     Int,
+    Attribute,
 }
 
 impl Pattern {
@@ -89,7 +90,7 @@ impl Pattern {
 
     /// Every match holds one of these.
     pub fn needles(&self) -> Needles {
-        Needles::new(required_literals(&self.items).unwrap_or_default())
+        required_literals(&self.items)
     }
 
     pub fn spans_statements(&self) -> bool {
@@ -133,13 +134,28 @@ impl Pattern {
 
     /// Is there a match whose item `item`, or whose end for one past the last, lies at token `at`?
     pub fn is_pinned(&self, passage: &Passage, item: usize, at: usize) -> bool {
-        /// How many tokens back a pattern that starts with holes is looked for.
-        const LOOK_BEHIND: usize = 256;
+        /// How many tokens or pairs of brackets back a pattern with holes is looked for.
+        const LOOK_BEHIND: usize = 64;
         let is_fixed = self.items[..item].iter().all(|item| matches!(item.node, Node::Literal(..)));
-        let earliest = at.saturating_sub(if is_fixed { item } else { LOOK_BEHIND });
+        let back = |&index: &usize| {
+            let previous = index.checked_sub(1)?;
+            Some(
+                passage
+                    .partner(previous)
+                    .filter(|open| *open < previous && !is_fixed)
+                    .unwrap_or(previous),
+            )
+        };
+        let starts = || {
+            std::iter::successors(Some(at), back)
+                .take(1 + if is_fixed { item } else { LOOK_BEHIND })
+        };
         let end = if item == self.items.len() { at } else { passage.len() };
-        let mut matcher = Matcher::new(self, passage, earliest..end);
-        (earliest..=at).any(|start| {
+        let mut matcher = None;
+        starts().filter(|&start| self.may_start_at(passage, start)).any(|start| {
+            let matcher = matcher.get_or_insert_with(|| {
+                Matcher::new(self, passage, starts().last().unwrap_or(at)..end)
+            });
             matcher.run(Attempt { pin: Some((item, at)), ..Attempt::whole(start) }).is_some()
         })
     }
@@ -203,17 +219,15 @@ impl Shape {
     }
 }
 
-/// The set whose shortest literal is longest, since that tends to be the rarest.
-fn required_literals(items: &[Item]) -> Option<Vec<Vec<u8>>> {
-    let of_item = |item: &Item| match &item.node {
-        Node::Literal(_, bytes) => Some(vec![bytes.clone()]),
-        Node::Hole(hole) if hole.repeat.start == 0 => None,
-        Node::Hole(Hole { shape: Shape::Alternatives(alternatives), .. }) => {
-            let sets: Option<Vec<_>> =
-                alternatives.iter().map(|items| required_literals(items)).collect();
-            sets.map(|sets| sets.concat())
+fn required_literals(items: &[Item]) -> Needles {
+    Needles::rarest(items.iter().map(|item| match &item.node {
+        Node::Literal(_, bytes) => Needles::new([bytes]),
+        Node::Hole(hole) if hole.repeat.start == 0 => Needles::default(),
+        Node::Hole(Hole { shape: Shape::Alternatives(alternatives), .. }) => Needles::union(
+            &alternatives.iter().map(|items| required_literals(items)).collect::<Vec<_>>(),
+        ),
+        Node::Hole(hole) => {
+            Needles::new(hole.filter.iter().filter_map(|filter| filter.name.literals()).flatten())
         }
-        Node::Hole(hole) => hole.filter.as_ref()?.name.literals(),
-    };
-    items.iter().rev().filter_map(of_item).max_by_key(|set| set.iter().map(Vec::len).min())
+    }))
 }

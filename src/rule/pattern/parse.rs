@@ -9,7 +9,7 @@ use crate::rule::table::Tables;
 use crate::syntax::{Dialect, Kind, is_name_byte, lex_pattern};
 
 const MAX_GROUP_DEPTH: usize = 32;
-const KINDS: &str = "type, value, global, local, int, any, argument";
+const KINDS: &str = "type, value, global, local, int, attribute, any, argument";
 
 /// The text of a pattern or template, cut at its holes.
 pub(in crate::rule) enum Piece {
@@ -217,6 +217,7 @@ impl Parser<'_> {
             "global" => Shape::One(Atom::Global),
             "local" => Shape::One(Atom::Local),
             "int" => Shape::One(Atom::Int),
+            "attribute" => Shape::One(Atom::Attribute),
             "any" => Shape::Any,
             "argument" => Shape::Argument,
             _ => {

@@ -1,9 +1,13 @@
 //! What IR looks like: its statements, types, values and symbols.
 
+mod attributes;
+mod operands;
 pub(super) mod statement;
 mod symbols;
 mod types;
 mod values;
 
+pub use attributes::{Attribute, attribute_rank};
+pub use operands::Operand;
 pub use symbols::{Function, Symbols, bare_name};
 pub use types::is_primitive;

@@ -85,6 +85,13 @@ impl Symbols {
             .filter(|function| function.extent.unwrap_or(function.header).contains(offset))
     }
 
+    /// The function at `offset`, or else the next, since CHECK lines often stand above theirs.
+    pub fn function_near(&self, offset: usize) -> Option<&Function> {
+        let later = &self.functions
+            [self.functions.partition_point(|function| function.header.start <= offset)..];
+        self.function_at(offset).or_else(|| later.iter().find(|function| function.extent.is_some()))
+    }
+
     pub fn is_called(&self, test: &Test, name: &[u8]) -> bool {
         self.uses(test).called.contains(name)
     }

@@ -90,7 +90,14 @@ impl Iterator for Lexer<'_> {
     }
 }
 
-impl Tokens<'_> {
+impl<'t> Tokens<'t> {
+    /// All of `text`, read as IR code.
+    pub fn of_ir(text: &'t [u8]) -> Self {
+        let mut tokens = Self::new(text);
+        tokens.lex(Span::new(0, text.len()), Mode::Code(Language::Ir));
+        tokens
+    }
+
     /// Appends the tokens of `span` that a rule can match.
     pub(super) fn lex(&mut self, span: Span, mode: Mode) {
         for (kind, span) in Lexer::new(self.text, span, mode) {

@@ -1,0 +1,206 @@
+//! Calls of `llvm.dbg.*` become `#dbg_*` records.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::regexes;
+use crate::edit::{Change, Edit, Span};
+use crate::rule::{Draft, Native};
+use crate::syntax::{Kind, Passage, Scope, wildcard};
+
+/// Each kind of record, with the places of the arguments that have to be metadata nodes, and their count.
+const KINDS: [(&str, &[usize], usize); 4] = [
+    ("value", &[1, 2], 3),
+    ("declare", &[1, 2], 3),
+    ("assign", &[1, 2, 3, 5], 6),
+    ("label", &[0], 1),
+];
+
+pub static RULE: Native =
+    Native { needles: &["llvm.dbg", "dbg.value", "dbg.declare", "dbg.assign", "dbg.label"], run };
+
+fn run(draft: &mut Draft) {
+    draft.read(Scope::IR, |passage, draft| {
+        let names =
+            passage.all().filter_map(|index| Some((index, record_name(passage.bytes(index))?)));
+        for (name, record) in names {
+            let edits = if passage.is(0, "declare") && !passage.is_negative() {
+                Ok(passage.remove_declaration().into_vec())
+            } else if passage.is(0, "uselistorder") {
+                Ok(passage.remove_statements(passage.all()).into_vec())
+            } else if passage.is_check() {
+                Ok(in_check(passage, name, record))
+            } else {
+                in_code(passage, name, &record)
+            };
+            match edits {
+                Ok(edits) => draft.change(Change::new(passage.span(name), edits)),
+                Err(why) => {
+                    draft.leave(passage.span(name), why, "repair or delete it, and run again")
+                }
+            }
+        }
+        regexes::rewrite(passage, &[], draft, |regex| {
+            let old = ["@llvm.dbg.", "@llvm\\.dbg\\.", "llvm.dbg.", "llvm\\.dbg\\."]
+                .into_iter()
+                .find(|old| regex.contains_str(old))?;
+            let is_plain = !["call", "metadata", "#dbg_", "dbg.cu"]
+                .iter()
+                .any(|word| regex.contains_str(word));
+            is_plain.then(|| regex.replace(old, "#dbg_").into())
+        });
+    });
+    let mut flags = draft
+        .test
+        .script()
+        .commands()
+        .filter_map(|command| command.flag("write-experimental-debuginfo"));
+    if let Some(flag) = flags.find(|flag| !flag.is_on()).filter(|_| !draft.changes().is_empty()) {
+        draft.discard_changes();
+        draft.leave(
+            flag.word.span,
+            "the test asks for debug intrinsics",
+            "drop the flag and run again, or delete the test",
+        );
+    }
+}
+
+/// For a token that names one or all of the intrinsics, what names the records.
+fn record_name(token: &[u8]) -> Option<Cow<'static, [u8]>> {
+    let name = token.strip_prefix(b"@").unwrap_or(token);
+    let rest =
+        name.strip_prefix(b"llvm.").or((token == name).then_some(name))?.strip_prefix(b"dbg")?;
+    match rest.strip_prefix(b".").unwrap_or(rest) {
+        // Without its `@`, this also finds `!llvm.dbg.cu`, and has to go on doing so.
+        b"" if token.starts_with(b"llvm") => Some(b"{{llvm.dbg|#dbg_}}".into()),
+        b"" if token.starts_with(b"@") => Some(b"#dbg_".into()),
+        kind if rest.starts_with(b".")
+            && (kind == b"addr"
+                || wildcard::at_start(kind).is_some()
+                || KINDS.iter().any(|(known, ..)| kind.starts_with_str(known))) =>
+        {
+            Some([b"#dbg_", kind].concat().into())
+        }
+        _ => None,
+    }
+}
+
+fn in_code(call: &Passage, name: usize, record: &[u8]) -> Result<Vec<Edit>, &'static str> {
+    let kind = KINDS.iter().find(|(kind, ..)| record[b"#dbg_".len()..] == *kind.as_bytes());
+    let (_, nodes, count) = kind.ok_or("no record stands for this intrinsic")?;
+    let start = start_of_call(call, name).filter(|&start| {
+        start == 0 || call.is(start - 1, "{") || call.kind(start - 1) == Some(Kind::Label)
+    });
+    let close = call.partner(name + 1).filter(|_| call.is(name + 1, "("));
+    let (Some(start), Some(close)) = (start, close) else {
+        return Err("only a plain call can become a record");
+    };
+
+    let mut edits = call.replace(start..name + 1, record.to_vec()).into_vec();
+    let mut arguments = call.arguments(name + 1);
+    // Up to LLVM 5, `llvm.dbg.value` had an offset.
+    if arguments.len() == 4
+        && call
+            .bytes_of(arguments[1].clone())
+            .fields_with(char::is_whitespace)
+            .eq([&b"i64"[..], b"0"])
+    {
+        let offset = arguments.remove(1);
+        edits.extend(call.remove(offset.start..offset.end + 1));
+    }
+    let is_node = |argument: &Range<usize>| {
+        call.kind(argument.start + 1) == Some(Kind::Metadata) || call.is(argument.start + 2, "{")
+    };
+    let is_well_formed = arguments.len() == *count
+        && arguments
+            .iter()
+            .all(|argument| call.is(argument.start, "metadata") && argument.len() > 1)
+        && nodes.iter().all(|&at| is_node(&arguments[at]));
+    if !is_well_formed {
+        return Err("these are not the arguments that a record takes");
+    }
+    edits.extend(
+        arguments.iter().flat_map(|argument| call.remove(argument.start..argument.start + 1)),
+    );
+
+    let location = call
+        .outermost(close + 1..call.len())
+        .find(|&index| call.is(index, "!dbg"))
+        .ok_or("a record needs a `!dbg` location, and this call has none")?;
+    let location =
+        location + 1..call.after_value(location + 1).ok_or("the `!dbg` location cannot be read")?;
+    let end = call
+        .outermost(location.end..call.len())
+        .find(|&index| call.kind(index) == Some(Kind::Close))
+        .unwrap_or(call.len());
+    edits.extend(
+        call.replace(close..end, [b", ", call.one_line(location).as_slice(), b")"].concat()),
+    );
+    Ok(edits)
+}
+
+/// Where `tail call void` starts before the name, or as much of it as is there.
+fn start_of_call(passage: &Passage, name: usize) -> Option<usize> {
+    let before = |index: usize| {
+        let previous = index.checked_sub(1)?;
+        let hides_part_of_call = passage.kind(previous) == Some(Kind::Wild)
+            && (0..previous).any(|at| passage.is_any(at, &["call", "void"]));
+        match passage.partner(previous) {
+            Some(open) if open > 0 && passage.is_any(open - 1, &["addrspace", "void"]) => {
+                Some(open)
+            }
+            _ => (hides_part_of_call
+                || passage.is_any(
+                    previous,
+                    &["void", "call", "tail", "notail", "addrspace", "fastcc", "spir_func"],
+                ))
+            .then_some(previous),
+        }
+    };
+    std::iter::successors(before(name), |&index| before(index)).last()
+}
+
+/// A CHECK line can show any part of the call, and hide any part behind a regex.
+fn in_check(check: &Passage, name: usize, record: Cow<'static, [u8]>) -> Vec<Edit> {
+    let start = start_of_call(check, name).unwrap_or(name);
+    let mut edits = check.replace(start..name + 1, record).into_vec();
+    let rest = name + 1..check.len();
+    let is_loose = |index: usize| wildcard::spans_tokens(check.bytes(index));
+    for index in rest.clone().filter(|&index| check.is(index, "metadata")) {
+        let gap_end = if check.is_interrupted_at(index + 1) {
+            check.span(index).end
+        } else {
+            check.span(index + 1).start
+        };
+        edits.push(Edit::delete(Span::new(check.span(index).start, gap_end)));
+    }
+    let unmatched = |&index: &usize| {
+        check.is(index, ")") && check.partner(index).is_none_or(|open| open == name + 1)
+    };
+    let close = rest.clone().find(unmatched);
+    let keyword = rest.clone().find(|&index| check.is(index, "!dbg"));
+    match (close, keyword) {
+        (Some(close), Some(keyword)) if close < keyword => {
+            edits.extend(check.replace(close..keyword + 1, b","))
+        }
+        (_, Some(keyword)) => edits.extend(check.remove(keyword..keyword + 1)),
+        // The regex before the parenthesis takes the location in.
+        (Some(close), None) if close + 1 == check.len() && is_loose(close - 1) => {}
+        (Some(close), None) => {
+            let end = check.after_attributes(close + 1);
+            edits.extend(check.replace(close..end + usize::from(check.is(end, ",")), b","));
+        }
+        (None, None) => {}
+    }
+    let location_end = keyword
+        .and_then(|keyword| check.after_value(keyword + 1))
+        .filter(|&end| !check.is(end - 1, "!") && end > 0);
+    if let Some(end) = location_end
+        .filter(|&end| !check.breaks_off_at(end) || wildcard::is_in(check.bytes(end - 1)))
+    {
+        edits.push(Edit::insert(check.span(end - 1).end, b")"));
+    }
+    edits
+}

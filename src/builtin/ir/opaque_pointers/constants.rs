@@ -1,0 +1,78 @@
+//! Constant casts between pointers, and constant `getelementptr`s that add nothing, which LLVM folds away.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::edit::{Edit, Span};
+use crate::syntax::{Kind, Passage, wildcard};
+
+pub(super) struct Fold {
+    pub whole: Range<usize>,
+    /// The operand that is left.
+    pub kept: Range<usize>,
+}
+
+impl Fold {
+    /// Deletes all that stands before the operand.
+    pub fn opening(&self, passage: &Passage) -> SmallVec<[Edit; 1]> {
+        let mut edits = passage.replace(self.whole.start..self.kept.start, b"");
+        if let Some(last) = edits.last_mut().filter(|_| !passage.is_interrupted_at(self.kept.start))
+        {
+            last.span.end = passage.span(self.kept.start).start;
+        }
+        edits
+    }
+
+    /// Deletes all that stands behind the operand.
+    pub fn closing(&self, passage: &Passage) -> SmallVec<[Edit; 1]> {
+        let mut edits = passage.replace(self.kept.end..self.whole.end, b"");
+        if !passage.is_interrupted_at(self.kept.end) {
+            edits[0].span = Span::new(passage.gap_before(self.kept.end).start, edits[0].span.end);
+        }
+        edits
+    }
+}
+
+/// The fold of the constant expression that ends at `close`.
+pub(super) fn fold(passage: &Passage, close: usize) -> Option<Fold> {
+    let open = passage.partner(close)?;
+    let opcode = open.checked_sub(1 + usize::from(passage.is(open.wrapping_sub(1), "inbounds")))?;
+    if !passage.is(opcode, "bitcast") && !passage.is(opcode, "getelementptr") {
+        return None;
+    }
+    let (whole, operands) = (opcode..close + 1, passage.inside(open));
+    // Without a typed pointer in it, the author wrote this for opaque pointers, and on purpose.
+    if !operands
+        .clone()
+        .any(|index| passage.is(index, "*") || passage.kind(index) == Some(Kind::Wild))
+    {
+        return None;
+    }
+    let Some(operand) = passage
+        .unmoved_pointer(opcode, operands.clone())
+        .filter(|operand| !operand.value.is_empty())
+    else {
+        return hidden_operand(passage, opcode, operands).map(|kept| Fold { whole, kept });
+    };
+    // An alias's constant expression goes without a type, and the global that is left needs one.
+    let is_aliasee = passage.is(opcode.wrapping_sub(1), ",") && passage.parent(opcode).is_none();
+    let folds_to_name = !matches!(passage.kind(operand.value.start), Some(Kind::Word))
+        || fold(passage, operand.value.end - 1).is_some();
+    let kept = if is_aliasee && folds_to_name { operand.tokens() } else { operand.value };
+    Some(Fold { whole, kept })
+}
+
+/// In `bitcast ({{.*}} to i8*)` and `getelementptr ({{.*}}, i32 0, i32 0)`, the regex stands for the operand too.
+fn hidden_operand(
+    passage: &Passage,
+    opcode: usize,
+    operands: Range<usize>,
+) -> Option<Range<usize>> {
+    let regex =
+        Some(operands.start).filter(|&at| passage.is(at, "{{.*}}") || passage.is(at, "{{.+}}"))?;
+    let is_cast = passage.is(opcode, "bitcast")
+        && passage.is(regex + 1, "to")
+        && passage.is(operands.end - 1, "*");
+    (is_cast && wildcard::spans_tokens(passage.bytes(regex))).then_some(regex..regex + 1)
+}

@@ -1,0 +1,248 @@
+//! `T*` becomes `ptr`, and all that was spelled after the pointee type follows.
+
+mod constants;
+mod mangling;
+mod outside_tokens;
+mod variables;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use crate::edit::{Change, Edit, Span};
+use crate::rule::{Draft, Native};
+use crate::syntax::{Dialect, Kind, Languages, Passage, Region, Scope, Test, wildcard};
+
+pub static RULE: Native = Native { needles: &["*", ".p0i", ".p0f", ".p0v", ".p0p", ".p0s"], run };
+
+fn run(draft: &mut Draft) {
+    let test = draft.test;
+    let mut rewriter = Rewriter {
+        test,
+        edits: Vec::new(),
+        has_typed_code: false,
+        quoted: Vec::new(),
+        dropped: Vec::new(),
+    };
+    // Tests that pipe themselves through `sed` keep variants of their code in comments.
+    let reads_comments =
+        test.script().commands().any(|command| command.tool() == "sed" && !command.is_piped_into);
+    let regions =
+        &[Region::Code, Region::Check, Region::Comment][..2 + usize::from(reads_comments)];
+    let mut scope = Scope::new(Languages::IR | Languages::MIR, Dialect::Ir, regions);
+    scope.output = Languages::IR;
+    draft.read(scope, |passage, draft| rewriter.rewrite(passage, draft));
+
+    let Rewriter { has_typed_code, quoted, dropped, .. } = rewriter;
+    // In an analysis's output, a star beside a type can mean other things. Only typed code vouches for it.
+    if has_typed_code || !test.text.contains_str(" ptr ") {
+        quoted.into_iter().for_each(|change| draft.change(change));
+    }
+    variables::define_elsewhere(&dropped, draft);
+    outside_tokens::rewrite_greps(draft);
+    let mut flags = test.script().commands().filter_map(|command| command.flag("opaque-pointers"));
+    if let Some(flag) = flags.find(|flag| !flag.is_on()) {
+        draft.discard_changes();
+        draft.leave(
+            flag.word.span,
+            "the test asks for typed pointers",
+            "drop the flag and run again, or delete the test",
+        );
+    }
+}
+
+struct Rewriter<'t> {
+    test: &'t Test<'t>,
+    /// Those of the passage at hand, from its end backwards.
+    edits: Vec<Edit>,
+    has_typed_code: bool,
+    /// Changes of CHECK lines for output that only quotes IR.
+    quoted: Vec<Change>,
+    /// Stretches of CHECK patterns that go, and that define FileCheck variables.
+    dropped: Vec<Span>,
+}
+
+impl<'t> Rewriter<'t> {
+    fn rewrite(&mut self, passage: &Passage<'t>, draft: &mut Draft) {
+        let is_ir_code = passage.region == Region::Code && passage.languages == Languages::IR;
+        if is_ir_code && let Some(opcode) = implicit_type(passage) {
+            let help =
+                "give it its explicit type, as the rule `explicit-load-type` does for `load`";
+            draft.leave(
+                passage.span(opcode),
+                "this instruction takes its type from the pointer",
+                help,
+            );
+        }
+        self.within(passage, self.part_with_types(passage), draft);
+        if passage.is_check() {
+            let taken: Vec<Span> = self.edits.iter().map(|edit| edit.span).collect();
+            self.dropped.extend(
+                taken
+                    .iter()
+                    .rev()
+                    .filter(|span| wildcard::definitions(&passage.text[**span]).next().is_some()),
+            );
+            super::regexes::rewrite(passage, &taken, draft, outside_tokens::in_regex);
+        }
+        if self.edits.is_empty() {
+            return;
+        }
+        self.has_typed_code |= is_ir_code;
+        let change = Change::new(
+            self.edits[self.edits.len() - 1].span.through(self.edits[0].span),
+            self.edits.drain(..).rev(),
+        );
+        let prints_module = |check| {
+            self.test
+                .printers(check)
+                .all(|printer| printer.tool() != "opt" || printer.has_flag(&["S"]))
+        };
+        if passage.is_negative() || passage.checks.first().is_none_or(prints_module) {
+            draft.change(change);
+        } else {
+            self.quoted.push(change);
+        }
+    }
+
+    /// Alias analysis prints `T*` for the type of an access, whatever the pointers are.
+    fn part_with_types(&self, passage: &Passage<'t>) -> Range<usize> {
+        let evaluates_aliases = |check| {
+            self.test
+                .printers(check)
+                .flat_map(|printer| printer.arguments())
+                .any(|word| word.text.contains("aa-eval"))
+        };
+        if !passage.checks.first().is_some_and(evaluates_aliases) {
+            return passage.all();
+        }
+        let starts_instruction = |&index: &usize| {
+            passage.is_any(index, &["=", "store", "call", "invoke", "define", "declare"])
+        };
+        passage.all().find(starts_instruction).unwrap_or(passage.len())..passage.len()
+    }
+
+    /// Goes backwards, so that the outermost star of a type is met first.
+    fn within(&mut self, passage: &Passage, range: Range<usize>, draft: &mut Draft) {
+        let mut index = range.end;
+        while index > range.start {
+            index -= 1;
+            match passage.bytes(index) {
+                b"*" => index = self.pointer(passage, index, draft).unwrap_or(index),
+                b")" => {
+                    let Some(fold) = constants::fold(passage, index)
+                        .filter(|fold| fold.whole.start >= range.start)
+                    else {
+                        continue;
+                    };
+                    self.edits.extend(fold.closing(passage).into_iter().rev());
+                    self.within(passage, fold.kept.clone(), draft);
+                    self.edits.extend(fold.opening(passage).into_iter().rev());
+                    index = fold.whole.start;
+                }
+                [b'@' | b'l', ..] => self.edits.extend(mangling::rename(passage, index)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Rewrites the pointer type that ends in `star`, and returns where it starts.
+    fn pointer(&mut self, passage: &Passage, star: usize, draft: &mut Draft) -> Option<usize> {
+        let is_ir_code = passage.region == Region::Code && passage.languages == Languages::IR;
+        // The printer sets no blank before a star, so one that has a blank is a product.
+        if !is_ir_code && !passage.gap_before(star).is_empty() {
+            return None;
+        }
+        let Some(start) = self.type_start(passage, star) else {
+            let is_cut_off = passage.is_check()
+                && star > 0
+                && passage.kind(star - 1) == Some(Kind::Close)
+                && passage.partner(star - 1).is_none();
+            if is_ir_code || (is_cut_off && self.has_typed_code) {
+                draft.leave(
+                    passage.span(star),
+                    "the type that this `*` points to cannot be read",
+                    "write `ptr` by hand, and run again",
+                );
+            }
+            return None;
+        };
+        let ty = start..star + 1;
+        let pointee = passage.pointee(&ty)?;
+        // A regex at the start may stand for more than the pointee, so it stays.
+        let first = passage.bytes(start);
+        let is_loose = first.starts_with(b"{{") && wildcard::spans_tokens(first);
+        let mut text = Cow::Borrowed(if is_loose { b"{{.*}}ptr".as_slice() } else { b"ptr" });
+        if pointee.end < star && passage.address_space(&ty) != b"0" {
+            self.edits.push(Edit::replace(
+                passage.gap_before(star).through(passage.span(star)),
+                blank_before(passage, star + 1),
+            ));
+            if passage.gap_before(pointee.end).is_empty() {
+                text.to_mut().push(b' ');
+            }
+            self.edits.extend(passage.replace(pointee, text).into_iter().rev());
+        } else {
+            if !blank_before(passage, star + 1).is_empty() {
+                text.to_mut().push(b' ');
+            }
+            self.edits.extend(passage.replace(ty, text).into_iter().rev());
+        }
+        Some(start)
+    }
+
+    fn type_start(&self, passage: &Passage, star: usize) -> Option<usize> {
+        let mut start = star.checked_sub(1)?;
+        while passage.is(start, "*") || passage.is(start, ")") {
+            let open = if passage.is(start, "*") { start } else { passage.partner(start)? };
+            start = open.checked_sub(1)?;
+            if passage.is(start, "target") {
+                break;
+            }
+            start = start.checked_sub(usize::from(passage.is(start, "addrspace")))?;
+        }
+        if passage.kind(start) == Some(Kind::Close) {
+            // FileCheck reads `{{{.*}}}` as a regex that starts with a brace, and a brace.
+            let is_braced_regex = start > 0 && passage.bytes(start - 1).starts_with(b"{{{");
+            start =
+                if is_braced_regex { return Some(start - 1) } else { passage.partner(start)? };
+        }
+        let is_placeholder = || {
+            let mut words = self
+                .test
+                .script()
+                .commands()
+                .filter(|command| command.tool() == "sed")
+                .flat_map(|sed| sed.arguments());
+            passage.kind(start) == Some(Kind::Word)
+                && words
+                    .any(|word| word.text.contains(&*String::from_utf8_lossy(passage.bytes(start))))
+        };
+        let is_invalid = passage.is_any(start, &["void", "label"])
+            && !passage.is(start + 1, "(")
+            && passage.kind(start + 1) != Some(Kind::Wild);
+        (!is_invalid
+            && (passage.after_type(start).is_some_and(|end| end > star) || is_placeholder()))
+        .then_some(start)
+    }
+}
+
+/// What keeps `ptr` apart from the token at `next`, which was glued to a star.
+fn blank_before(passage: &Passage, next: usize) -> &'static [u8] {
+    let is_glued = passage.gap_before(next).is_empty()
+        && matches!(
+            passage.kind(next),
+            Some(Kind::Word | Kind::Local | Kind::Global | Kind::Number)
+        );
+    if is_glued && !passage.is_check() { b" " } else { b"" }
+}
+
+/// The opcode of a `load` or `getelementptr` in the form from before LLVM 3.7.
+fn implicit_type(statement: &Passage) -> Option<usize> {
+    let opcode = if statement.is(1, "=") { 2 } else { 0 };
+    let is_flag = |&index: &usize| statement.is_any(index, &["atomic", "volatile", "inbounds"]);
+    let is_access = statement.is(opcode, "load") || statement.is(opcode, "getelementptr");
+    let ty = is_access.then(|| opcode + 1 + (opcode + 1..).take_while(is_flag).count())?;
+    statement.after_type(ty).filter(|&end| !statement.is(end, ",")).map(|_| opcode)
+}

@@ -1,0 +1,108 @@
+//! A `"kernel"` entry in `!nvvm.annotations` becomes the calling convention `ptx_kernel`.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use crate::edit::{Change, Edit};
+use crate::rule::{Draft, Native};
+use crate::syntax::{Kind, Needles, Passage, Scope};
+
+pub static RULE: Native = Native { needles: &["!nvvm.annotations"], run };
+
+/// An annotation: a function, then pairs of key and value.
+struct Annotation<'t> {
+    function: &'t [u8],
+    is_kernel: bool,
+    /// The tokens of the `"kernel"` pair with the comma before it; none if the node has no other pair.
+    pair: Option<Range<usize>>,
+}
+
+fn run(draft: &mut Draft) {
+    static METADATA: LazyLock<Needles> = LazyLock::new(|| Needles::new(["!"]));
+    static HEADERS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["define", "declare"]));
+    let test = draft.test;
+    let (mut listed, mut used_elsewhere, mut annotations) =
+        (HashSet::new(), HashSet::new(), HashMap::new());
+    test.read(Scope::IR_CODE, &METADATA, |statement| {
+        let mentions =
+            if statement.is(0, "!nvvm.annotations") { &mut listed } else { &mut used_elsewhere };
+        mentions.extend(
+            (1..statement.len())
+                .filter(|&index| statement.kind(index) == Some(Kind::Metadata))
+                .map(|index| statement.bytes(index)),
+        );
+        annotations
+            .extend(annotation(statement).map(|annotation| (statement.bytes(0), annotation)));
+    });
+    annotations.retain(|node, annotation| {
+        listed.contains(node) && (annotation.pair.is_none() || !used_elsewhere.contains(node))
+    });
+    let kernels: HashSet<&[u8]> =
+        annotations.values().filter(|one| one.is_kernel).map(|one| one.function).collect();
+    let is_emptied =
+        |node: &[u8]| annotations.get(node).is_some_and(|annotation| annotation.pair.is_none());
+
+    test.read(Scope::IR, &HEADERS, |header| {
+        if let Some(name) =
+            header.function_name().filter(|&name| kernels.contains(header.bytes(name)))
+        {
+            draft.change(Change::new(header.span(name), set_convention(header, name)));
+        }
+    });
+    test.read(Scope::IR, &METADATA, |statement| {
+        let edits = match annotations.get(statement.bytes(0)).filter(|_| !statement.is_check()) {
+            Some(Annotation { pair: Some(pair), .. }) => statement.remove(pair.clone()).into_vec(),
+            Some(_) if !used_elsewhere.contains(statement.bytes(0)) => {
+                statement.remove_statements(statement.all()).into_vec()
+            }
+            None if statement.is(0, "!nvvm.annotations") && !statement.is_check() => {
+                without_nodes(statement, is_emptied)
+            }
+            _ => return,
+        };
+        draft.change(Change::new(statement.span(0), edits));
+    });
+}
+
+fn annotation<'t>(statement: &Passage<'t>) -> Option<Annotation<'t>> {
+    let items = (statement.is(2, "!") && statement.is(3, "{")).then(|| statement.arguments(3))?;
+    let (function, pairs) = items.split_first().filter(|(function, _)| !function.is_empty())?;
+    let pair = pairs.chunks_exact(2).find(|pair| statement.is(pair[0].start + 1, "\"kernel\""))?;
+    Some(Annotation {
+        function: Some(statement.bytes(function.end - 1)).filter(|name| name.starts_with(b"@"))?,
+        is_kernel: !statement.is(pair[1].end - 1, "0"),
+        pair: (pairs.len() > 2).then(|| pair[0].start - 1..pair[1].end),
+    })
+}
+
+/// The convention stands behind the linkage and before the result's attributes and type.
+fn set_convention(header: &Passage, name: usize) -> Vec<Edit> {
+    let is_result =
+        |&index: &usize| header.after_type(header.after_attributes(index)) == Some(name);
+    let Some(result) =
+        (1..name).find(is_result).filter(|&index| header.kind(index) != Some(Kind::Wild))
+    else {
+        return Vec::new();
+    };
+    let word = header.bytes(result - 1);
+    let is_named = word.ends_with(b"cc")
+        || [&b"ptx_"[..], b"spir_", b"amdgpu_"].iter().any(|start| word.starts_with(start));
+    match result.checked_sub(2).filter(|&index| header.is(index, "cc")) {
+        Some(numbered) => header.replace(numbered..result, b"ptx_kernel").into_vec(),
+        None if is_named => header.replace(result - 1..result, b"ptx_kernel").into_vec(),
+        None if header.kind(result - 1) == Some(Kind::Wild) => Vec::new(),
+        None => vec![Edit::insert(header.span(result).start, b"ptx_kernel ")],
+    }
+}
+
+fn without_nodes(list: &Passage, goes: impl Fn(&[u8]) -> bool) -> Vec<Edit> {
+    let items = list.arguments(3);
+    let kept: Vec<&[u8]> =
+        items.iter().map(|item| list.bytes_of(item.clone())).filter(|node| !goes(node)).collect();
+    match kept.len() {
+        length if length == items.len() => Vec::new(),
+        0 => list.remove_statements(list.all()).into_vec(),
+        _ => list.replace(list.inside(3), kept.join(&b", "[..])).into_vec(),
+    }
+}

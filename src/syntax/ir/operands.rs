@@ -1,0 +1,118 @@
+//! Reads operands, the calls and signatures that list them, and casts that change nothing.
+
+use std::ops::Range;
+
+use crate::syntax::{Kind, Tokens};
+
+/// `type attributes value`. A declaration's parameter and a fragment have an empty value.
+#[derive(Clone, Debug)]
+pub struct Operand {
+    pub ty: Range<usize>,
+    pub attributes: Range<usize>,
+    pub value: Range<usize>,
+}
+
+impl Operand {
+    pub fn tokens(&self) -> Range<usize> {
+        self.ty.start..self.value.end
+    }
+}
+
+impl<'t> Tokens<'t> {
+    /// `range` as an operand, if it starts with a type.
+    pub fn operand(&self, range: Range<usize>) -> Option<Operand> {
+        let type_end = self.after_type(range.start).filter(|end| *end <= range.end)?;
+        let value = self.after_attributes(type_end).min(range.end);
+        Some(Operand {
+            ty: range.start..type_end,
+            attributes: type_end..value,
+            value: value..range.end,
+        })
+    }
+
+    /// The arguments or parameters behind the function's name at `name`, if all are operands.
+    pub fn operands_of(&self, name: usize) -> Option<Vec<Operand>> {
+        let arguments = self.is(name + 1, "(").then(|| self.arguments(name + 1))?;
+        arguments.into_iter().map(|argument| self.operand(argument)).collect()
+    }
+
+    /// The tokens that name a global, in a CHECK pattern also without their `@`, and start with `start` behind it.
+    pub fn names_starting(&self, start: &'static str) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(move |&index| {
+            let name = self.bytes(index);
+            name.strip_prefix(b"@").unwrap_or(name).starts_with(start.as_bytes())
+        })
+    }
+
+    /// Is the type in `range` a pointer, typed or not?
+    pub fn is_pointer(&self, range: &Range<usize>) -> bool {
+        self.is(range.end - 1, "*")
+            || (self.is(range.start, "ptr") && self.after_base_type(range.start) == Some(range.end))
+    }
+
+    /// For a typed pointer, the type that it points to.
+    pub fn pointee(&self, pointer: &Range<usize>) -> Option<Range<usize>> {
+        let star = Some(pointer.end - 1).filter(|&star| self.is(star, "*"))?;
+        let keyword = self.partner(star.checked_sub(1)?).and_then(|open| open.checked_sub(1));
+        Some(
+            pointer.start..keyword.filter(|&keyword| self.is(keyword, "addrspace")).unwrap_or(star),
+        )
+    }
+
+    /// The number in a pointer type's `addrspace`.
+    pub fn address_space(&self, pointer: &Range<usize>) -> &'t [u8] {
+        let end = pointer.end - usize::from(self.is(pointer.end - 1, "*"));
+        let keyword =
+            end.checked_sub(4).filter(|&at| at > pointer.start && self.is(at, "addrspace"));
+        keyword.map_or(b"0", |at| self.bytes(at + 2))
+    }
+
+    /// If the `bitcast`, `addrspacecast` or `getelementptr` at `opcode` gives the address that it
+    /// takes, that operand. `operands` are the tokens behind the opcode's flags.
+    pub fn unmoved_pointer(&self, opcode: usize, operands: Range<usize>) -> Option<Operand> {
+        let pointer = match self.bytes(opcode) {
+            b"bitcast" | b"addrspacecast" => {
+                let to = self.outermost(operands.clone()).find(|&index| self.is(index, "to"))?;
+                let source = self.operand(operands.start..to)?;
+                let target = to + 1..self.after_type(to + 1)?;
+                return (self.is_pointer(&source.ty) || self.is_pointer(&target)).then_some(source);
+            }
+            b"getelementptr" => {
+                let mut arguments = self.split(operands, ",");
+                arguments.retain(|argument| self.kind(argument.start) != Some(Kind::Metadata));
+                let is_zero = |index: &&Range<usize>| {
+                    index.len() == 2 && self.is_any(index.start + 1, &["0", "false"])
+                };
+                let indices = arguments.iter().rev().take_while(is_zero).count();
+                // A wildcard can hide the element type, with its comma.
+                let base = arguments.len().checked_sub(indices + 1).filter(|&base| base <= 1)?;
+                self.operand(arguments[base].clone())?
+            }
+            _ => return None,
+        };
+        let is_whole = self.after_value(pointer.value.start) == Some(pointer.value.end);
+        (is_whole
+            && (self.is_pointer(&pointer.ty) || self.kind(pointer.ty.start) == Some(Kind::Wild)))
+        .then_some(pointer)
+    }
+
+    /// For a statement `%name = opcode ...`, the index of the opcode and the tokens behind its flags.
+    pub fn instruction(&self) -> Option<(usize, Range<usize>)> {
+        let opcode = Some(2).filter(|_| self.is(1, "="))?;
+        let is_flag = |&index: &usize| self.is_any(index, &["inbounds", "nuw", "nusw"]);
+        Some((opcode, opcode + 1 + (opcode + 1..).take_while(is_flag).count()..self.len()))
+    }
+
+    /// The result and parameter types of the function whose name is at `name`, without blanks.
+    pub fn signature(&self, name: usize) -> Vec<u8> {
+        let result =
+            (0..name).find(|&index| self.after_type(index) == Some(name)).map(|start| start..name);
+        let parameters = self
+            .arguments(name + 1)
+            .into_iter()
+            .map(|one| self.operand(one.clone()).map_or(one, |operand| operand.ty));
+        let spelled =
+            |ty: Range<usize>| ty.flat_map(|index| self.bytes(index)).copied().chain([b',']);
+        result.into_iter().chain(parameters).flat_map(spelled).collect()
+    }
+}
