@@ -9,3 +9,9 @@ pub mod rule;
 pub mod builtin;
 
 pub mod engine;
+
+pub mod files;
+
+pub mod report;
+
+pub mod cli;

@@ -1,0 +1,99 @@
+//! Finds and reads `llfix.toml`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::files::{Exclusions, Tree, find_upward};
+use crate::report::text::readable;
+use crate::report::{Hint, Position};
+use crate::rule::Params;
+
+const FILE_NAME: &str = "llfix.toml";
+const FORMAT: u32 = 1;
+
+/// Without a file, every list is empty.
+#[derive(Default)]
+pub struct Config {
+    pub keys: Keys,
+    /// The path that messages show. The paths in the file are relative to its folder.
+    file: PathBuf,
+    text: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Keys {
+    format: Option<Spanned<u32>>,
+    pub rules: Vec<Spanned<PathBuf>>,
+    pub to: Option<Spanned<u32>>,
+    pub rule_folders: Vec<Spanned<PathBuf>>,
+    exclude: Vec<Spanned<String>>,
+    extensions: Vec<String>,
+    pub set: Params,
+}
+
+impl Config {
+    /// The nearest file above the `paths`, which are resolved.
+    pub fn find(paths: &[PathBuf], tree: &Tree) -> Result<Self> {
+        let mut files: BTreeSet<_> =
+            paths.iter().filter_map(|path| find_upward(path, &[FILE_NAME])).collect();
+        let mut next = || files.pop_first().map(|file| tree.shown(&file).to_owned());
+        match (next(), next()) {
+            (None, _) => Ok(Self::default()),
+            (Some(file), None) => Self::read(file),
+            (Some(one), Some(other)) => bail!(Hint::new(
+                format!("both {} and {} apply to these paths", readable(&one), readable(&other)),
+                "run llfix once for each of the two folders"
+            )),
+        }
+    }
+
+    fn read(file: PathBuf) -> Result<Self> {
+        let text = fs::read_to_string(&file).with_context(|| readable(&file))?;
+        let mut config = Self { keys: Keys::default(), file, text };
+        config.keys = toml::from_str(&config.text).map_err(|error: toml::de::Error| {
+            anyhow!(
+                "{}: {}",
+                config.place(error.span().map_or(0, |span| span.start)),
+                error.message()
+            )
+        })?;
+        if let Some(format) =
+            config.keys.format.as_ref().filter(|format| *format.get_ref() != FORMAT)
+        {
+            bail!("{}: this llfix reads format {FORMAT} only", config.place_of(format));
+        }
+        Ok(config)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.file.parent().unwrap_or(&self.file)
+    }
+
+    /// `file:line:column` of a value, for an error about it.
+    pub fn place_of<T>(&self, value: &Spanned<T>) -> String {
+        self.place(value.span().start)
+    }
+
+    fn place(&self, offset: usize) -> String {
+        format!("{}:{}", readable(&self.file), Position::of(self.text.as_bytes(), offset))
+    }
+
+    pub fn exclusions(&self, tree: &Tree) -> Result<Exclusions> {
+        let mut globs = Vec::new();
+        for glob in &self.keys.exclude {
+            globset::Glob::new(glob.get_ref()).with_context(|| self.place_of(glob))?;
+            globs.push(glob.get_ref());
+        }
+        Ok(Exclusions::new(&tree.current.join(self.folder()), &globs)?)
+    }
+
+    pub fn extensions(&self) -> Vec<String> {
+        self.keys.extensions.iter().map(|name| name.trim_start_matches('.').to_owned()).collect()
+    }
+}

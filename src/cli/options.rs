@@ -1,0 +1,102 @@
+//! The groups of options that several subcommands take.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+
+use crate::report::{Detail, Layout, Palette, Split};
+use crate::syntax::{Language, Region};
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleOptions {
+    /// Run a rule, a rule file, or all rule files in a folder; repeatable
+    #[arg(short, long = "rule", value_name = "ID|FILE|FOLDER", value_hint = ValueHint::AnyPath)]
+    pub rules: Vec<PathBuf>,
+
+    /// Run every upgrade rule up to LLVM N, in the right order
+    #[arg(long, value_name = "N")]
+    pub to: Option<u32>,
+
+    /// Find these tokens; ${name} and ${name:kind} are holes
+    #[arg(short = 'm', long = "match", group = "search", allow_hyphen_values = true)]
+    pub pattern: Option<String>,
+
+    /// Find this regular expression
+    #[arg(long, value_name = "RE", group = "search", allow_hyphen_values = true)]
+    pub regex: Option<String>,
+
+    /// Replace what is found; without it, the sites are only reported
+    #[arg(short, long, value_name = "TEMPLATE", requires = "search", allow_hyphen_values = true)]
+    pub with: Option<String>,
+
+    /// Where to search: code, check, comment, run, string [default: code,check]
+    #[arg(long = "in", value_name = "REGION,...", value_delimiter = ',', requires = "search")]
+    pub regions: Vec<Region>,
+
+    /// The language to search: ir, mir, asm, tablegen, cpp [default: IR, MIR and all CHECK lines]
+    #[arg(long = "lang", requires = "search")]
+    pub language: Option<Language>,
+
+    /// Give a rule's parameter a value; repeatable
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Files")]
+pub struct FileOptions {
+    /// Files and folders to search, or - for standard input [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// Leave out the files and folders that match; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+
+    /// Also search hidden files, and those that .gitignore or .ignore name
+    #[arg(long)]
+    pub no_ignore: bool,
+
+    /// The file that standard input stands for
+    #[arg(long, value_name = "NAME")]
+    pub stdin_path: Option<PathBuf>,
+
+    /// How many files to work on at once [default: by the number of cores]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputOptions {
+    /// Print the diffstat alone
+    #[arg(long)]
+    pub stat: bool,
+
+    /// Print neither patch nor diffstat
+    #[arg(short, long, conflicts_with = "stat")]
+    pub quiet: bool,
+
+    /// Give each rule, or each folder, a patch and a diffstat of its own
+    #[arg(long, value_name = "rule|folder[=DEPTH]")]
+    pub split_by: Option<Split>,
+}
+
+impl OutputOptions {
+    pub fn layout(&self) -> Layout {
+        let detail = match (self.quiet, self.stat) {
+            (true, _) => Detail::Nothing,
+            (false, true) => Detail::Diffstat,
+            (false, false) => Detail::Patch,
+        };
+        Layout { detail, split: self.split_by, palette: Palette::of(&io::stdout()) }
+    }
+}

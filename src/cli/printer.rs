@@ -1,0 +1,123 @@
+//! The output that `diff` and `apply` share: patches on one stream, all else on the other.
+
+use std::ops::ControlFlow;
+
+use anyhow::{Result, anyhow};
+
+use super::Status;
+use super::run::Run;
+use crate::engine::Outcome;
+use crate::files::{Input, Workers, interrupt};
+use crate::report::{Diagnostic, Layout, Patches, Piece, Streams, Summary, Tally};
+
+/// All that is to be said about one file. It is made on any thread.
+#[derive(Default)]
+pub struct FileReport {
+    pieces: Vec<Piece>,
+    diagnostics: Vec<Diagnostic>,
+    tally: Tally,
+}
+
+impl FileReport {
+    pub fn new(run: &Run, layout: &Layout, input: &Input, old: &[u8], outcome: &Outcome) -> Self {
+        Self {
+            pieces: layout.pieces(&run.site.tree, input, old, outcome),
+            diagnostics: Diagnostic::locate(old, &outcome.findings),
+            tally: Tally::of(outcome, run.engine.rules()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Preview,
+    Write,
+}
+
+pub struct Printer<'r> {
+    run: &'r Run,
+    pub streams: &'r mut Streams,
+    mode: Mode,
+    patches: Patches,
+    summary: Summary,
+}
+
+impl<'r> Printer<'r> {
+    pub fn new(run: &'r Run, mode: Mode, patches: Patches, streams: &'r mut Streams) -> Self {
+        for error in &run.listing.errors {
+            streams.error(&anyhow!("{error}"));
+        }
+        let summary = Summary { failed: run.listing.errors.len(), ..Summary::default() };
+        Self { run, streams, mode, patches, summary }
+    }
+
+    /// Takes what `work` reports for each file of the run.
+    pub fn take_all(
+        &mut self,
+        workers: Workers,
+        work: impl Fn(&Input) -> Result<FileReport> + Sync,
+    ) -> Result<()> {
+        let inputs = &self.run.listing.inputs;
+        // A patch that scrolls by shows progress itself, and a bar would garble it.
+        if !self.patches.is_streamed() || Streams::prints_to_file() {
+            self.streams.begin("Rewriting", inputs.len());
+        }
+        workers.in_order(inputs, work, |input, report| {
+            self.take(input, report);
+            self.streams.advance(1);
+            if self.mode == Mode::Preview && self.streams.is_output_lost() {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        })?;
+        self.streams.end();
+        Ok(())
+    }
+
+    /// Files come in the order of the listing.
+    pub fn take(&mut self, input: &Input, report: Result<FileReport>) {
+        self.summary.searched += 1;
+        if let Err(error) = report.and_then(|report| self.print(input, report)) {
+            self.fail(input, error);
+        }
+    }
+
+    pub fn fail(&mut self, input: &Input, error: anyhow::Error) {
+        self.summary.failed += 1;
+        self.streams.error(&self.run.blame(input, error));
+    }
+
+    fn print(&mut self, input: &Input, report: FileReport) -> Result<()> {
+        self.summary.tally.add(report.tally);
+        if !report.pieces.is_empty() {
+            self.patches.add(&self.run.site.tree.name(&input.path), report.pieces, self.streams)?;
+        }
+        if !report.diagnostics.is_empty() {
+            let (path, palette) = (self.run.shown(input), self.streams.palette);
+            let lines =
+                report.diagnostics.iter().map(|diagnostic| diagnostic.brief(&path, palette));
+            self.streams.say(lines.collect::<String>());
+        }
+        Ok(())
+    }
+
+    /// Prints the diffstat and the summary.
+    pub fn finish(self) -> Result<Status> {
+        let Self { run, streams, mode, patches, summary } = self;
+        let is_pending = mode == Mode::Preview && summary.tally.changed > 0;
+        let status = Status::of(is_pending || summary.tally.left() > 0, summary.failed > 0);
+        // After `| head`, the counts of half a preview would only mislead.
+        if mode == Mode::Preview && streams.is_output_lost() {
+            return Ok(status);
+        }
+        patches.finish(run.engine.rules(), streams)?;
+        let verb = if mode == Mode::Preview { "to change" } else { "changed" };
+        streams.say(summary.render(run.engine.rules(), verb, streams.palette));
+        if interrupt::is_pending() {
+            streams.note("interrupted: each file is wholly old or wholly new, and a second run does the rest");
+        } else if summary.tally.changed == 0 && status == Status::Clean {
+            Summary::hints(&run.listing).iter().for_each(|hint| streams.hint(hint));
+        }
+        Ok(status)
+    }
+}

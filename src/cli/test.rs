@@ -1,0 +1,85 @@
+//! `llfix test`: runs the examples in rule files.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Status;
+use super::selection::Library;
+use crate::engine::{ExampleFailure, run_example};
+use crate::report::text::{counted, one_line};
+use crate::report::{Palette, Streams, compare};
+use crate::rule::{Params, RuleSource};
+
+/// Run the examples in rule files
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Test {
+    /// The rules to test [default: all that `llfix rules` lists]
+    #[arg(value_name = "ID|FILE|FOLDER")]
+    rules: Vec<PathBuf>,
+}
+
+const EXAMPLES: &str = "\
+Exit code: 0 all examples hold, 1 one fails or a rule has none, 2 a rule does not load
+
+Examples:
+  llfix test
+  llfix test my-rules/rename-intrinsic.toml";
+
+impl Test {
+    pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
+        let library = Library::here()?;
+        let mut sources = Vec::new();
+        for name in &self.rules {
+            sources.extend(library.find(name, Path::new(""))?);
+        }
+        if self.rules.is_empty() {
+            sources.extend(library.catalogue.sources().cloned());
+        }
+        let statuses = sources.iter().map(|source| {
+            test_rule(source, streams).unwrap_or_else(|error| {
+                streams.error(&error);
+                Status::Failed
+            })
+        });
+        let statuses: Vec<Status> = statuses.collect();
+        let failed = statuses.iter().filter(|status| **status != Status::Clean).count();
+        streams.print(format!("{} tested, {failed} failed\n", counted(sources.len(), "rule")));
+        Ok(statuses.into_iter().max().unwrap_or(Status::Clean))
+    }
+}
+
+fn test_rule(source: &RuleSource, streams: &mut Streams) -> Result<Status> {
+    let palette = Palette::of(&io::stdout());
+    let (id, examples) = (one_line(&source.id), source.describe()?.examples);
+    let failed = format!("{0}FAIL{0:#}  {id}", palette.error);
+    if examples.is_empty() {
+        source.load(&Params::new())?;
+        streams.print(format!("{failed}: it has no [[example]]\n"));
+        return Ok(Status::Attention);
+    }
+    let mut status = Status::Clean;
+    for (index, example) in examples.iter().enumerate() {
+        let failure = match run_example(source, example) {
+            Ok(()) => continue,
+            Err(ExampleFailure::BadRule(error)) => return Err(error.into()),
+            Err(failure) => failure,
+        };
+        status = Status::Attention;
+        streams.print(format!("{failed}, example {} ({}): {failure}\n", index + 1, example.path));
+        if let ExampleFailure::WrongText { expected, actual }
+        | ExampleFailure::Unsettled { first: expected, second: actual } = failure
+        {
+            streams.print("--- expected\n+++ actual\n");
+            streams.print(compare(expected.as_bytes(), actual.as_bytes(), palette));
+        }
+    }
+    if status == Status::Clean {
+        let count = counted(examples.len(), "example");
+        streams.print(format!("{0}ok{0:#}    {id}: {count}\n", palette.added));
+    }
+    Ok(status)
+}

@@ -1,0 +1,19 @@
+//! Where bytes come from and go: the walk, the reader, and the one safe writer.
+
+mod exclude;
+mod input;
+pub mod interrupt;
+mod parallel;
+pub mod platform;
+mod spool;
+mod tree;
+mod walk;
+mod write;
+
+pub use exclude::Exclusions;
+pub use input::{Input, with_text};
+pub use parallel::Workers;
+pub use spool::{Spool, Stored};
+pub use tree::{Tree, find_upward, resolve};
+pub use walk::{Filter, Listing};
+pub use write::replace;

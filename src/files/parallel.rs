@@ -1,0 +1,101 @@
+//! Works on many files at once, and hands the results over in their order.
+
+use std::any::Any;
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc;
+
+use anyhow::{Result, anyhow};
+
+use super::interrupt;
+
+/// Results are handed over in batches, since waking a thread costs more than searching a file.
+const BATCHES_PER_THREAD: usize = 4;
+/// How far the work may run ahead of a slow file or a slow reader. This bounds the memory.
+const MOST_UNDER_WAY: usize = 512;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Workers {
+    pub threads: usize,
+}
+
+impl Workers {
+    /// Calls `work` for the `items` on any thread, and `take` with each result on this one.
+    ///
+    /// A panic is the error of its item alone. After Ctrl-C no item is begun, and those that were
+    /// are still taken.
+    pub fn in_order<'i, I: Sync, T: Send>(
+        self,
+        items: &'i [I],
+        work: impl Fn(&I) -> Result<T> + Sync,
+        mut take: impl FnMut(&'i I, Result<T>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let work_on = |batch: &[I]| -> Vec<Result<T>> {
+            let begun = batch.iter().take_while(|_| !interrupt::is_pending());
+            begun.map(|item| contain_panic(|| work(item))).collect()
+        };
+        let mut take_all = |batch: &'i [I], results: Vec<Result<T>>| {
+            batch.iter().zip(results).try_for_each(|(item, result)| take(item, result))
+        };
+        let threads = self.threads.min(items.len());
+        if threads <= 1 {
+            let _ = items.chunks(1).try_for_each(|batch| take_all(batch, work_on(batch)));
+            return Ok(());
+        }
+
+        let window = threads * BATCHES_PER_THREAD;
+        let batch_size = ((items.len() / 4).min(MOST_UNDER_WAY) / window).max(1);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        pool.in_place_scope_fifo(|scope| {
+            let work_on = &work_on;
+            let mut begun = items.chunks(batch_size).map(|batch| {
+                let (done, results) = mpsc::sync_channel(1);
+                scope.spawn_fifo(move |_| drop(done.send(work_on(batch))));
+                (batch, results)
+            });
+            let mut under_way: VecDeque<_> = begun.by_ref().take(window).collect();
+            while let Some((batch, results)) = under_way.pop_front() {
+                let results = results.recv()?;
+                under_way.extend(begun.next());
+                if take_all(batch, results).is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|payload| Err(anyhow!("a bug in llfix: {}", panic_message(&*payload))))
+}
+
+fn panic_message(payload: &dyn Any) -> &str {
+    let formatted = payload.downcast_ref::<String>().map(String::as_str);
+    formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("it panicked")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_and_a_panic_costs_one_item() {
+        let items: Vec<usize> = (0..1000).collect();
+        let mut expected: Vec<_> = items.iter().map(|&item| Ok(item)).collect();
+        expected[500] = Err("a bug in llfix: unlucky 500".to_owned());
+        for threads in [1, 7] {
+            let mut results = Vec::new();
+            let work =
+                |&item: &usize| if item == 500 { panic!("unlucky {item}") } else { Ok(item) };
+            let take = |_, result: Result<usize>| {
+                results.push(result.map_err(|error| error.to_string()));
+                ControlFlow::Continue(())
+            };
+            Workers { threads }.in_order(&items, work, take).unwrap();
+            assert_eq!(results, expected);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! All that differs between Unix and other systems.
+
+pub use imp::*;
+
+#[cfg(unix)]
+mod imp {
+    use std::borrow::Cow;
+    use std::fs::{File, Metadata};
+    use std::io;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::{MetadataExt, fchown};
+    use std::path::Path;
+
+    /// Signals that would end the run over a write that has only failed.
+    pub const FAILED_WRITE_SIGNALS: &[i32] = &[signal_hook::consts::SIGXFSZ];
+
+    /// A relative path as git spells it.
+    pub fn git_spelling(path: &Path) -> Cow<'_, [u8]> {
+        Cow::Borrowed(path.as_os_str().as_bytes())
+    }
+
+    pub fn is_executable(file: &Metadata) -> bool {
+        file.mode() & 0o100 != 0
+    }
+
+    pub fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
+        (one.dev(), one.ino()) == (other.dev(), other.ino())
+    }
+
+    pub fn copy_owner_and_mode(from: &Metadata, to: &File) -> io::Result<()> {
+        let fresh = to.metadata()?;
+        if (fresh.uid(), fresh.gid()) != (from.uid(), from.gid()) {
+            // Only root may give a file away. Others keep its group where they can, as editors do.
+            let _ = fchown(to, None, Some(from.gid()));
+            let _ = fchown(to, Some(from.uid()), None);
+        }
+        to.set_permissions(from.permissions())
+    }
+}
+
+#[cfg(not(unix))]
+mod imp {
+    use std::borrow::Cow;
+    use std::fs::{File, Metadata};
+    use std::io;
+    use std::path::Path;
+
+    pub const FAILED_WRITE_SIGNALS: &[i32] = &[];
+
+    pub fn git_spelling(path: &Path) -> Cow<'_, [u8]> {
+        Cow::Owned(path.to_string_lossy().replace('\\', "/").into_bytes())
+    }
+
+    pub fn is_executable(_: &Metadata) -> bool {
+        false
+    }
+
+    pub fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
+        (one.len(), one.modified().ok()) == (other.len(), other.modified().ok())
+    }
+
+    pub fn copy_owner_and_mode(from: &Metadata, to: &File) -> io::Result<()> {
+        to.set_permissions(from.permissions())
+    }
+}

@@ -1,0 +1,61 @@
+//! Where a run takes place, and what its files are called there.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use super::platform;
+
+#[derive(Debug)]
+pub struct Tree {
+    /// The folder to which the names in a patch are relative.
+    pub root: PathBuf,
+    pub current: PathBuf,
+}
+
+impl Tree {
+    /// The repository that holds all `paths`, which are resolved. Without one it is the current
+    /// folder, or for paths outside that their common folder: no patch may name `..`.
+    pub fn around(paths: &[PathBuf]) -> io::Result<Self> {
+        let current = Path::new(".").canonicalize()?;
+        let first = paths.first().unwrap_or(&current);
+        let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
+        let common = first.ancestors().filter(holds_all).find(|path| path.is_dir());
+        let common = common.unwrap_or(&current);
+        let root = match common.ancestors().find(|folder| folder.join(".git").exists()) {
+            Some(repository) => repository,
+            None if common.starts_with(&current) => &current,
+            None => common,
+        };
+        Ok(Self { root: root.to_owned(), current })
+    }
+
+    /// What a patch calls the file at `path`.
+    pub fn name<'p>(&self, path: &'p Path) -> Cow<'p, [u8]> {
+        platform::git_spelling(path.strip_prefix(&self.root).unwrap_or(path))
+    }
+
+    /// What a message calls it: a path that opens from the current folder.
+    pub fn shown<'p>(&self, path: &'p Path) -> &'p Path {
+        match path.strip_prefix(&self.current) {
+            Ok(below) if below.as_os_str().is_empty() => Path::new("."),
+            Ok(below) => below,
+            Err(_) => path,
+        }
+    }
+}
+
+/// `path` made absolute, and free of symlinks as far as it exists.
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let path = path::absolute(path)?;
+    match (path.canonicalize(), path.parent(), path.file_name()) {
+        (Err(_), Some(folder), Some(name)) => Ok(resolve(folder)?.join(name)),
+        (resolved, ..) => resolved,
+    }
+}
+
+/// The nearest file with one of these `names` in `path` or a folder above it.
+pub fn find_upward(path: &Path, names: &[&str]) -> Option<PathBuf> {
+    let candidates = path.ancestors().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+    candidates.into_iter().find(|file| file.is_file())
+}

@@ -1,0 +1,70 @@
+//! The only code that changes a test on disk.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::platform;
+
+/// Gives the file at `path` the bytes `new`, provided that it still holds `old`.
+///
+/// The bytes go to a draft beside the file, which then takes its name in one step. So the file is
+/// wholly old or wholly new, whatever ends the run.
+pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
+    let replaced = try_replace(path, old, new).context("cannot write it")?;
+    ensure!(replaced, "it changed after it was read, and is not overwritten");
+    Ok(())
+}
+
+fn try_replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
+    let current = File::open(path)?;
+    let metadata = current.metadata()?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".llfix-")
+        .suffix(".tmp")
+        .tempfile_in(path.parent().unwrap_or(path))?;
+    draft.as_file_mut().write_all(new)?;
+    platform::copy_owner_and_mode(&metadata, draft.as_file())?;
+
+    // Keeps another llfix out from the comparison to the rename. Some network file systems lock
+    // no file that is open for reading: there the comparison has to do.
+    let _ = current.lock();
+    if !holds(&current, old)? || !platform::is_same_file(&metadata, &fs::symlink_metadata(path)?) {
+        return Ok(false);
+    }
+    draft.persist(path)?;
+    Ok(true)
+}
+
+/// Compares bytes, since a time stamp misses an edit within the same tick of the clock.
+fn holds(mut file: &File, mut expected: &[u8]) -> io::Result<bool> {
+    let mut chunk = [0; 32 << 10];
+    loop {
+        let count = file.read(&mut chunk)?;
+        match expected.strip_prefix(&chunk[..count]) {
+            Some(rest) if count > 0 => expected = rest,
+            _ => return Ok(count == 0 && expected.is_empty()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_bytes_that_were_read_are_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("t.ll");
+        for edited in ["", "ol", "odd", "older"] {
+            fs::write(&path, edited).unwrap();
+            assert!(replace(&path, b"old", b"new").is_err());
+            assert_eq!(fs::read_to_string(&path).unwrap(), edited);
+        }
+        replace(&path, b"older", b"new").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "a draft was left behind");
+    }
+}

@@ -1,0 +1,104 @@
+//! Turns the outcome for one file into the pieces of patch that the options ask for.
+
+use std::borrow::Cow;
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use bstr::ByteSlice;
+
+use super::hunks::Versions;
+use super::patch::{LineCounts, Patch};
+use super::style::Palette;
+use crate::edit::{Delta, Span, splice};
+use crate::engine::Outcome;
+use crate::files::{Input, Tree};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Nothing,
+    Diffstat,
+    Patch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    Rule,
+    /// By this many folders below the root, or by each file's own folder.
+    Folder(Option<NonZeroUsize>),
+}
+
+impl FromStr for Split {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match (text, text.strip_prefix("folder=").map(str::parse)) {
+            ("rule", _) => Ok(Self::Rule),
+            ("folder", _) => Ok(Self::Folder(None)),
+            (_, Some(Ok(depth))) => Ok(Self::Folder(Some(depth))),
+            _ => Err("expected `rule`, `folder`, or `folder=DEPTH` with a depth of 1 or more"),
+        }
+    }
+}
+
+/// A part of the output with a diffstat of its own. Sections are printed in this order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Whole,
+    Rule(usize),
+    Folder(Vec<u8>),
+}
+
+/// One file's share of a section.
+#[derive(Debug)]
+pub struct Piece {
+    pub(super) section: Section,
+    pub(super) text: Vec<u8>,
+    pub(super) lines: LineCounts,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub detail: Detail,
+    pub split: Option<Split>,
+    pub palette: Palette,
+}
+
+impl Layout {
+    pub fn pieces(&self, tree: &Tree, input: &Input, old: &[u8], outcome: &Outcome) -> Vec<Piece> {
+        let Some(new) = outcome.text.as_deref().filter(|_| self.detail != Detail::Nothing) else {
+            return Vec::new();
+        };
+        let name = tree.name(&input.path);
+        let piece = |section: Section, versions: Versions| {
+            let (text, lines) = if self.detail == Detail::Patch {
+                Patch::new(versions, self.palette).header(&name, input.is_executable()).hunks()
+            } else {
+                (Vec::new(), LineCounts::of(versions))
+            };
+            Piece { section, text, lines }
+        };
+        let whole = Versions { old, new, delta: &outcome.delta };
+        match self.split {
+            None => vec![piece(Section::Whole, whole)],
+            Some(Split::Folder(depth)) => vec![piece(Section::Folder(folder(&name, depth)), whole)],
+            Some(Split::Rule) => {
+                let (mut old, mut pieces) = (Cow::Borrowed(old), Vec::new());
+                for stage in &outcome.stages {
+                    let edits = stage.edits();
+                    let new = splice(&old, Span::new(0, old.len()), edits.iter().copied());
+                    let step = Versions { old: &old, new: &new, delta: &Delta::of(edits) };
+                    if step.old != step.new {
+                        pieces.push(piece(Section::Rule(stage.rule), step));
+                    }
+                    old = Cow::Owned(new);
+                }
+                pieces
+            }
+        }
+    }
+}
+
+fn folder(name: &[u8], depth: Option<NonZeroUsize>) -> Vec<u8> {
+    let slashes = name.find_iter("/").take(depth.map_or(usize::MAX, NonZeroUsize::get));
+    slashes.last().map_or(b".".to_vec(), |end| name[..end].to_vec())
+}

@@ -1,0 +1,23 @@
+//! What the user sees: patches, diffstats, diagnostics and the summary.
+
+mod diagnostic;
+mod diffstat;
+mod hunks;
+mod layout;
+mod manual;
+mod patch;
+mod patches;
+mod streams;
+mod style;
+mod summary;
+pub mod text;
+
+pub use diagnostic::{Diagnostic, Hint, Position};
+pub use hunks::Versions;
+pub use layout::{Detail, Layout, Piece, Split};
+pub use manual::{rule_list, rule_page};
+pub use patch::{Patch, compare};
+pub use patches::Patches;
+pub use streams::Streams;
+pub use style::Palette;
+pub use summary::{Summary, Tally};

@@ -1,0 +1,242 @@
+//! Writes the patch of one file, byte for byte as git would.
+
+use std::io::Write;
+
+use anstyle::Style;
+use memchr::memchr_iter;
+use sha1::{Digest, Sha1};
+
+use super::hunks::{Versions, line_start, through};
+use super::style::Palette;
+use super::text::git_quoted;
+use crate::edit::{Delta, Edit, Span, Swap};
+use crate::syntax::lines;
+
+const CONTEXT_LINES: usize = 3;
+/// Git cuts the heading of a hunk after this many bytes.
+const HEADING_LIMIT: usize = 80;
+
+/// How many lines a patch adds and removes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LineCounts {
+    pub added: usize,
+    pub removed: usize,
+}
+
+impl LineCounts {
+    pub fn of(versions: Versions) -> Self {
+        let runs = versions.changed_lines();
+        Self {
+            added: runs.iter().map(|run| count_lines(&versions.new[run.new])).sum(),
+            removed: runs.iter().map(|run| count_lines(&versions.old[run.old])).sum(),
+        }
+    }
+}
+
+/// A patch in the making.
+pub struct Patch<'a> {
+    versions: Versions<'a>,
+    palette: Palette,
+    text: Vec<u8>,
+    counts: LineCounts,
+}
+
+impl<'a> Patch<'a> {
+    pub fn new(versions: Versions<'a>, palette: Palette) -> Self {
+        Self { versions, palette, text: Vec::new(), counts: LineCounts::default() }
+    }
+
+    /// Adds the four lines that introduce the file `name`.
+    pub fn header(mut self, name: &[u8], executable: bool) -> Self {
+        let [from, to] = [b"a/", b"b/"].map(|side| git_quoted(&[side, name].concat()));
+        let (old, new) = (blob_id(self.versions.old), blob_id(self.versions.new));
+        let mode = if executable { "100755" } else { "100644" };
+        // The tab tells `patch` where a name with spaces ends.
+        let tab = if name.contains(&b' ') { "\t" } else { "" };
+        let style = self.palette.strong;
+        let _ = write!(
+            self.text,
+            "{style}diff --git {from} {to}{style:#}\n\
+             {style}index {old:012x}..{new:012x} {mode}{style:#}\n\
+             {style}--- {from}{style:#}{tab}\n\
+             {style}+++ {to}{style:#}{tab}\n"
+        );
+        self
+    }
+
+    /// Adds the hunks, and ends the patch.
+    pub fn hunks(mut self) -> (Vec<u8>, LineCounts) {
+        let old = self.versions.old;
+        let runs = self.versions.changed_lines();
+        let changed: usize = runs.iter().map(|run| run.old.len() + run.new.len()).sum();
+        self.text.reserve(changed + changed / 16 + (runs.len() * 400).min(2 * old.len()));
+
+        let (mut position, mut lines_before, mut heading) = (0, 0, &b""[..]);
+        let share_context = |a: &Swap, b: &Swap| {
+            memchr_iter(b'\n', &old[a.old.end..b.old.start]).nth(2 * CONTEXT_LINES).is_none()
+        };
+        for hunk in runs.chunk_by(share_context) {
+            let whole = self.with_context(through(hunk[0], hunk[hunk.len() - 1]));
+            let passed = &old[position..whole.old.start];
+            lines_before += count_lines(passed);
+            heading = last_heading(passed).unwrap_or(heading);
+            position = whole.old.start;
+            self.hunk_header(whole, lines_before, heading);
+            self.hunk_lines(whole.old, hunk);
+        }
+        (self.text, self.counts)
+    }
+
+    fn with_context(&self, changed: Swap) -> Swap {
+        let (old, mut wide) = (self.versions.old, changed.old);
+        for _ in 0..CONTEXT_LINES {
+            wide = Span::new(
+                line_start(old, wide.start.saturating_sub(1)),
+                lines::next(old, wide.end),
+            );
+        }
+        let (lead, tail) = (changed.old.start - wide.start, wide.end - changed.old.end);
+        Swap { old: wide, new: Span::new(changed.new.start - lead, changed.new.end + tail) }
+    }
+
+    fn hunk_header(&mut self, hunk: Swap, lines_before: usize, heading: &[u8]) {
+        let new_lines_before = lines_before + self.counts.added - self.counts.removed;
+        self.open(self.palette.hunk);
+        self.range(b"@@ -", lines_before, count_lines(&self.versions.old[hunk.old]));
+        self.range(b" +", new_lines_before, count_lines(&self.versions.new[hunk.new]));
+        self.text.extend_from_slice(b" @@");
+        self.close(self.palette.hunk);
+        if !heading.is_empty() {
+            self.text.push(b' ');
+            self.text.extend_from_slice(heading);
+        }
+        self.text.push(b'\n');
+    }
+
+    fn range(&mut self, sign: &[u8], lines_before: usize, lines: usize) {
+        let mut digits = itoa::Buffer::new();
+        self.text.extend_from_slice(sign);
+        self.text.extend_from_slice(digits.format(lines_before + lines.min(1)).as_bytes());
+        if lines != 1 {
+            self.text.push(b',');
+            self.text.extend_from_slice(digits.format(lines).as_bytes());
+        }
+    }
+
+    fn hunk_lines(&mut self, whole: Span, runs: &[Swap]) {
+        let Versions { old, new, .. } = self.versions;
+        let mut position = whole.start;
+        for run in runs {
+            self.plain_lines(b' ', &old[position..run.old.start]);
+            self.counts.removed +=
+                self.changed_lines(b'-', self.palette.removed, old, run.old, |swap| swap.old);
+            self.counts.added +=
+                self.changed_lines(b'+', self.palette.added, new, run.new, |swap| swap.new);
+            position = run.old.end;
+        }
+        self.plain_lines(b' ', &old[position..whole.end]);
+    }
+
+    fn plain_lines(&mut self, sign: u8, lines: &[u8]) -> usize {
+        let (mut start, mut count) = (0, 0);
+        while start < lines.len() {
+            let end = lines::next(lines, start);
+            self.text.push(sign);
+            self.text.extend_from_slice(&lines[start..end]);
+            (start, count) = (end, count + 1);
+        }
+        self.mark_open_end(lines);
+        count
+    }
+
+    /// In colour, the bytes that the edits touched stand out from the rest of their line.
+    fn changed_lines(
+        &mut self,
+        sign: u8,
+        style: Style,
+        text: &[u8],
+        lines: Span,
+        side: impl Fn(&Swap) -> Span,
+    ) -> usize {
+        if style.is_plain() {
+            return self.plain_lines(sign, &text[lines]);
+        }
+        let swaps = self.versions.delta.swaps();
+        let mut position = lines.start;
+        while position < lines.end {
+            let (start, next_line) = (position, lines::next(text, position));
+            let end = next_line - usize::from(text[next_line - 1] == b'\n');
+            let reaching = &swaps[swaps.partition_point(|swap| side(swap).end <= position)..];
+            self.open(style);
+            self.text.push(sign);
+            for edited in reaching.iter().map(&side).take_while(|edited| edited.start < end) {
+                let mark = Span::new(edited.start.max(position), edited.end.min(end));
+                if !mark.is_empty() && mark.len() < end - start {
+                    self.text.extend_from_slice(&text[position..mark.start]);
+                    self.open(style.invert());
+                    self.text.extend_from_slice(&text[mark]);
+                    self.close(style);
+                    self.open(style);
+                    position = mark.end;
+                }
+            }
+            self.text.extend_from_slice(&text[position..end]);
+            self.close(style);
+            self.text.extend_from_slice(&text[end..next_line]);
+            position = next_line;
+        }
+        self.mark_open_end(&text[lines]);
+        count_lines(&text[lines])
+    }
+
+    fn mark_open_end(&mut self, lines: &[u8]) {
+        if lacks_newline(lines) {
+            self.text.extend_from_slice(b"\n\\ No newline at end of file\n");
+        }
+    }
+
+    fn open(&mut self, style: Style) {
+        if !style.is_plain() {
+            let _ = style.write_to(&mut self.text);
+        }
+    }
+
+    fn close(&mut self, style: Style) {
+        let _ = style.write_reset_to(&mut self.text);
+    }
+}
+
+/// The hunks between two short texts whose edits are not known.
+pub fn compare(old: &[u8], new: &[u8], palette: Palette) -> Vec<u8> {
+    let delta = Delta::of([&Edit::replace(Span::new(0, old.len()), new.to_vec())]);
+    Patch::new(Versions { old, new, delta: &delta }, palette).hunks().0
+}
+
+fn lacks_newline(lines: &[u8]) -> bool {
+    lines.last().is_some_and(|&last| last != b'\n')
+}
+
+fn count_lines(lines: &[u8]) -> usize {
+    memchr_iter(b'\n', lines).count() + usize::from(lacks_newline(lines))
+}
+
+/// The last of `lines` that begins like an identifier, cut as git cuts it.
+fn last_heading(lines: &[u8]) -> Option<&[u8]> {
+    let mut end = lines.len();
+    while end > 0 {
+        let start = line_start(lines, end - 1);
+        if lines[start].is_ascii_alphabetic() || matches!(lines[start], b'_' | b'$') {
+            let cut = &lines[start..end.min(start + HEADING_LIMIT)];
+            let last = cut.iter().rposition(|byte| !b" \t\r\n".contains(byte))?;
+            return cut[..=last].utf8_chunks().next().map(|chunk| chunk.valid().as_bytes());
+        }
+        end = start;
+    }
+    None
+}
+
+/// The first twelve digits of the name that git gives to `text`.
+fn blob_id(text: &[u8]) -> u64 {
+    let hash = Sha1::new().chain_update(format!("blob {}\0", text.len())).chain_update(text);
+    hash.finalize()[..6].iter().fold(0, |id, &byte| id << 8 | u64::from(byte))
+}

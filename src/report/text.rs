@@ -1,0 +1,48 @@
+//! Names, numbers and other people's text, made fit to print.
+
+use std::path::Path;
+
+/// A file name as git prints it: in C's quotes if it holds anything but plain ASCII.
+pub fn git_quoted(name: &[u8]) -> String {
+    let mut text = String::with_capacity(name.len());
+    for &byte in name {
+        match byte {
+            b'"' | b'\\' => text.extend(['\\', char::from(byte)]),
+            7..=13 => text.extend(['\\', char::from(b"abtnvfr"[usize::from(byte - 7)])]),
+            b' '..=b'~' => text.push(char::from(byte)),
+            _ => text += &format!("\\{byte:03o}"),
+        }
+    }
+    if text.len() == name.len() { text } else { format!("\"{text}\"") }
+}
+
+/// A path for a message: as it is where it can be read so, and otherwise in git's quotes.
+pub fn readable(path: &Path) -> String {
+    match path.to_str() {
+        Some(text) if !text.contains(char::is_control) => text.to_owned(),
+        _ => git_quoted(path.as_os_str().as_encoded_bytes()),
+    }
+}
+
+/// `text` with its control characters spelled out, so that it can neither start a line nor steer
+/// a terminal.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && character != '\t' {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}
+
+/// "1 file", or "21,034 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(count as u64), plural(count))
+}
+
+pub fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
