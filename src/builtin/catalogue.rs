@@ -34,6 +34,7 @@ fn built_in() -> impl IntoIterator<Item = RuleSource> {
         "explicit-load-type",
         "function-variant",
         "inlinable-literal16",
+        "instcombine-no-fixpoint" => super::passes::NO_FIXPOINT,
         "intrinsic-names",
         "lifetime-markers" => ir::lifetime_markers::RULE,
         "march-to-mtriple",
@@ -41,12 +42,18 @@ fn built_in() -> impl IntoIterator<Item = RuleSource> {
         "memory-effects" => ir::memory_effects::RULE,
         "nvptx-int32-type",
         "opaque-pointers" => ir::opaque_pointers::RULE,
+        "passes-15" => super::passes::TO_15,
+        "passes-16" => super::passes::TO_16,
+        "passes-19" => super::passes::TO_19,
+        "passes-22" => super::passes::TO_22,
         "ptx-kernel" => ir::ptx_kernel::RULE,
         "removed-constants",
         "shuffle-mask-poison",
         "splat-constants",
+        "temporary-folder" => super::temporary_folder::RULE,
         "typed-attributes",
         "undef-to-poison",
+        "unused-prefixes" => super::unused_prefixes::RULE,
     }
 }
 

@@ -3,6 +3,9 @@
 mod catalogue;
 mod ir;
 mod order;
+mod passes;
+mod temporary_folder;
+mod unused_prefixes;
 
 pub use catalogue::{Catalogue, RELEASES, UpgradeError};
 pub use order::in_declared_order;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lit::{Command, Keyword, Output, Script};
+use super::lit::{Command, Flag, Keyword, Output, Script};
 use super::{Languages, lines};
 use crate::edit::Span;
 
@@ -175,12 +175,15 @@ fn implicit_check((pattern, prefix): &(Span, Prefix)) -> Check<'_> {
     }
 }
 
+/// The flags of `command` that name prefixes.
+pub fn prefix_flags(command: &Command) -> impl Iterator<Item = Flag<'_>> {
+    command.flags().filter(|flag| matches!(flag.name, "check-prefix" | "check-prefixes"))
+}
+
 /// The prefixes that `command` hands to FileCheck.
 pub fn enabled_by(command: &Command) -> Vec<&str> {
-    let flags =
-        command.flags().filter(|flag| matches!(flag.name, "check-prefix" | "check-prefixes"));
-    let named: Vec<&str> =
-        flags.filter_map(|flag| flag.value()).flat_map(|list| list.split(',')).collect();
+    let lists = prefix_flags(command).filter_map(|flag| flag.value());
+    let named: Vec<&str> = lists.flat_map(|list| list.split(',')).collect();
     // Also `llvm-reduce --test FileCheck`, and wrappers that take it as an argument.
     let is_checker = command.words.iter().any(|word| word.text.ends_with("FileCheck"));
     if is_checker && named.is_empty() { vec!["CHECK"] } else { named }

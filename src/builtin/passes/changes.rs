@@ -1,0 +1,140 @@
+//! Reads `rules/data/pass-changes.txt`, and makes its changes to a pipeline.
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use super::flag_table::PassFlag;
+use crate::syntax::lit::{Command, Word};
+use crate::syntax::pipeline::{Level, Pass, Pipeline};
+
+#[derive(Debug)]
+struct Change {
+    release: u32,
+    pass: &'static str,
+    verb: Verb,
+}
+
+/// The table's head says what each means.
+#[derive(Debug)]
+enum Verb {
+    Rename(&'static str),
+    Drop,
+    Move(Level),
+    Need(&'static str),
+    Remove(String),
+    Option { flag: &'static str, on: &'static str, off: &'static str },
+}
+
+/// A pass that is gone.
+pub struct Removal {
+    pub pass: &'static str,
+    pub release: u32,
+    pub advice: &'static str,
+}
+
+static CHANGES: LazyLock<Vec<Change>> = LazyLock::new(|| rows().filter_map(parse).collect());
+
+fn rows() -> impl Iterator<Item = &'static str> {
+    super::rows(include_str!("../../../rules/data/pass-changes.txt"))
+}
+
+fn parse(row: &'static str) -> Option<Change> {
+    let words: Vec<&str> = row.split_ascii_whitespace().collect();
+    let (pass, verb) = match words[1..] {
+        ["rename", old, new] => (old, Verb::Rename(new)),
+        ["drop", pass] => (pass, Verb::Drop),
+        ["move", pass, level] => (pass, Verb::Move(Level::of_adaptor(level)?)),
+        ["need", pass, analysis] => (pass, Verb::Need(analysis)),
+        ["remove", pass, ref advice @ ..] => (pass, Verb::Remove(advice.join(" "))),
+        ["option", flag, pass, on, off] => (pass, Verb::Option { flag, on, off }),
+        _ => return None,
+    };
+    Some(Change { release: words[0].parse().ok()?, pass, verb })
+}
+
+pub fn removals() -> impl Iterator<Item = Removal> {
+    CHANGES.iter().filter_map(|Change { release, pass, verb }| match verb {
+        Verb::Remove(advice) => Some(Removal { pass, release: *release, advice }),
+        _ => None,
+    })
+}
+
+/// Makes the changes of `releases`. Returns the words of `command` that became parameters.
+pub fn apply<'t>(
+    pipeline: &mut Pipeline,
+    command: &'t Command,
+    releases: RangeInclusive<u32>,
+) -> Vec<&'t Word> {
+    let mut absorbed = Vec::new();
+    for &Change { release, pass: name, ref verb } in CHANGES.iter() {
+        if !releases.contains(&release) || !pipeline.has(name) {
+            continue;
+        }
+        match *verb {
+            Verb::Rename(new) => {
+                pipeline.for_each(name, &mut |pass| pass.text.replace_range(..name.len(), new));
+            }
+            Verb::Drop => pipeline.remove(name),
+            Verb::Move(level) => {
+                pipeline.hoist(name, level);
+                make_room(pipeline, name, level);
+            }
+            Verb::Need(analysis) if !pipeline.has(analysis) => {
+                pipeline.0.insert(0, Pass::new(analysis));
+                *pipeline = nest_again(pipeline, analysis, Level::Module);
+            }
+            Verb::Option { flag, on, off } => {
+                let Some(flag) = command.flag(flag) else { continue };
+                let takes_value = on.ends_with('=');
+                let parameter = match flag.value() {
+                    Some(value) if takes_value => format!("{on}{value}"),
+                    _ => if flag.is_on() { on } else { off }.to_owned(),
+                };
+                if parameter != "-" {
+                    pipeline.for_each(name, &mut |pass| pass.add_parameter(&parameter));
+                }
+                absorbed.push(flag.word);
+                absorbed.extend(flag.next.filter(|_| takes_value && flag.attached.is_none()));
+            }
+            Verb::Need(_) | Verb::Remove(_) => {}
+        }
+    }
+    absorbed
+}
+
+/// The first pass sets the level of a whole pipeline, which may be too deep for the one that moved.
+fn make_room(pipeline: &mut Pipeline, moved: &str, level: Level) {
+    let first = &pipeline.0[0];
+    if !first.is(moved) && level_of(first) > Some(level) {
+        *pipeline = nest_again(pipeline, moved, level);
+    }
+}
+
+/// The outermost passes in explicit adaptors, given that the one called `name` runs at `level`.
+fn nest_again(pipeline: &Pipeline, name: &str, level: Level) -> Pipeline {
+    Pipeline::nesting(pipeline.0.iter().map(|pass| {
+        let known = level_of(pass).filter(|_| !pass.is(name));
+        (known.unwrap_or(level), pass.clone())
+    }))
+}
+
+/// The level of the pipelines in which `pass` can stand as it is.
+fn level_of(pass: &Pass) -> Option<Level> {
+    match (Level::of_adaptor(pass.name()), pass.name()) {
+        (Some(Level::Loop | Level::LoopMssa), _) => Some(Level::Function),
+        (Some(_), _) => Some(Level::Module),
+        (None, "require" | "print") => PassFlag::named(pass.parameters().next()?)?.level,
+        (None, name) => PassFlag::named(name)?.level,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_read_and_in_order() {
+        let releases: Vec<u32> = rows().map(|row| parse(row).expect(row).release).collect();
+        assert!(releases.is_sorted());
+    }
+}
