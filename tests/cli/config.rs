@@ -1,0 +1,76 @@
+//! `llfix.toml`.
+
+use insta::assert_snapshot;
+
+use crate::rules::WIDEN;
+use crate::sandbox::{NEW, OLD, RENAME, Sandbox, text};
+
+#[test]
+fn it_is_found_above_the_paths_and_selects_rules_files_and_parameters() {
+    let config = "\u{feff}format = 1\r\nrules = ['widen']\r\nrule-folders = ['rules']\r\n\
+                  exclude = ['/test/frozen']\r\nextensions = ['.yaml']\r\n[set]\r\n\twidth = '16'";
+    let check = "# RUN: opt -S %s | FileCheck %s\n# CHECK: global i8\n";
+    let sandbox = Sandbox::new(&[
+        ("project/llfix.toml", config),
+        ("project/rules/nested/widen.toml", WIDEN),
+        ("project/test/t.ll", OLD),
+        ("project/test/t.yaml", check),
+        ("project/test/frozen/t.ll", OLD),
+    ]);
+    sandbox.run("apply project/test", 0);
+    assert_eq!(sandbox.read("project/test/t.ll"), OLD.replace("i8", "i16"));
+    assert_eq!(sandbox.read("project/test/t.yaml"), check.replace("i8", "i16"));
+    sandbox.run("apply project/test/frozen/t.ll", 0);
+    assert_eq!(sandbox.read("project/test/frozen/t.ll"), OLD);
+}
+
+#[test]
+fn options_take_the_place_of_its_selection_and_its_parameters() {
+    let config = "rules = ['widen.toml']\nset = { width = '16' }\n";
+    let sandbox = Sandbox::new(&[("llfix.toml", config), ("widen.toml", WIDEN), ("t.ll", OLD)]);
+    sandbox.run(&format!("apply {RENAME}"), 0);
+    assert_eq!(sandbox.read("t.ll"), NEW);
+    sandbox.run("apply --set width=64", 0);
+    assert_eq!(sandbox.read("t.ll"), NEW.replace("i8", "i64"));
+}
+
+#[test]
+fn to_keeps_a_tree_upgraded() {
+    let sandbox = Sandbox::new(&[("llfix.toml", "to = 15"), ("t.ll", "@p = global i8* null\n")]);
+    sandbox.run("apply", 0);
+    assert_eq!(sandbox.read("t.ll"), "@p = global ptr null\n");
+}
+
+#[test]
+fn each_fault_is_named_with_its_line_and_column() {
+    let faults = [
+        "to = 22\nexlude = []",
+        "to = '22'",
+        "to = 99",
+        "format = 2",
+        "rules = ['amdgpu-kernel', 'amdgpu-kernal']",
+        "rule-folders = ['gone']",
+        "exclude = ['a[']",
+        "rules = [",
+    ];
+    let errors =
+        faults.map(|config| text(&Sandbox::new(&[("llfix.toml", config)]).run("diff", 2).stderr));
+    assert_snapshot!(errors.concat(), @r#"
+    error: llfix.toml:2:1: unknown field `exlude`, expected one of `format`, `rules`, `to`, `rule-folders`, `exclude`, `extensions`, `set`
+    error: llfix.toml:1:6: invalid type: string "22", expected u32
+    error: llfix.toml:1:6: cannot upgrade to LLVM 99: the releases are 15 to 22
+    error: llfix.toml:1:10: this llfix reads format 1 only
+    error: llfix.toml:1:27: no rule is named `amdgpu-kernal`
+    hint: did you mean `amdgpu-kernel`? `llfix rules` lists them all
+    error: llfix.toml:1:17: gone: No such file or directory (os error 2)
+    error: llfix.toml:1:12: error parsing glob 'a[': unclosed character class; missing ']'
+    error: llfix.toml:1:10: unclosed array, expected `]`
+    "#);
+}
+
+#[test]
+fn paths_under_two_configurations_are_refused() {
+    let sandbox = Sandbox::new(&[("a/llfix.toml", ""), ("b/llfix.toml", "")]);
+    let output = sandbox.run(&format!("diff {RENAME} a b"), 2);
+    assert!(text(&output.stderr).contains("run llfix once for each"));
+}

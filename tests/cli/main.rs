@@ -1,0 +1,11 @@
+//! Tests of the real binary, a module for each topic. They are one crate so that they link once.
+
+mod config;
+#[cfg(unix)]
+mod faults;
+mod files;
+mod output;
+#[cfg(unix)]
+mod patch;
+mod rules;
+mod sandbox;
