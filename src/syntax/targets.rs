@@ -4,6 +4,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::Test;
+use super::lit::Command;
 
 /// Each back end's folder, with the starts of its architectures' names. The first that fits counts.
 const BACK_ENDS: [(&str, &[&str]); 25] = [
@@ -60,23 +61,21 @@ impl<'de> Deserialize<'de> for Target {
 }
 
 /// RUN lines override the module's triple, as they do in the tools.
+pub(super) fn triples<'t>(test: &'t Test<'t>) -> Vec<&'t str> {
+    let of_command = |command: &'t Command| {
+        // For clang, `-march` names a processor.
+        let march =
+            command.flag("march").filter(|_| matches!(command.tool(), "llc" | "opt" | "lli"));
+        let by_triple =
+            || ["mtriple", "triple", "target"].into_iter().find_map(|name| command.flag(name));
+        march.or_else(by_triple)?.value().filter(|triple| !triple.starts_with('%'))
+    };
+    let given: Vec<&str> = test.script().commands().filter_map(of_command).collect();
+    if given.is_empty() { test.module_settings("triple") } else { given }
+}
+
 pub(super) fn of(test: &Test) -> Vec<Target> {
-    let mut targets: Vec<Target> = test
-        .script()
-        .commands()
-        .filter_map(|command| {
-            // For clang, `-march` names a processor.
-            let march =
-                command.flag("march").filter(|_| matches!(command.tool(), "llc" | "opt" | "lli"));
-            let by_triple =
-                || ["mtriple", "triple", "target"].into_iter().find_map(|name| command.flag(name));
-            march.or_else(by_triple)?.value().filter(|triple| !triple.starts_with('%'))
-        })
-        .map(Target::of_triple)
-        .collect();
-    if targets.is_empty() {
-        targets.extend(test.module_settings("triple").into_iter().map(Target::of_triple));
-    }
+    let mut targets: Vec<Target> = triples(test).into_iter().map(Target::of_triple).collect();
     if targets.is_empty() {
         let mut folders = test.path.parent().into_iter().flat_map(|folder| folder.iter().rev());
         let named = folders.find_map(|folder| BACK_ENDS.iter().find(|(name, _)| folder == *name));

@@ -74,6 +74,11 @@ impl<'t> Test<'t> {
         self.targets.get_or_init(|| targets::of(self))
     }
 
+    /// Those that its RUN lines give or, where they give none, its modules.
+    pub fn triples(&'t self) -> Vec<&'t str> {
+        targets::triples(self)
+    }
+
     /// The strings of `target triple` or `target datalayout`: one for each module that sets it.
     pub fn module_settings(&'t self, key: &str) -> Vec<&'t str> {
         let mut values = Vec::new();

@@ -30,6 +30,8 @@ fn run(draft: &mut Draft) {
                 Ok(passage.remove_declaration().into_vec())
             } else if passage.is(0, "uselistorder") {
                 Ok(passage.remove_statements(passage.all()).into_vec())
+            } else if passage.is_check() && record.ends_with(b"addr") {
+                continue;
             } else if passage.is_check() {
                 Ok(in_check(passage, name, record))
             } else {

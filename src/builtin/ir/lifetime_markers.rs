@@ -8,7 +8,7 @@ use super::definitions::{Definition, Definitions};
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
 use crate::syntax::ir::Operand;
-use crate::syntax::{Passage, Scope, wildcard};
+use crate::syntax::{Passage, Scope, Test, wildcard};
 
 pub static RULE: Native = Native { needles: &["lifetime.start", "lifetime.end"], run };
 
@@ -31,6 +31,9 @@ fn run(draft: &mut Draft) {
         match pointer.filter(|pointer| !pointer.value.is_empty() && !passage.is(0, "declare")) {
             Some(_) if passage.find("invoke").is_some() => return draft.leave(site, "a lifetime marker cannot be invoked", "make it a call"),
             Some(pointer) => {
+                if !pointer.attributes.is_empty() && !(passage.is_check() && may_infer_attributes(test)) {
+                    edits.extend(passage.remove(pointer.attributes.clone()));
+                }
                 let value = wildcard::as_uses(passage.bytes_of(pointer.value.clone()));
                 match definitions.origin(test, passage, &value) {
                     (alloca, Some(Definition::Alloca(space))) => edits.extend(point_at(passage, name, &pointer, alloca, space)),
@@ -45,6 +48,19 @@ fn run(draft: &mut Draft) {
         }
         draft.change(Change::new(site, edits));
     });
+}
+
+/// LLVM drops the pointer's attributes when it reads an old marker, and only some passes bring any back.
+fn may_infer_attributes(test: &Test) -> bool {
+    let infers = |word: &str| {
+        ["instcombine", "attributor", "openmp-opt", "-O", "<O", "%"]
+            .iter()
+            .any(|sign| word.contains(sign))
+    };
+    let words = || {
+        test.script().commands().flat_map(|command| &command.words).map(|word| word.text.as_str())
+    };
+    words().filter(|word| !word.starts_with("%s") && !word.starts_with("%t")).any(infers)
 }
 
 /// `({{.*}}, ptr %a)` in a CHECK line.

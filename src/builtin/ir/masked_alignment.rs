@@ -102,6 +102,8 @@ fn abi_alignment<'t>(test: &'t Test<'t>, element: &str) -> Option<u64> {
         _ => return None,
     };
     let by_default = if key == "i64" { 32 } else { natural };
+    let is_64_bit =
+        |triple: &&str| triple.split('-').next().is_some_and(|arch| arch.ends_with("64"));
     let bits = match (
         test.module_settings("datalayout").first(),
         test.module_settings("triple").first(),
@@ -116,8 +118,12 @@ fn abi_alignment<'t>(test: &'t Test<'t>, element: &str) -> Option<u64> {
             })?
         }
         _ if natural < 64 => natural,
-        (None, Some(triple)) => triple.split('-').next()?.contains("64").then_some(natural)?,
-        (None, None) => test.targets().is_empty().then_some(by_default)?,
+        (None, Some(triple)) => is_64_bit(triple).then_some(natural)?,
+        (None, None) if test.targets().is_empty() => by_default,
+        // Tools that run without the RUN line's triple must agree.
+        (None, None) => {
+            (natural == by_default && test.triples().iter().all(is_64_bit)).then_some(natural)?
+        }
     };
     Some(bits / 8)
 }

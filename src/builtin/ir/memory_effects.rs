@@ -98,9 +98,13 @@ fn belongs_to_function(passage: &Passage, index: usize) -> Option<bool> {
             b"Attrs:" | b"attributes" | b"unnamed_addr" | b"local_unnamed_addr" => {
                 return Some(true);
             }
+            b"nounwind" | b"norecurse" | b"nosync" | b"noinline" | b"mustprogress" => {
+                return Some(true);
+            }
             b"*" | b"ptr" | b"," => return Some(false),
             b")" if !is_attribute => return Some(!passage.is(at, "addrspace")),
             token if is_attribute || wildcard::is_in(token) || passage.is(previous, "=") => {}
+            _ if passage.kind(previous) == Some(Kind::Word) => return Some(false),
             _ => break,
         }
     }

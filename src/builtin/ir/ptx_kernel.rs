@@ -51,9 +51,16 @@ fn run(draft: &mut Draft) {
         }
     });
     test.read(Scope::IR, &METADATA, |statement| {
-        let edits = match annotations.get(statement.bytes(0)).filter(|_| !statement.is_check()) {
+        let is_positive_check = statement.is_check() && !statement.is_negative();
+        let checked = annotation(statement)
+            .filter(|checked| is_positive_check && kernels.contains(checked.function));
+        let edits = match annotations
+            .get(statement.bytes(0))
+            .filter(|_| !statement.is_check())
+            .or(checked.as_ref())
+        {
             Some(Annotation { pair: Some(pair), .. }) => statement.remove(pair.clone()).into_vec(),
-            Some(_) if !used_elsewhere.contains(statement.bytes(0)) => {
+            Some(_) if is_positive_check || !used_elsewhere.contains(statement.bytes(0)) => {
                 statement.remove_statements(statement.all()).into_vec()
             }
             None if statement.is(0, "!nvvm.annotations") && !statement.is_check() => {

@@ -117,6 +117,11 @@ impl Lexer<'_> {
     fn ir_word(&mut self) -> Kind {
         let start = self.at;
         self.take_while(is_name_byte);
+        // LLVM ends an integer type at its last digit, so `i32addrspace(1)*` is valid.
+        if let Some([b'i', b'0'..=b'9', ..]) = self.text[start..self.at].strip_suffix(b"addrspace")
+        {
+            self.at -= "addrspace".len();
+        }
         self.finish_word(start, Kind::Word)
     }
 

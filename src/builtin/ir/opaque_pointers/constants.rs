@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
 use smallvec::SmallVec;
 
 use crate::edit::{Edit, Span};
@@ -17,7 +18,17 @@ impl Fold {
     /// Deletes all that stands before the operand.
     pub fn opening(&self, passage: &Passage) -> SmallVec<[Edit; 1]> {
         let mut edits = passage.replace(self.whole.start..self.kept.start, b"");
-        if let Some(last) = edits.last_mut().filter(|_| !passage.is_interrupted_at(self.kept.start))
+        // Blanks on both sides of a regex that now stands for nothing would never match.
+        if passage.kind(self.kept.start) == Some(Kind::Wild)
+            && self.kept.len() == 2
+            && !passage.is_interrupted_at(self.kept.start + 1)
+        {
+            edits.push(Edit::delete(passage.gap_before(self.kept.start + 1)));
+        }
+        if let Some(last) = edits
+            .iter_mut()
+            .rfind(|edit| edit.span.end <= passage.span(self.kept.start).start)
+            .filter(|_| !passage.is_interrupted_at(self.kept.start))
         {
             last.span.end = passage.span(self.kept.start).start;
         }
@@ -61,6 +72,33 @@ pub(super) fn fold(passage: &Passage, close: usize) -> Option<Fold> {
         || fold(passage, operand.value.end - 1).is_some();
     let kept = if is_aliasee && folds_to_name { operand.tokens() } else { operand.value };
     Some(Fold { whole, kept })
+}
+
+/// In `{{.*}} @g to i8*)` and `getelementptr {{.*}} @g, i32 0)`, a regex hides the opening parenthesis.
+pub(super) fn fold_behind_regex(passage: &Passage, close: usize) -> Option<Fold> {
+    let global = (1..close)
+        .rfind(|&index| passage.kind(index) == Some(Kind::Global))
+        .filter(|_| passage.is_check() && passage.partner(close).is_none())?;
+    let regex = (global.saturating_sub(2)..global)
+        .find(|&index| wildcard::spans_tokens(passage.bytes(index)))?;
+    let is_named =
+        |&start: &usize| passage.is_any(start, &["bitcast", "getelementptr", "inbounds"]);
+    let start = (0..regex).rev().take_while(is_named).last().unwrap_or(regex);
+    let is_zero = |index: Range<usize>| index.len() == 2 && passage.is(index.start + 1, "0");
+    let folds = match passage.bytes(global + 1) {
+        // An `addrspacecast` looks the same from here, and stays.
+        b"to" => {
+            passage.after_type(global + 2) == Some(close)
+                && passage.is(close - 1, "*")
+                && !passage.text.contains_str("addrspace")
+        }
+        b"," => {
+            passage.is(start, "getelementptr")
+                && passage.split(global + 2..close, ",").into_iter().all(is_zero)
+        }
+        _ => false,
+    };
+    folds.then_some(Fold { whole: start..close + 1, kept: regex..global + 1 })
 }
 
 /// In `bitcast ({{.*}} to i8*)` and `getelementptr ({{.*}}, i32 0, i32 0)`, the regex stands for the operand too.

@@ -2,6 +2,7 @@
 
 mod constants;
 mod mangling;
+mod negatives;
 mod outside_tokens;
 mod variables;
 
@@ -9,6 +10,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use bstr::ByteSlice;
+
+use negatives::Negative;
 
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
@@ -23,6 +26,7 @@ fn run(draft: &mut Draft) {
         edits: Vec::new(),
         has_typed_code: false,
         quoted: Vec::new(),
+        negatives: Vec::new(),
         dropped: Vec::new(),
     };
     // Tests that pipe themselves through `sed` keep variants of their code in comments.
@@ -34,11 +38,12 @@ fn run(draft: &mut Draft) {
     scope.output = Languages::IR;
     draft.read(scope, |passage, draft| rewriter.rewrite(passage, draft));
 
-    let Rewriter { has_typed_code, quoted, dropped, .. } = rewriter;
+    let Rewriter { has_typed_code, quoted, negatives, dropped, .. } = rewriter;
     // In an analysis's output, a star beside a type can mean other things. Only typed code vouches for it.
     if has_typed_code || !test.text.contains_str(" ptr ") {
         quoted.into_iter().for_each(|change| draft.change(change));
     }
+    negatives::settle(negatives, draft);
     variables::define_elsewhere(&dropped, draft);
     outside_tokens::rewrite_greps(draft);
     let mut flags = test.script().commands().filter_map(|command| command.flag("opaque-pointers"));
@@ -59,6 +64,7 @@ struct Rewriter<'t> {
     has_typed_code: bool,
     /// Changes of CHECK lines for output that only quotes IR.
     quoted: Vec<Change>,
+    negatives: Vec<Negative>,
     /// Stretches of CHECK patterns that go, and that define FileCheck variables.
     dropped: Vec<Span>,
 }
@@ -99,7 +105,9 @@ impl<'t> Rewriter<'t> {
                 .printers(check)
                 .all(|printer| printer.tool() != "opt" || printer.has_flag(&["S"]))
         };
-        if passage.is_negative() || passage.checks.first().is_none_or(prints_module) {
+        if passage.is_negative() {
+            self.negatives.push(Negative::new(passage, change));
+        } else if passage.checks.first().is_none_or(prints_module) {
             draft.change(change);
         } else {
             self.quoted.push(change);
@@ -131,9 +139,9 @@ impl<'t> Rewriter<'t> {
             match passage.bytes(index) {
                 b"*" => index = self.pointer(passage, index, draft).unwrap_or(index),
                 b")" => {
-                    let Some(fold) = constants::fold(passage, index)
-                        .filter(|fold| fold.whole.start >= range.start)
-                    else {
+                    let fold = constants::fold(passage, index)
+                        .or_else(|| constants::fold_behind_regex(passage, index));
+                    let Some(fold) = fold.filter(|fold| fold.whole.start >= range.start) else {
                         continue;
                     };
                     self.edits.extend(fold.closing(passage).into_iter().rev());
@@ -141,7 +149,9 @@ impl<'t> Rewriter<'t> {
                     self.edits.extend(fold.opening(passage).into_iter().rev());
                     index = fold.whole.start;
                 }
-                [b'@' | b'l', ..] => self.edits.extend(mangling::rename(passage, index)),
+                [b'@' | b'l', ..] => {
+                    mangling::rename(passage, index).into_iter().for_each(|edit| draft.change(edit))
+                }
                 _ => {}
             }
         }
@@ -168,6 +178,15 @@ impl<'t> Rewriter<'t> {
             }
             return None;
         };
+        // In `i8* {{.*}} @g` the regex stood for a cast, and the blank behind it goes with the cast.
+        if passage.is(star + 1, "{{.*}}")
+            && passage.kind(star + 2) == Some(Kind::Global)
+            && !passage.gap_before(star + 1).is_empty()
+        {
+            let gap = Some(passage.gap_before(star + 2))
+                .filter(|gap| !gap.is_empty() && !passage.is_interrupted_at(star + 2));
+            self.edits.extend(gap.map(Edit::delete));
+        }
         let ty = start..star + 1;
         let pointee = passage.pointee(&ty)?;
         // A regex at the start may stand for more than the pointee, so it stays.
