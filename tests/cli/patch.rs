@@ -148,7 +148,7 @@ proptest! {
         let output = applied.llfix("apply --regex undef --with").arg(with).output().unwrap();
         prop_assert!(output.status.success(), "{:?}", output.stderr.as_bstr());
         let gits_stat = patched.git_with_input("apply --stat", &output.stdout);
-        prop_assert_eq!(output.stdout.lines().last(), gits_stat.lines().last());
+        prop_assert_eq!(output.stdout.lines().next_back(), gits_stat.lines().next_back());
         patched.git_with_input("apply --whitespace=nowarn", &output.stdout);
         prop_assert_eq!(patched.files(), applied.files());
     }
