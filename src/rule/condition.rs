@@ -38,8 +38,9 @@ pub(super) enum Condition {
         pattern: Pattern,
         bracket: usize,
         directly: bool,
-        argument: Option<usize>,
+        argument: Option<isize>,
     },
+    Opcode(Name, Option<isize>),
     PrecededBy(Pattern),
     FollowedBy(Pattern),
     StatementHas(Pattern),
@@ -94,7 +95,12 @@ impl Condition {
                 )
             };
             let bracket = pattern.last_open_bracket().ok_or_else(unbracketed)?;
-            Ok(Self::Inside { pattern, bracket, directly, argument: keys.argument })
+            Ok(Self::Inside {
+                pattern,
+                bracket,
+                directly,
+                argument: keys.argument.filter(|_| keys.opcode.is_none()),
+            })
         };
         let glob = |source: &str| {
             let anywhere =
@@ -105,9 +111,10 @@ impl Condition {
         };
         if keys.hole.is_some() != keys.matches.is_some() {
             return Err(misuse("`hole` and `matches` go together"));
-        } else if keys.argument.is_some() && keys.inside.is_none() && keys.directly_inside.is_none()
+        } else if keys.argument.is_some()
+            && [&keys.inside, &keys.directly_inside, &keys.opcode].iter().all(|key| key.is_none())
         {
-            return Err(misuse("`argument` goes with `inside` or `directly_inside`"));
+            return Err(misuse("`argument` goes with `inside`, `directly_inside` or `opcode`"));
         } else if of.is_some() && keys.signature_has.is_none() && keys.body_has.is_none() {
             return Err(misuse("`of` goes with `signature_has` or `body_has`"));
         }
@@ -130,6 +137,7 @@ impl Condition {
                 .as_ref()
                 .map(|text| compiler.with_text(text, globset::escape, glob).map(Self::Path)),
             keys.target.map(|target| Ok(Self::Target(target))),
+            keys.opcode.as_ref().map(|name| Ok(Self::Opcode(compiler.name(name)?, keys.argument))),
             keys.preceded_by.as_ref().map(|text| compiler.pattern(text).map(Self::PrecededBy)),
             keys.followed_by.as_ref().map(|text| compiler.pattern(text).map(Self::FollowedBy)),
             keys.directly_inside.as_ref().map(|text| inside(text, true)),
@@ -167,6 +175,7 @@ impl Condition {
             | Self::PrecededBy(pattern)
             | Self::FollowedBy(pattern)
             | Self::StatementHas(pattern) => pattern.needles(),
+            Self::Opcode(name, _) => Needles::new(name.literals().unwrap_or_default()),
             _ => Needles::default(),
         }
     }
@@ -242,13 +251,14 @@ impl Condition {
                 let brackets =
                     passage.ancestors(site.start).take(if *directly { 1 } else { usize::MAX });
                 brackets.into_iter().any(|open| {
-                    let commas = || {
-                        passage
-                            .outermost(open + 1..site.start)
-                            .filter(|&index| passage.is(index, ","))
-                    };
                     pattern.is_pinned(passage, *bracket, open)
-                        && argument.is_none_or(|number| commas().take(number).count() + 1 == number)
+                        && is_argument(passage, passage.inside(open), site.start, *argument)
+                })
+            }
+            Self::Opcode(name, argument) => {
+                passage.operation_around(site.start).is_some_and(|(opcode, operands)| {
+                    name.is_match(passage.bytes(opcode))
+                        && is_argument(passage, operands, site.start, *argument)
                 })
             }
             Self::PrecededBy(pattern) => {
@@ -269,6 +279,17 @@ impl Condition {
             _ => false,
         }
     }
+}
+
+/// Does `token` lie in the item of `list` with that number? 1 is the first, and -1 the last.
+fn is_argument(passage: &Passage, list: Range<usize>, token: usize, number: Option<isize>) -> bool {
+    let Some(number) = number else { return true };
+    let commas = passage.outermost(list).filter(|&index| passage.is(index, ","));
+    let passed = match number {
+        1.. => commas.take_while(|&comma| comma < token).take(number.unsigned_abs()).count(),
+        _ => commas.filter(|&comma| comma >= token).take(number.unsigned_abs()).count(),
+    };
+    passed + 1 == number.unsigned_abs()
 }
 
 /// `decisive` if any answer is; otherwise unknown if any is.

@@ -98,7 +98,8 @@ impl Rewrite {
         };
         let guards = Guards::compile(&keys.when, &keys.unless, &holes, compiler)?;
         let reason = Reason::compile(&keys.because, &keys.todo, &holes, compiler)?;
-        let needles = Needles::rarest(std::iter::once(needles).chain(guards.needles()));
+        let derived = || Needles::rarest(std::iter::once(needles).chain(guards.needles()));
+        let needles = keys.literals.as_ref().map_or_else(derived, Needles::new);
         let (since, takes_fragments) = (keys.since, keys.fragments.unwrap_or(true));
         Ok(Self { finder, scope, needles, guards, since, takes_fragments, action, reason })
     }

@@ -89,6 +89,7 @@ pub(super) struct Rewrite {
     #[serde(default)]
     pub delete_line: bool,
     pub fragments: Option<bool>,
+    pub literals: Option<Vec<String>>,
     pub since: Option<u32>,
     pub language: Option<Language>,
     #[serde(rename = "in")]
@@ -136,7 +137,8 @@ pub(super) struct RunRewrite {
 pub(super) struct Condition {
     pub inside: Option<Text>,
     pub directly_inside: Option<Text>,
-    pub argument: Option<usize>,
+    pub opcode: Option<Text>,
+    pub argument: Option<isize>,
     pub preceded_by: Option<Text>,
     pub followed_by: Option<Text>,
     pub statement_has: Option<Text>,

@@ -106,7 +106,9 @@ impl<'s> Search<'s, '_> {
             let mut next = start + 1;
             for (index, matcher) in matchers.iter_mut().enumerate() {
                 let (rewrite, pattern) = self.rewrites[index];
-                if !pattern.may_start_at(passage, start) {
+                if !(pattern.may_start_at(passage, start)
+                    || (start == 0 && passage.is_check() && pattern.optional_head() > 0))
+                {
                     continue;
                 }
                 let matcher =

@@ -17,8 +17,8 @@ pub(super) fn lex_statements(part: Span, language: Language, tokens: &mut Tokens
             b"{" => is_block(tokens, index - 1),
             _ => false,
         };
-        if let Some(token) = tokens.get_mut(index).filter(|_| in_block && follows_end) {
-            token.starts_statement = true;
+        if in_block && follows_end {
+            tokens.mark_statement(index);
         }
     }
 }

@@ -56,13 +56,6 @@ impl Passage<'_> {
         self.checks.first().is_some_and(|check| !self.text[check.pattern].starts_with(b"{{^}}"))
     }
 
-    /// The statement that holds token `index`.
-    pub fn statement_at(&self, index: usize) -> Range<usize> {
-        let starts = |index: &usize| self.get(*index).is_some_and(|token| token.starts_statement);
-        let start = (0..=index).rfind(starts).unwrap_or(0);
-        start..(index + 1..self.len()).find(starts).unwrap_or(self.len())
-    }
-
     /// Does a comment or a directive's name lie before token `index`?
     pub fn is_interrupted_at(&self, index: usize) -> bool {
         !self.text[self.gap_before(index)].iter().all(u8::is_ascii_whitespace)

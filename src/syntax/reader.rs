@@ -221,9 +221,11 @@ impl<'t> Test<'t> {
                 Mode::Pattern(scope.dialect)
             };
             passage.tokens.lex(check.pattern, mode);
-            if let Some(token) = passage.tokens.get_mut(first).filter(|_| first > 0) {
-                (token.starts_directive, token.starts_statement) =
-                    (true, check.kind == CheckKind::Next);
+            if first > 0 {
+                passage.tokens.mark_directive(first);
+            }
+            if check.kind == CheckKind::Next {
+                passage.tokens.mark_statement(first);
             }
             passage.checks.push(check);
             let below =

@@ -54,6 +54,7 @@ impl Token {
 pub struct Tokens<'t> {
     pub text: &'t [u8],
     list: Vec<Token>,
+    statement_starts: Vec<usize>,
     innermost: u32,
     depth: usize,
     too_deep_at: Option<usize>,
@@ -61,7 +62,14 @@ pub struct Tokens<'t> {
 
 impl<'t> Tokens<'t> {
     pub fn new(text: &'t [u8]) -> Self {
-        Self { text, list: Vec::new(), innermost: NONE, depth: 0, too_deep_at: None }
+        Self {
+            text,
+            list: Vec::new(),
+            statement_starts: Vec::new(),
+            innermost: NONE,
+            depth: 0,
+            too_deep_at: None,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -127,6 +135,13 @@ impl<'t> Tokens<'t> {
         self.list.partition_point(|token| token.span().end <= offset)
     }
 
+    /// The statement that holds token `index`.
+    pub fn statement_at(&self, index: usize) -> Range<usize> {
+        let later = self.statement_starts.partition_point(|start| *start <= index);
+        let start = self.statement_starts[..later].last().copied().unwrap_or(0);
+        start..self.statement_starts.get(later).copied().unwrap_or(self.len())
+    }
+
     /// The other bracket of a pair.
     pub fn partner(&self, index: usize) -> Option<usize> {
         self.get(index).filter(|token| token.partner != NONE).map(|token| token.partner as usize)
@@ -185,6 +200,7 @@ impl<'t> Tokens<'t> {
 
     pub(super) fn clear(&mut self) {
         self.list.clear();
+        self.statement_starts.clear();
         self.too_deep_at = None;
         self.abandon_brackets();
     }
@@ -202,8 +218,18 @@ impl<'t> Tokens<'t> {
         self.too_deep_at
     }
 
-    pub(super) fn get_mut(&mut self, index: usize) -> Option<&mut Token> {
-        self.list.get_mut(index)
+    /// To be called in the order of the tokens.
+    pub(super) fn mark_statement(&mut self, index: usize) {
+        if let Some(token) = self.list.get_mut(index) {
+            token.starts_statement = true;
+            self.statement_starts.push(index);
+        }
+    }
+
+    pub(super) fn mark_directive(&mut self, index: usize) {
+        if let Some(token) = self.list.get_mut(index) {
+            token.starts_directive = true;
+        }
     }
 
     #[inline]

@@ -21,6 +21,8 @@ pub(super) struct Pattern {
     /// The name of each slot: holes, and named groups of their regexes. Empty for a hole without one.
     pub holes: Vec<String>,
     program: program::Program,
+    /// The first token of every match starts with one of these, if they are known.
+    openings: Option<Vec<Vec<u8>>>,
 }
 
 #[derive(Debug)]
@@ -85,7 +87,7 @@ impl Pattern {
             ));
         }
         let program = program::compile(&items, dialect)?;
-        Ok(Self { items, holes, program })
+        Ok(Self { openings: openings(&items), items, holes, program })
     }
 
     /// Every match holds one of these.
@@ -162,10 +164,10 @@ impl Pattern {
 
     /// Tells most tokens at which no match starts, without setting up a matcher.
     pub fn may_start_at(&self, tokens: &Tokens, index: usize) -> bool {
-        match &self.items[0].node {
-            Node::Literal(_, bytes) => tokens.bytes(index) == bytes,
-            Node::Hole(_) => true,
-        }
+        let token = tokens.bytes(index);
+        let opens =
+            |opening: &Vec<u8>| opening.first() == token.first() && token.starts_with(opening);
+        self.openings.as_ref().is_none_or(|openings| openings.iter().any(opens))
     }
 }
 
@@ -216,6 +218,22 @@ impl Shape {
             }
             _ => false,
         }
+    }
+}
+
+fn openings(items: &[Item]) -> Option<Vec<Vec<u8>>> {
+    let first = items.first().filter(|first| !first.can_be_empty())?;
+    match &first.node {
+        Node::Literal(_, bytes) => Some(vec![bytes.clone()]),
+        Node::Hole(Hole { shape: Shape::Alternatives(alternatives), .. }) => alternatives
+            .iter()
+            .map(|items| openings(items))
+            .collect::<Option<Vec<_>>>()
+            .map(|sets| sets.concat()),
+        Node::Hole(Hole { shape: Shape::One(Atom::Token), filter, .. }) => {
+            filter.as_ref()?.name.literals()
+        }
+        Node::Hole(_) => None,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::statement::is_opcode;
 use crate::syntax::{Kind, Tokens};
 
 /// `type attributes value`. A declaration's parameter and a fragment have an empty value.
@@ -101,6 +102,29 @@ impl<'t> Tokens<'t> {
         let opcode = Some(2).filter(|_| self.is(1, "="))?;
         let is_flag = |&index: &usize| self.is_any(index, &["inbounds", "nuw", "nusw"]);
         Some((opcode, opcode + 1 + (opcode + 1..).take_while(is_flag).count()..self.len()))
+    }
+
+    /// The opcode and the operands of the nearest constant expression or instruction around `index`.
+    pub fn operation_around(&self, index: usize) -> Option<(usize, Range<usize>)> {
+        /// More flags than any opcode has.
+        const FLAGS: usize = 6;
+        let of_constant = |open: usize| {
+            let opcode = (open.saturating_sub(FLAGS)..open)
+                .rfind(|&at| self.constant_expression_operands(at) == Some(open))?;
+            Some((opcode, self.inside(open)))
+        };
+        if let Some(found) =
+            self.ancestors(index).filter(|&open| self.is(open, "(")).find_map(of_constant)
+        {
+            return Some(found);
+        }
+        let statement = self.statement_at(index);
+        let opcode =
+            self.outermost(statement.start..index).find(|&at| is_opcode(self.bytes(at)))?;
+        let attachment = self
+            .outermost(opcode..statement.end)
+            .find(|&at| self.is(at, ",") && self.kind(at + 1) == Some(Kind::Metadata));
+        Some((opcode, opcode + 1..attachment.unwrap_or(statement.end)))
     }
 
     /// The result and parameter types of the function whose name is at `name`, without blanks.

@@ -60,9 +60,7 @@ pub(in crate::syntax) fn lex(part: &Part, start: usize, tokens: &mut Tokens) -> 
             break;
         }
     }
-    if let Some(token) = tokens.get_mut(first) {
-        token.starts_statement = true;
-    }
+    tokens.mark_statement(first);
     end
 }
 
@@ -114,11 +112,17 @@ fn classify(text: &[u8], part: &Part, line_start: usize) -> Line {
 
 #[rustfmt::skip]
 fn starts_statement(word: &[u8]) -> bool {
-    matches!(word,
+    is_opcode(word) || matches!(word,
         b"define" | b"declare" | b"attributes" | b"target" | b"source_filename" | b"module"
-        | b"uselistorder" | b"uselistorder_bb" | b"ret" | b"br" | b"switch" | b"indirectbr" | b"invoke"
+        | b"uselistorder" | b"uselistorder_bb" | b"tail" | b"musttail" | b"notail")
+}
+
+#[rustfmt::skip]
+pub(super) fn is_opcode(word: &[u8]) -> bool {
+    matches!(word,
+        b"ret" | b"br" | b"switch" | b"indirectbr" | b"invoke"
         | b"callbr" | b"resume" | b"catchswitch" | b"catchret" | b"cleanupret" | b"unreachable" | b"store"
-        | b"fence" | b"tail" | b"musttail" | b"notail" | b"alloca" | b"load" | b"cmpxchg" | b"atomicrmw"
+        | b"fence" | b"call" | b"alloca" | b"load" | b"cmpxchg" | b"atomicrmw"
         | b"getelementptr" | b"phi" | b"select" | b"freeze" | b"va_arg" | b"landingpad" | b"catchpad"
         | b"cleanuppad" | b"icmp" | b"fcmp" | b"fneg" | b"add" | b"fadd" | b"sub" | b"fsub" | b"mul"
         | b"fmul" | b"udiv" | b"sdiv" | b"fdiv" | b"urem" | b"srem" | b"frem" | b"shl" | b"lshr" | b"ashr"

@@ -21,6 +21,13 @@ impl Tokens<'_> {
             (Kind::Word, b"dso_local_equivalent" | b"no_cfi") => self.get(next).map(|_| next + 1),
             // A register in MIR, or an integer in hexadecimal.
             (Kind::Word, [b'$', ..] | [b'u' | b's', b'0', b'x', ..]) => Some(next),
+            // A CHECK pattern can stop at the opcode, or hide the operands.
+            (Kind::Word, word)
+                if is_constant_opcode(word)
+                    && matches!(self.kind(next), None | Some(Kind::Wild)) =>
+            {
+                Some(next)
+            }
             (Kind::Word, _) => self.constant_expression_operands(index).map(|open| self.step(open)),
             _ => None,
         }

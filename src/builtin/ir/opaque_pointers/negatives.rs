@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use crate::edit::{Change, Edit, Span, splice};
 use crate::rule::Draft;
 use crate::syntax::filecheck::{CheckKind, LineRole};
-use crate::syntax::{Passage, lines, wildcard};
+use crate::syntax::{Kind, Passage, Region, lines, wildcard};
 
 /// Each negative check is compared with at most this much of the file around it.
 const REACH: usize = 1 << 16;
@@ -14,6 +14,8 @@ pub(super) struct Negative {
     change: Change,
     pattern: Span,
     is_pointer_cast: bool,
+    /// It names a value, which still tells the instruction from others.
+    is_anchored: bool,
 }
 
 impl Negative {
@@ -23,7 +25,13 @@ impl Negative {
             (opcode..to).any(|at| check.is(at, "*"))
                 && (to..check.len()).any(|at| check.is(at, "*"))
         });
-        Self { change, pattern: check.checks[0].pattern, is_pointer_cast }
+        let is_name = |at: usize| {
+            matches!(check.kind(at), Some(Kind::Local | Kind::Global))
+                || check.bytes(at).starts_with(b"[[")
+        };
+        let is_anchored = check.all().any(|at| is_name(at) && at > 0 && check.is(at - 1, "*"))
+            || (is_name(0) && check.is(1, "="));
+        Self { change, pattern: check.checks[0].pattern, is_pointer_cast, is_anchored }
     }
 }
 
@@ -36,7 +44,9 @@ pub(super) fn settle(negatives: Vec<Negative>, draft: &mut Draft) {
         draft.changes().iter().flat_map(|change| change.edits.iter().cloned()).collect();
     edits.sort_by_key(|edit| edit.span);
     for negative in negatives {
-        if negative.is_pointer_cast || forbids_more(&negative, &edits, draft) {
+        if negative.is_pointer_cast
+            || (!negative.is_anchored && forbids_more(&negative, &edits, draft))
+        {
             let message = "this negative check tells pointers apart by their types, so with `ptr` it would forbid more";
             draft.leave(
                 negative.change.at,
@@ -65,12 +75,13 @@ fn forbids_more(negative: &Negative, edits: &[Edit], draft: &Draft) -> bool {
     lines::within(text, lines::whole(text, window)).any(|line| {
         let rest = &edits[edits.partition_point(|edit| edit.span.start < line.start)..];
         let inside = &rest[..rest.iter().take_while(|edit| edit.span.end <= line.end).count()];
-        let is_negative =
-            || matches!(test.role_of(line), LineRole::Check(check) if check.kind == CheckKind::Not);
-        !inside.is_empty()
-            && may_match(&new, &splice(text, line, inside))
+        let is_no_evidence = || match test.role_of(line) {
+            LineRole::Check(check) => check.kind == CheckKind::Not,
+            _ => test.region_at(lines::skip_blanks(text, line.start)) != Region::Code,
+        };
+        may_match(&new, &splice(text, line, inside))
             && !may_match(old, &text[line])
-            && !is_negative()
+            && !is_no_evidence()
     })
 }
 
