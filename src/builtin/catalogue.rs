@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::ir;
+use super::{ir, lint};
 use crate::rule::{Params, Rule, RuleError, RuleSource};
 
 /// The LLVM releases that `--to` can aim at.
@@ -25,7 +25,9 @@ macro_rules! rules {
 fn built_in() -> impl IntoIterator<Item = RuleSource> {
     rules! {
         "amdgpu-kernel",
+        "broken-run-line" => lint::broken_run_line::RULE,
         "captures-none" => ir::captures::RULE,
+        "dead-negative-check" => lint::dead_negative_check::RULE,
         "debug-records" => ir::debug_records::RULE,
         "drop-intrinsic-declarations" => ir::intrinsic_declarations::RULE,
         "drop-noop-casts" => ir::noop_casts::RULE,
@@ -40,6 +42,9 @@ fn built_in() -> impl IntoIterator<Item = RuleSource> {
         "march-to-mtriple",
         "masked-alignment" => ir::masked_alignment::RULE,
         "memory-effects" => ir::memory_effects::RULE,
+        "missing-asserts" => lint::missing_asserts::RULE,
+        "missing-filecheck" => lint::missing_filecheck::RULE,
+        "misspelled-directive" => lint::misspelled_directive::RULE,
         "nvptx-int32-type",
         "opaque-pointers" => ir::opaque_pointers::RULE,
         "passes-15" => super::passes::TO_15,
@@ -51,8 +56,11 @@ fn built_in() -> impl IntoIterator<Item = RuleSource> {
         "shuffle-mask-poison",
         "splat-constants",
         "temporary-folder" => super::temporary_folder::RULE,
+        "twin-run-line" => lint::twin_run_line::RULE,
         "typed-attributes",
         "undef-to-poison",
+        "undef-value",
+        "unknown-prefix" => lint::unknown_prefix::RULE,
         "unused-prefixes" => super::unused_prefixes::RULE,
     }
 }

@@ -2,10 +2,12 @@
 
 mod catalogue;
 mod ir;
+mod lint;
 mod order;
 mod passes;
 mod temporary_folder;
 mod unused_prefixes;
 
 pub use catalogue::{Catalogue, RELEASES, UpgradeError};
+pub use lint::DEFAULT_LINTS;
 pub use order::in_declared_order;

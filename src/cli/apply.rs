@@ -44,7 +44,7 @@ impl Apply {
         interrupt::defer()?;
         let least = if self.files.jobs.is_some() { 1 } else { LEAST_WRITERS };
         let writers = Workers { threads: run.site.workers.threads.max(least) };
-        let mut printer = Printer::new(&run, Mode::Write, Patches::new(layout)?, streams);
+        let mut printer = Printer::new(&run, Mode::Write, Patches::new(layout)?, streams)?;
         printer.take_all(writers, |input| {
             run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {
                 let report = FileReport::new(&run, &layout, input, old, &outcome);
@@ -58,7 +58,7 @@ impl Apply {
 
 /// Prints the text in any case, changed or not: an editor puts it in the place of its buffer.
 fn filter(run: &Run, text: &[u8], layout: Layout, streams: &mut Streams) -> Result<Status> {
-    let mut printer = Printer::new(run, Mode::Write, Patches::new(layout)?, streams);
+    let mut printer = Printer::new(run, Mode::Write, Patches::new(layout)?, streams)?;
     let new = std::sync::OnceLock::new();
     printer.take_all(run.site.workers, |input| {
         run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {

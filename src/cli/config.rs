@@ -30,6 +30,8 @@ pub struct Config {
 pub struct Keys {
     format: Option<Spanned<u32>>,
     pub rules: Vec<Spanned<PathBuf>>,
+    /// What `check` runs before those. Without the key, the default lints.
+    pub lints: Option<Vec<Spanned<PathBuf>>>,
     pub to: Option<Spanned<u32>>,
     pub rule_folders: Vec<Spanned<PathBuf>>,
     exclude: Vec<Spanned<String>>,

@@ -34,7 +34,7 @@ impl Diff {
         let site = Site::open(&self.files)?;
         let rules = site.rules(&self.rules)?;
         let (run, layout) = (Run::new(site, rules), self.output.layout());
-        let mut printer = Printer::new(&run, Mode::Preview, Patches::new(layout)?, streams);
+        let mut printer = Printer::new(&run, Mode::Preview, Patches::new(layout)?, streams)?;
         printer.take_all(run.site.workers, |input| {
             run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {
                 Ok(FileReport::new(&run, &layout, input, old, &outcome))

@@ -1,11 +1,15 @@
 //! The command line: a file for each subcommand, and what they share.
 
 mod apply;
+mod check;
 mod completions;
 mod config;
 mod diff;
+mod hook;
 mod options;
 mod printer;
+mod remedy;
+mod reports;
 mod rules;
 mod run;
 mod selection;
@@ -35,12 +39,15 @@ const EXAMPLES: &str = "\
 Examples:
   llfix diff --to 22 llvm/test           Preview an upgrade to LLVM 22
   llfix apply -m undef -w poison .       Replace a token in code and CHECK lines
+  llfix check --staged                   Lint what is about to be committed
   llfix rules amdgpu-kernel              Explain a rule";
 
 #[derive(Subcommand)]
 enum Command {
     Diff(diff::Diff),
     Apply(apply::Apply),
+    Check(check::Check),
+    Hook(hook::Hook),
     Rules(rules::Rules),
     Test(test::Test),
     Completions(completions::Completions),
@@ -88,6 +95,8 @@ impl Command {
         match self {
             Self::Diff(command) => command.run(streams),
             Self::Apply(command) => command.run(streams),
+            Self::Check(command) => command.run(streams),
+            Self::Hook(command) => command.run(streams),
             Self::Rules(command) => command.run(streams),
             Self::Test(command) => command.run(streams),
             Self::Completions(command) => command.run(streams),

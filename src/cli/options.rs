@@ -1,15 +1,17 @@
 //! The groups of options that several subcommands take.
 
+use std::fmt::Debug;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
+use super::reports::ReportTarget;
 use crate::report::{Detail, Layout, Palette, Split};
 use crate::syntax::{Language, Region};
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleOptions {
     /// Run a rule, a rule file, or all rule files in a folder; repeatable
@@ -45,6 +47,30 @@ pub struct RuleOptions {
     pub set: Vec<(String, String)>,
 }
 
+impl RuleOptions {
+    /// If so, they take the place of what `llfix.toml` selects.
+    pub fn selects_rules(&self) -> bool {
+        self.to.is_some()
+            || !self.rules.is_empty()
+            || self.pattern.is_some()
+            || self.regex.is_some()
+    }
+
+    /// These options as words of a command line.
+    pub fn arguments(&self) -> Vec<String> {
+        let name = |value: &dyn Debug| format!("{value:?}").to_lowercase();
+        let options = (self.to.iter().map(|release| ("--to", release.to_string())))
+            .chain(self.rules.iter().map(|rule| ("--rule", rule.to_string_lossy().into_owned())))
+            .chain(self.pattern.iter().map(|pattern| ("--match", pattern.clone())))
+            .chain(self.regex.iter().map(|regex| ("--regex", regex.clone())))
+            .chain(self.with.iter().map(|template| ("--with", template.clone())))
+            .chain(self.regions.iter().map(|region| ("--in", name(region))))
+            .chain(self.language.iter().map(|language| ("--lang", name(language))))
+            .chain(self.set.iter().map(|(name, value)| ("--set", format!("{name}={value}"))));
+        options.flat_map(|(option, value)| [option.to_owned(), value]).collect()
+    }
+}
+
 fn setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
     Ok((name.to_owned(), value.to_owned()))
@@ -56,6 +82,14 @@ pub struct FileOptions {
     /// Files and folders to search, or - for standard input [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+
+    /// Only the files with staged changes; `check` reads them from the index
+    #[arg(long, conflicts_with = "stdin_path")]
+    pub staged: bool,
+
+    /// Only the files that changed since the merge base with REV
+    #[arg(long, value_name = "REV", conflicts_with = "stdin_path")]
+    pub since: Option<String>,
 
     /// Leave out the files and folders that match; repeatable
     #[arg(long, value_name = "GLOB")]
@@ -72,6 +106,10 @@ pub struct FileOptions {
     /// How many files to work on at once [default: by the number of cores]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+
+    /// Also write a report: .json, .sarif, .xml (JUnit), .md, or FORMAT=FILE; repeatable
+    #[arg(long = "report", value_name = "FILE", help_heading = "Output", value_hint = ValueHint::FilePath)]
+    pub reports: Vec<ReportTarget>,
 }
 
 #[derive(Args)]

@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use anyhow::{Result, anyhow};
 
 use super::Status;
+use super::reports::Reports;
 use super::run::Run;
 use crate::engine::Outcome;
 use crate::files::{Input, Workers, interrupt};
-use crate::report::{Diagnostic, Layout, Patches, Piece, Streams, Summary, Tally};
+use crate::report::{Diagnostic, FileRecords, Layout, Patches, Piece, Streams, Summary, Tally};
 
 /// All that is to be said about one file. It is made on any thread.
 #[derive(Default)]
@@ -16,11 +17,15 @@ pub struct FileReport {
     pieces: Vec<Piece>,
     diagnostics: Vec<Diagnostic>,
     tally: Tally,
+    records: FileRecords,
 }
 
 impl FileReport {
     pub fn new(run: &Run, layout: &Layout, input: &Input, old: &[u8], outcome: &Outcome) -> Self {
+        let is_wanted = !run.site.reports.is_empty();
+        let issues = if is_wanted { outcome.issues(old, run.engine.rules()) } else { Vec::new() };
         Self {
+            records: run.records(input, old, issues),
             pieces: layout.pieces(&run.site.tree, input, old, outcome),
             diagnostics: Diagnostic::locate(old, &outcome.findings),
             tally: Tally::of(outcome, run.engine.rules()),
@@ -40,15 +45,22 @@ pub struct Printer<'r> {
     mode: Mode,
     patches: Patches,
     summary: Summary,
+    pub reports: Reports,
 }
 
 impl<'r> Printer<'r> {
-    pub fn new(run: &'r Run, mode: Mode, patches: Patches, streams: &'r mut Streams) -> Self {
+    pub fn new(
+        run: &'r Run,
+        mode: Mode,
+        patches: Patches,
+        streams: &'r mut Streams,
+    ) -> Result<Self> {
+        let mut reports = Reports::create(&run.site.reports, run.engine.rules())?;
         for error in &run.listing.errors {
-            streams.error(&anyhow!("{error}"));
+            reports.fail(&anyhow!("{error}"), streams);
         }
         let summary = Summary { failed: run.listing.errors.len(), ..Summary::default() };
-        Self { run, streams, mode, patches, summary }
+        Ok(Self { run, streams, mode, patches, summary, reports })
     }
 
     /// Takes what `work` reports for each file of the run.
@@ -65,7 +77,7 @@ impl<'r> Printer<'r> {
         workers.in_order(inputs, work, |input, report| {
             self.take(input, report);
             self.streams.advance(1);
-            if self.mode == Mode::Preview && self.streams.is_output_lost() {
+            if self.mode == Mode::Preview && self.reports.has_no_reader(self.streams) {
                 return ControlFlow::Break(());
             }
             ControlFlow::Continue(())
@@ -84,10 +96,14 @@ impl<'r> Printer<'r> {
 
     pub fn fail(&mut self, input: &Input, error: anyhow::Error) {
         self.summary.failed += 1;
-        self.streams.error(&self.run.blame(input, error));
+        self.reports.fail(&self.run.blame(input, error), self.streams);
     }
 
-    fn print(&mut self, input: &Input, report: FileReport) -> Result<()> {
+    fn print(&mut self, input: &Input, mut report: FileReport) -> Result<()> {
+        if self.mode == Mode::Write {
+            report.records.mark_fixed();
+        }
+        self.reports.add(&report.records);
         self.summary.tally.add(report.tally);
         if !report.pieces.is_empty() {
             self.patches.add(&self.run.site.tree.name(&input.path), report.pieces, self.streams)?;
@@ -103,12 +119,13 @@ impl<'r> Printer<'r> {
 
     /// Prints the diffstat and the summary.
     pub fn finish(self) -> Result<Status> {
-        let Self { run, streams, mode, patches, summary } = self;
+        let Self { run, streams, mode, patches, summary, reports } = self;
+        let reported = reports.finish();
         let is_pending = mode == Mode::Preview && summary.tally.changed > 0;
         let status = Status::of(is_pending || summary.tally.left() > 0, summary.failed > 0);
         // After `| head`, the counts of half a preview would only mislead.
         if mode == Mode::Preview && streams.is_output_lost() {
-            return Ok(status);
+            return reported.map(|()| status);
         }
         patches.finish(run.engine.rules(), streams)?;
         let verb = if mode == Mode::Preview { "to change" } else { "changed" };
@@ -118,6 +135,6 @@ impl<'r> Printer<'r> {
         } else if summary.tally.changed == 0 && status == Status::Clean {
             Summary::hints(&run.listing).iter().for_each(|hint| streams.hint(hint));
         }
-        Ok(status)
+        reported.map(|()| status)
     }
 }

@@ -1,5 +1,6 @@
 //! What every view of a tree starts from: the options, resolved once into rules and files.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -8,11 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::config::Config;
 use super::options::{FileOptions, RuleOptions};
+use super::reports::ReportTarget;
 use super::selection::Library;
-use crate::engine::{Engine, Outcome, Refusal, Review, Source};
-use crate::files::{Exclusions, Filter, Input, Listing, Tree, Workers, resolve};
+use crate::engine::{Engine, Issue, Outcome, Refusal, Review, Source};
+use crate::files::{Exclusions, Filter, Git, Input, Listing, Revisions, Tree, Workers, resolve};
 use crate::report::text::readable;
-use crate::report::{Hint, Position};
+use crate::report::{FileRecords, Hint, Position, Record};
 use crate::rule::Rule;
 
 /// Where a run takes place. Nothing there has been listed or read yet, but for standard input.
@@ -24,7 +26,10 @@ pub struct Site {
     pub paths: Vec<PathBuf>,
     /// The bytes of the only path, if they come from standard input.
     pub stdin: Option<Vec<u8>>,
+    /// With `--staged` or `--since`, the changed files of the whole repository.
+    pub changes: Option<BTreeMap<PathBuf, Revisions>>,
     pub workers: Workers,
+    pub reports: Vec<ReportTarget>,
 }
 
 impl Site {
@@ -53,7 +58,10 @@ impl Site {
         let stdin = reads_stdin.then(Input::read_stdin).transpose().context("standard input")?;
         let threads = options.jobs.or_else(|| thread::available_parallelism().ok());
         let workers = Workers { threads: threads.map_or(1, NonZeroUsize::get) };
-        Ok(Self { tree, config, filter, paths, stdin, workers })
+        let is_limited = options.staged || options.since.is_some();
+        let changes = is_limited.then(|| changes(&tree, options)).transpose()?;
+        let reports = options.reports.clone();
+        Ok(Self { tree, config, filter, paths, stdin, changes, workers, reports })
     }
 
     /// The rules of a run that has no default ones.
@@ -70,13 +78,45 @@ impl Site {
         Ok(rules)
     }
 
+    /// The files to read from disk.
     pub fn list(&self) -> Listing {
-        let mut listing = self.filter.list(&self.paths, self.workers.threads);
+        let mut listing = self.list_with_index();
+        if self.changes.is_some() {
+            let is_on_disk = |path: &Path| path.symlink_metadata().is_ok_and(|file| file.is_file());
+            listing.inputs.retain(|input| is_on_disk(&input.path));
+        }
+        listing
+    }
+
+    /// Also the staged files that are no longer on disk.
+    pub fn list_with_index(&self) -> Listing {
+        let mut listing = match &self.changes {
+            Some(changes) => self.filter.list_among(changes.keys(), &self.paths),
+            None => self.filter.list(&self.paths, self.workers.threads),
+        };
         if let Some(input) = listing.inputs.first_mut() {
             input.held = self.stdin.clone();
         }
         listing
     }
+}
+
+pub fn repository(tree: &Tree) -> Result<Git<'_>> {
+    ensure!(tree.root.join(".git").exists(), "{} is in no git repository", readable(&tree.root));
+    Ok(Git { root: &tree.root })
+}
+
+fn changes(tree: &Tree, options: &FileOptions) -> Result<BTreeMap<PathBuf, Revisions>> {
+    let git = repository(tree)?;
+    let base = options.since.as_ref().map(|revision| {
+        git.merge_base(revision).map_err(|error| {
+            Hint::new(
+                format!("--since {revision}: {error:#}"),
+                "the revision has to share history with HEAD, which a shallow clone may have cut off",
+            )
+        })
+    });
+    git.changes(base.transpose()?.as_deref(), options.staged)
 }
 
 fn existing(path: &Path) -> Result<PathBuf> {
@@ -146,6 +186,18 @@ impl Run {
             }
         });
         viewed.context("cannot read it")?
+    }
+
+    /// What a report holds about `issues`, which lie in `text`.
+    pub fn records(&self, input: &Input, text: &[u8], issues: Vec<Issue>) -> FileRecords {
+        if issues.is_empty() {
+            return FileRecords::default();
+        }
+        FileRecords {
+            name: self.site.tree.name(&input.path).into_owned(),
+            shown: self.shown(input),
+            records: Record::of(issues, text, self.engine.rules()),
+        }
     }
 
     /// What messages call `input`.

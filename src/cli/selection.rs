@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::config::Config;
 use super::options::RuleOptions;
-use crate::builtin::{Catalogue, in_declared_order};
+use crate::builtin::{Catalogue, DEFAULT_LINTS, in_declared_order};
 use crate::files::{Tree, resolve};
 use crate::report::Hint;
 use crate::report::text::readable;
@@ -63,11 +63,42 @@ impl Library {
 
     /// The rules that the options select, or else those that `config` does. There may be none.
     pub fn select(&self, options: &RuleOptions, config: &Config) -> Result<Vec<Rule>> {
-        let one_off = options.one_off();
-        let (mut rules, mut named) = (Vec::new(), Vec::new());
-        if options.to.is_some() || !options.rules.is_empty() || one_off.is_some() {
+        self.select_after(Vec::new(), options, config)
+    }
+
+    /// The same, but that the lints come before what `config` selects.
+    pub fn select_checks(&self, options: &RuleOptions, config: &Config) -> Result<Vec<Rule>> {
+        let default = || DEFAULT_LINTS.iter().filter_map(|id| self.catalogue.source(id)).cloned();
+        let mut lints = Vec::new();
+        match &config.keys.lints {
+            _ if options.selects_rules() => {}
+            None => lints.extend(default()),
+            Some(names) => {
+                for name in names {
+                    if name.get_ref() == Path::new("default") {
+                        lints.extend(default());
+                    } else {
+                        let found = self.find(name.get_ref(), config.folder());
+                        lints.extend(found.with_context(|| config.place_of(name))?);
+                    }
+                }
+            }
+        }
+        let params = params(options, config);
+        let lints = lints.iter().map(|source| source.load(&params)).collect::<Result<_, _>>()?;
+        self.select_after(lints, options, config)
+    }
+
+    fn select_after(
+        &self,
+        mut rules: Vec<Rule>,
+        options: &RuleOptions,
+        config: &Config,
+    ) -> Result<Vec<Rule>> {
+        let (one_off, mut named) = (options.one_off(), Vec::new());
+        if options.selects_rules() {
             if let Some(release) = options.to {
-                rules = self.catalogue.upgrade(release)?;
+                rules.extend(self.catalogue.upgrade(release)?);
             }
             for name in &options.rules {
                 named.extend(self.find(name, Path::new(""))?);
@@ -75,7 +106,7 @@ impl Library {
         } else {
             if let Some(release) = &config.keys.to {
                 let upgrade = self.catalogue.upgrade(*release.get_ref());
-                rules = upgrade.with_context(|| config.place_of(release))?;
+                rules.extend(upgrade.with_context(|| config.place_of(release))?);
             }
             for name in &config.keys.rules {
                 let found = self.find(name.get_ref(), config.folder());
@@ -83,8 +114,7 @@ impl Library {
             }
         }
 
-        let params: Params =
-            config.keys.set.clone().into_iter().chain(options.set.clone()).collect();
+        let params = params(options, config);
         for source in named {
             if let Some(twin) = rules.iter().find(|rule| *rule.id == source.id) {
                 let same = twin.origin == source.origin
@@ -101,6 +131,13 @@ impl Library {
         rules.extend(one_off.as_ref().map(Rule::one_off).transpose()?);
         Ok(rules)
     }
+}
+
+/// The release that a tree is upgraded to is also the value of any parameter named `release`.
+fn params(options: &RuleOptions, config: &Config) -> Params {
+    let to = options.to.or(config.keys.to.as_ref().map(|release| *release.get_ref()));
+    let release = to.map(|release| ("release".to_owned(), release.to_string()));
+    release.into_iter().chain(config.keys.set.clone()).chain(options.set.clone()).collect()
 }
 
 impl RuleOptions {

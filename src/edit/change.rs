@@ -33,17 +33,23 @@ pub struct Change {
     /// The site that a person is shown.
     pub at: Span,
     pub edits: SmallVec<[Edit; 1]>,
+    /// What is wrong at the site, where the rule's summary does not say enough.
+    pub reason: Option<Box<str>>,
 }
 
 impl Change {
     pub fn new(at: Span, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { at, edits: edits.into_iter().collect() }
+        Self { at, edits: edits.into_iter().collect(), reason: None }
+    }
+
+    pub fn because(self, reason: impl Into<Box<str>>) -> Self {
+        Self { reason: Some(reason.into()), ..self }
     }
 }
 
 impl From<Edit> for Change {
     fn from(edit: Edit) -> Self {
-        Self { at: edit.span, edits: smallvec![edit] }
+        Self { at: edit.span, edits: smallvec![edit], reason: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where two versions of a text differ, known from the edits and never from comparing them.
 
-use super::{Edit, Span};
+use super::{Change, Edit, Span, splice};
 
 /// A stretch of the old text, and the stretch of the new text that took its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +69,31 @@ impl Delta {
     /// Where `span` of the old text went. Replaced text maps to all that replaced it.
     pub fn to_new(&self, span: Span) -> Span {
         self.carry(span, |swap| (swap.old, swap.new))
+    }
+
+    /// `change` of the `new` text as one of the old text. It takes in the written text that it touches.
+    pub fn change_to_old(&self, change: &Change, new: &[u8]) -> Change {
+        let mut edits: Vec<&Edit> = change.edits.iter().collect();
+        edits.sort_by_key(|edit| edit.span);
+        let overlap = |a: &&Edit, b: &&Edit| self.widen(b.span).start < self.widen(a.span).end;
+        let carried = edits.chunk_by(overlap).map(|group| {
+            let window = self.widen(group[0].span.through(group[group.len() - 1].span));
+            Edit::replace(self.to_old(window), splice(new, window, group.iter().copied()))
+        });
+        Change {
+            at: self.to_old(change.at),
+            edits: carried.collect(),
+            reason: change.reason.clone(),
+        }
+    }
+
+    /// `span` of the new text, with all of the written text in which it starts or ends.
+    fn widen(&self, span: Span) -> Span {
+        let around = |offset: usize| {
+            let swap = self.0.get(self.0.partition_point(|swap| swap.new.end <= offset));
+            swap.map(|swap| swap.new).filter(|new| new.start < offset).unwrap_or(Span::at(offset))
+        };
+        around(span.start).through(around(span.end))
     }
 
     fn carry(&self, span: Span, sides: impl Fn(&Swap) -> (Span, Span)) -> Span {

@@ -30,7 +30,7 @@ pub struct Finding {
 pub struct Choice {
     /// How the site would read.
     pub label: String,
-    /// In the offsets of the text that the rule read.
+    /// In the same offsets as its finding.
     pub change: Change,
 }
 

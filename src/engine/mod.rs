@@ -1,6 +1,8 @@
 //! Runs rules over one text, each on the last one's result. It touches no file and prints nothing.
 
+mod baseline;
 mod examples;
+mod issue;
 mod mend;
 mod old_input;
 mod prefilter;
@@ -9,7 +11,9 @@ mod stage;
 
 use std::path::Path;
 
+pub use baseline::Baseline;
 pub use examples::{ExampleFailure, run_example};
+pub use issue::Issue;
 pub use stage::Stage;
 
 use crate::edit::{Delta, Finding, Proposal, Severity, Span, splice};
@@ -103,9 +107,12 @@ impl Engine {
                 review(rule, text, &mut proposal);
                 mend::apply(&test, rule, &mut proposal);
 
-                let in_original = |finding: Finding| Finding {
-                    span: outcome.delta.to_old(finding.span),
-                    ..finding
+                let in_original = |mut finding: Finding| {
+                    finding.span = outcome.delta.to_old(finding.span);
+                    for choice in &mut finding.choices {
+                        choice.change = outcome.delta.change_to_old(&choice.change, text);
+                    }
+                    finding
                 };
                 outcome.findings.extend(proposal.findings.into_iter().map(in_original));
                 if !proposal.changes.is_empty() {

@@ -39,6 +39,11 @@ impl Input {
         }
     }
 
+    /// The same file with other bytes.
+    pub fn holding(&self, text: Vec<u8>) -> Self {
+        Self { path: self.path.clone(), held: Some(text), ..*self }
+    }
+
     pub fn has_sibling(&self, extension: &str) -> bool {
         self.path.with_extension(extension).exists()
     }
@@ -79,7 +84,7 @@ fn fill(buffer: &mut Vec<u8>, path: &Path) -> io::Result<usize> {
     }
 }
 
-fn within_limit(size: u64) -> io::Result<()> {
+pub(super) fn within_limit(size: u64) -> io::Result<()> {
     if size > SIZE_LIMIT {
         let cause = format!("it is larger than the limit of {} MiB", SIZE_LIMIT >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));

@@ -1,6 +1,7 @@
 //! Where bytes come from and go: the walk, the reader, and the one safe writer.
 
 mod exclude;
+mod git;
 mod input;
 pub mod interrupt;
 mod parallel;
@@ -11,6 +12,7 @@ mod walk;
 mod write;
 
 pub use exclude::Exclusions;
+pub use git::{Blobs, Git, Revisions};
 pub use input::{Input, with_text};
 pub use parallel::Workers;
 pub use spool::{Spool, Stored};

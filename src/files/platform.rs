@@ -5,10 +5,10 @@ pub use imp::*;
 #[cfg(unix)]
 mod imp {
     use std::borrow::Cow;
-    use std::fs::{File, Metadata};
+    use std::fs::{File, Metadata, OpenOptions};
     use std::io;
     use std::os::unix::ffi::OsStrExt;
-    use std::os::unix::fs::{MetadataExt, fchown};
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
     use std::path::Path;
 
     /// Signals that would end the run over a write that has only failed.
@@ -21,6 +21,11 @@ mod imp {
 
     pub fn is_executable(file: &Metadata) -> bool {
         file.mode() & 0o100 != 0
+    }
+
+    /// Makes `options` create a file that can be run.
+    pub fn executable(options: &mut OpenOptions) -> &mut OpenOptions {
+        options.mode(0o777)
     }
 
     pub fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
@@ -41,7 +46,7 @@ mod imp {
 #[cfg(not(unix))]
 mod imp {
     use std::borrow::Cow;
-    use std::fs::{File, Metadata};
+    use std::fs::{File, Metadata, OpenOptions};
     use std::io;
     use std::path::Path;
 
@@ -53,6 +58,10 @@ mod imp {
 
     pub fn is_executable(_: &Metadata) -> bool {
         false
+    }
+
+    pub fn executable(options: &mut OpenOptions) -> &mut OpenOptions {
+        options
     }
 
     pub fn is_same_file(one: &Metadata, other: &Metadata) -> bool {

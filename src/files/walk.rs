@@ -1,6 +1,6 @@
 //! Turns the paths of a command line into the sorted list of files to read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
@@ -55,6 +55,21 @@ impl Filter {
             a.path.as_os_str().cmp(b.path.as_os_str()).then(b.named.cmp(&a.named))
         });
         listing.inputs.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
+        listing
+    }
+
+    /// Those of `files`, which are resolved and distinct, that lie at or below `paths`.
+    pub fn list_among<'f>(
+        &self,
+        files: impl Iterator<Item = &'f PathBuf>,
+        paths: &[PathBuf],
+    ) -> Listing {
+        let (paths, mut listing) =
+            (HashSet::<&Path>::from_iter(paths.iter().map(PathBuf::as_path)), Listing::default());
+        for file in files.filter(|file| file.ancestors().any(|path| paths.contains(path))) {
+            listing.offer(self, file.clone(), paths.contains(file.as_path()));
+        }
+        listing.inputs.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         listing
     }
 

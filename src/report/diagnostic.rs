@@ -12,11 +12,11 @@ use crate::edit::{Finding, Severity};
 use crate::syntax::lines;
 
 /// A place in a text. Lines and columns count from 1, and columns count characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
-    offset: usize,
+    pub offset: usize,
 }
 
 impl Position {
@@ -36,6 +36,15 @@ impl Position {
             column: column + in_line.chars().count(),
             offset: self.offset + passed.len(),
         }
+    }
+
+    /// The position of any `offset`. For an earlier one, its line is read as well.
+    pub fn moved(self, text: &[u8], offset: usize) -> Self {
+        if offset >= self.offset {
+            return self.advanced(text, offset);
+        }
+        let line = self.line - memchr_iter(b'\n', &text[offset..self.offset]).count();
+        Self { line, column: 1, offset: lines::start(text, offset) }.advanced(text, offset)
     }
 }
 

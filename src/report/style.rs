@@ -29,6 +29,10 @@ impl Palette {
         note: AnsiColor::Cyan.on_default().bold(),
     };
 
+    pub fn is_plain(self) -> bool {
+        self.error.is_plain()
+    }
+
     /// Coloured if `--color`, the environment and the stream itself call for it.
     pub fn of(stream: &impl RawStream) -> Self {
         match AutoStream::choice(stream) {

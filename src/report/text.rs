@@ -38,6 +38,11 @@ pub fn one_line(text: &str) -> String {
     line
 }
 
+/// `word` as a POSIX shell has to see it. No argument or path holds a NUL, the one byte that it cannot.
+pub fn shell_word(word: &str) -> String {
+    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+}
+
 /// "1 file", or "21,034 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(count as u64), plural(count))

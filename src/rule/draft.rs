@@ -22,6 +22,8 @@ pub struct CommandEdit<'t> {
     pub removed: Vec<&'t Word>,
     /// Each edit with the word that it lies in or beside.
     pub edited: Vec<(&'t Word, Edit)>,
+    /// What is wrong with the command, where the rule's summary does not say enough.
+    pub reason: Option<Box<str>>,
 }
 
 impl<'t> CommandEdit<'t> {
@@ -55,6 +57,11 @@ impl<'t> Draft<'t> {
     pub fn discard_changes(&mut self) {
         self.proposal.changes.clear();
         self.commands.clear();
+    }
+
+    /// The value of one of the rule's parameters.
+    pub fn argument(&self, name: &str) -> &'t str {
+        &self.rule.arguments[name]
     }
 
     pub fn change(&mut self, change: impl Into<Change>) {
@@ -144,10 +151,11 @@ impl<'t> Draft<'t> {
                     let removals = script
                         .remove_words(self.test.text, command.removed.iter().map(|word| word.span));
                     let edits = command.edited.iter().map(|(_, edit)| edit.clone()).chain(removals);
-                    self.change(Change::new(
-                        at,
-                        edits.filter(|edit| made.insert((edit.span, edit.text.to_vec()))),
-                    ));
+                    let edits = edits.filter(|edit| made.insert((edit.span, edit.text.to_vec())));
+                    self.change(Change {
+                        reason: command.reason.clone(),
+                        ..Change::new(at, edits)
+                    });
                 }
             }
         }

@@ -95,6 +95,7 @@ impl RuleSource {
             since: file.since,
             safety: file.safety,
             atomic: file.atomic,
+            fold: file.fold,
             after: take(&mut file.after),
             params: file
                 .params
@@ -146,6 +147,7 @@ impl RuleSource {
         let rule = Rule {
             targets: file.targets,
             native: self.native,
+            arguments: compiler.params.clone(),
             passes: Pass::by_dialect(rewrites),
             run_rewrites: run_rewrites.collect::<Result<_, _>>()?,
             ..description

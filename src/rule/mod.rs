@@ -62,6 +62,8 @@ pub struct Rule {
     pub safety: Safety,
     /// All of a module's edits, or none.
     pub atomic: bool,
+    /// A report shows a file's findings with the same message as one.
+    pub fold: bool,
     /// Rules that run first when they run at all.
     pub after: Vec<String>,
     pub params: BTreeMap<String, Parameter>,
@@ -70,6 +72,8 @@ pub struct Rule {
     pub new_form: Vec<String>,
     targets: Vec<Target>,
     native: Option<&'static Native>,
+    /// The value of each parameter.
+    arguments: Params,
     passes: Vec<search::Pass>,
     run_rewrites: Vec<run_rewrite::RunRewrite>,
     needles: Needles,

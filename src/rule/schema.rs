@@ -31,6 +31,8 @@ pub(super) struct RuleFile {
     #[serde(default)]
     pub atomic: bool,
     #[serde(default)]
+    pub fold: bool,
+    #[serde(default)]
     pub new_form: Vec<String>,
     #[serde(default)]
     pub params: BTreeMap<String, Spanned<Parameter>>,

@@ -111,10 +111,7 @@ impl Prefixes {
             }
         }
         // Another test, or a substitution from `lit.cfg`, may well run FileCheck on this file.
-        let hides_checker = |command: &Command| {
-            command.tool().starts_with('%') && !command.tool().contains("clang")
-        };
-        if !is_checked && (script.lines.is_empty() || script.commands().any(hides_checker)) {
+        if !is_checked && (script.lines.is_empty() || script.commands().any(may_hide_checker)) {
             prefixes
                 .stems
                 .push((b"CHECK".to_vec(), Prefix { languages: assumed, ..Prefix::default() }));
@@ -141,6 +138,11 @@ impl Prefixes {
         let by_stem =
             || self.stems.iter().find(|(stem, _)| name.starts_with(stem)).map(|(_, prefix)| prefix);
         self.named.get(name).or_else(by_stem)
+    }
+
+    /// The prefixes that RUN lines spell in full, sorted.
+    pub fn names(&self) -> impl Iterator<Item = &[u8]> {
+        self.named.keys().map(Vec::as_slice)
     }
 
     /// The patterns of `--implicit-check-not`, in the order of the file.
@@ -178,6 +180,11 @@ fn implicit_check((pattern, prefix): &(Span, Prefix)) -> Check<'_> {
 /// The flags of `command` that name prefixes.
 pub fn prefix_flags(command: &Command) -> impl Iterator<Item = Flag<'_>> {
     command.flags().filter(|flag| matches!(flag.name, "check-prefix" | "check-prefixes"))
+}
+
+/// Is its program a substitution from `lit.cfg` that may run FileCheck?
+pub fn may_hide_checker(command: &Command) -> bool {
+    command.tool().starts_with('%') && !command.tool().contains("clang")
 }
 
 /// The prefixes that `command` hands to FileCheck.

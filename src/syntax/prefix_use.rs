@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bstr::ByteSlice;
 
 use super::filecheck::{enabled_by, is_prefix_byte, split_suffix};
-use super::lit::Command;
+use super::lit::{Command, Word};
 use super::{Test, lines};
 
 /// Each run of FileCheck that fails for prefixes without a directive, with those prefixes.
@@ -32,6 +32,7 @@ fn demands_directives(command: &Command) -> bool {
         && !command.must_fail()
         && arguments.any(|(at, word)| word.text == "%s" && !at.checked_sub(1).is_some_and(is_input))
         && !command.flag("allow-unused-prefixes").is_some_and(|flag| flag.is_on())
+        && !command.arguments().iter().any(Word::is_unknown_substitution)
         && !command.has_flag(&["comment-prefixes"])
         && !command.words.iter().any(|word| word.text.starts_with("FILECHECK_OPTS="))
 }

@@ -7,7 +7,8 @@ use super::filecheck::{self, Check, LineRole, Prefixes};
 use super::ir::Symbols;
 use super::lit::{Command, Script};
 use super::{
-    FileKind, Languages, Locator, Needles, Part, Region, Scope, Target, lines, parts, targets,
+    FileKind, Languages, Locator, Needles, Part, Region, Scope, Stray, Target, lines, parts,
+    strays, targets,
 };
 use crate::edit::Span;
 
@@ -25,6 +26,7 @@ pub struct Test<'t> {
     pub kind: FileKind,
     script: OnceCell<Script>,
     prefixes: OnceCell<Prefixes>,
+    strays: OnceCell<Vec<Stray>>,
     parts: OnceCell<Vec<Part>>,
     targets: OnceCell<Vec<Target>>,
     symbols: OnceCell<Symbols>,
@@ -39,6 +41,7 @@ impl<'t> Test<'t> {
             kind,
             script: OnceCell::new(),
             prefixes: OnceCell::new(),
+            strays: OnceCell::new(),
             parts: OnceCell::new(),
             targets: OnceCell::new(),
             symbols: OnceCell::new(),
@@ -57,6 +60,11 @@ impl<'t> Test<'t> {
             _ => Languages::OTHER,
         };
         self.prefixes.get_or_init(|| Prefixes::of(self.text, self.script(), assumed))
+    }
+
+    /// The comments that open like a directive and that nothing reads, in the order of the file.
+    pub fn strays(&self) -> &[Stray] {
+        self.strays.get_or_init(|| strays::of(self))
     }
 
     /// In order, and never none.

@@ -95,7 +95,7 @@ impl<'t> Legacy<'t> {
             edited.push((first, Edit::replace(first.span, written.join(" ").into_bytes())));
         }
         removed.extend(words);
-        let mut edit = CommandEdit { removed, edited };
+        let mut edit = CommandEdit { removed, edited, reason: None };
         self.print_to_errors(&mut edit);
         Ok(edit)
     }

@@ -100,7 +100,7 @@ fn edit_pipeline<'t>(
         return;
     };
     let mut new = old.clone();
-    let mut edit = CommandEdit { removed: change(&mut new, flag, draft), edited: Vec::new() };
+    let mut edit = CommandEdit { removed: change(&mut new, flag, draft), ..CommandEdit::default() };
     if new != old {
         let text = new.to_string();
         let Some(written) = flag.set_value(draft.test.text, &text) else {

@@ -19,7 +19,7 @@ pub enum Keyword {
     End,
 }
 
-const KEYWORDS: [(&str, Keyword); 8] = [
+pub const KEYWORDS: [(&str, Keyword); 8] = [
     ("RUN:", Keyword::Run),
     ("REDEFINE:", Keyword::Redefine),
     ("DEFINE:", Keyword::Define),

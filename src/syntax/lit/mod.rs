@@ -9,7 +9,7 @@ mod shell;
 mod twins;
 
 pub use command::{Command, Flag, Redirect};
-pub use directive::{Directive, Keyword, Piece};
+pub use directive::{Directive, KEYWORDS, Keyword, Piece};
 pub use editing::{quote, quote_in_place};
 pub use output::Output;
 pub use script::{RunLine, Script};

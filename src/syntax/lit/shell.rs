@@ -31,6 +31,17 @@ pub struct Word {
     pub is_whole: bool,
 }
 
+impl Word {
+    /// Does it come from `lit.cfg`, and so stand for any words at all? lit's own stand for paths.
+    pub fn is_unknown_substitution(&self) -> bool {
+        let Some(name) = self.text.strip_prefix('%') else { return false };
+        let name = name.trim_start_matches(['/', ':']);
+        let letters = name.bytes().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        let is_temporary = name.starts_with('t') && !name.starts_with("target");
+        !(is_temporary || matches!(&name[..letters], "s" | "S" | "T" | "p"))
+    }
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Item {
     Word(Word),

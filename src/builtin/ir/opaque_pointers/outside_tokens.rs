@@ -48,6 +48,6 @@ pub(super) fn rewrite_greps(draft: &mut Draft) {
             let new = in_regex(old).filter(|new| **new != *old)?;
             Some((word, Edit::replace(word.span, new.into_owned())))
         });
-        draft.edit_command(CommandEdit { edited: edited.collect(), removed: Vec::new() });
+        draft.edit_command(CommandEdit { edited: edited.collect(), ..CommandEdit::default() });
     }
 }

@@ -1,0 +1,95 @@
+//! Tells a slip from what an author wrote on purpose, and from what cannot be known.
+
+use bstr::ByteSlice;
+
+use crate::syntax::filecheck::{self, LineRole, is_prefix_byte};
+use crate::syntax::lit::{Command, Word};
+use crate::syntax::{Stray, Test, lines};
+
+/// Words with which people label a remark, or take a directive out of service.
+const MARKERS: [&str; 22] = [
+    "BROKEN", "BUG", "COM", "COMMENT", "DISABLE", "DISABLED", "DONT", "FIX", "FIXME", "HACK",
+    "IGNORE", "NB", "NOTE", "NOTES", "NOTYET", "NOWORKY", "OFF", "SKIP", "TBD", "TODO", "XFAIL",
+    "XXX",
+];
+
+/// Words that a sentence can hardly do without, and that no tool prints as code.
+const PROSE_WORDS: [&str; 38] = [
+    "a", "an", "are", "be", "because", "below", "but", "by", "can", "cannot", "do", "does",
+    "doesn't", "for", "has", "have", "here", "if", "in", "is", "it", "line", "lines", "no", "not",
+    "of", "on", "only", "should", "since", "so", "that", "the", "this", "we", "when", "will",
+    "with",
+];
+
+/// Programs that run other programs, which may be FileCheck.
+const INTERPRETERS: [&str; 7] = ["sh", "bash", "eval", "xargs", "python", "python3", "perl"];
+
+/// Do the RUN lines show every prefix with which this file is checked?
+pub fn shows_all_prefixes(test: &Test) -> bool {
+    let hides = |command: &Command| {
+        let is_checker = !filecheck::enabled_by(command).is_empty();
+        filecheck::may_hide_checker(command)
+            || INTERPRETERS.contains(&command.tool())
+            || (is_checker && !is_plain_checker(command))
+    };
+    !test.script().lines.is_empty() && !test.script().commands().any(hides)
+}
+
+/// FileCheck on this very file, with no substitution that could stand for an option.
+fn is_plain_checker(command: &Command) -> bool {
+    let words = command.arguments();
+    words.iter().any(|word| word.text == "%s") && !words.iter().any(Word::is_unknown_substitution)
+}
+
+/// Was `name` made from a working prefix in order to switch it off, as `XCHECK` and `FIXME-GCN` are?
+pub fn is_switched_off(test: &Test, name: &[u8]) -> bool {
+    let is_marker = |part: &[u8]| {
+        MARKERS.iter().any(|marker| part.eq_ignore_ascii_case(marker.as_bytes()))
+            || part.iter().all(|byte| b"xX".contains(byte))
+    };
+    let uncrossed = name.trim_with(|c| matches!(c, 'x' | 'X' | '_'));
+    let is_crossed_out = uncrossed.len() < name.len()
+        && (test.prefixes().get(uncrossed).is_some()
+            || (uncrossed.starts_with(b"CHECK") && !name.starts_with(b"CHECK-")));
+    is_crossed_out
+        || name.split(|byte| b"-_".contains(byte)).any(is_marker)
+        || ["FIXME", "TODO", "DISABLE", "NOCHECK", "NO-CHECK"].iter().any(|m| name.contains_str(m))
+}
+
+/// The prefixes that wait for a RUN line which is commented out.
+pub fn parked_prefixes<'t>(test: &Test<'t>) -> Vec<&'t [u8]> {
+    let (text, mut names) = (test.text, Vec::new());
+    let mut mentions: Vec<_> = (text.find_iter("FileCheck").chain(text.find_iter("-check-prefix")))
+        .filter(|at| test.script().piece_at(*at).is_none())
+        .collect();
+    mentions.sort_unstable();
+    let mut seen = 0;
+    for at in mentions {
+        if at < seen {
+            continue;
+        }
+        seen = lines::end(text, at);
+        let command = &text[at..seen];
+        if command.contains_str("-check-prefix") {
+            names.extend(command.split(|byte| !is_prefix_byte(*byte)));
+        } else if command.contains_str("%s") {
+            names.push(b"CHECK");
+        }
+    }
+    names.sort_unstable();
+    names
+}
+
+pub fn reads_as_prose(text: &[u8]) -> bool {
+    let is_prose_word = |word: &[u8]| {
+        let word = word.trim_end_with(|c| ",.".contains(c));
+        PROSE_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
+    };
+    !text.contains_str("{{") && !text.contains_str("[[") && text.fields().any(is_prose_word)
+}
+
+/// Does FileCheck read the line above it, or the one below?
+pub fn is_among_checks(test: &Test, stray: &Stray) -> bool {
+    let neighbours = [lines::above(test.text, stray.line), lines::below(test.text, stray.line)];
+    neighbours.into_iter().flatten().any(|line| matches!(test.role_of(line), LineRole::Check(_)))
+}

@@ -1,0 +1,70 @@
+//! Options that only a build with assertions has, in a test that does not ask for one.
+
+use bstr::ByteSlice;
+
+use crate::edit::{Change, Edit};
+use crate::rule::{Draft, Native};
+use crate::syntax::filecheck::is_prefix_byte;
+use crate::syntax::lit::{Command, Flag, Keyword};
+use crate::syntax::{Test, lines};
+
+pub const RULE: Native = Native { needles: &[], run };
+
+fn run(draft: &mut Draft) {
+    let (test, script) = (draft.test, draft.test.script());
+    // The condition of a `%if` is most likely `asserts`, or something that implies it.
+    let commands =
+        script.lines.iter().filter(|line| !line.is_conditional).flat_map(|line| &line.commands);
+    let mut flags =
+        commands.flat_map(|command| command.flags().filter(|flag| needs_asserts(command, flag)));
+    let Some(flag) = flags.next().filter(|_| !mentions_asserts(test)) else { return };
+    let reason = format!(
+        "`-{}` needs a build with assertions, and the test does not require one",
+        flag.name
+    );
+
+    let first = script.directives[0].pieces[0];
+    let sign = &test.text[first.line.start..first.keyword.start];
+    if sign.iter().all(|byte| b" \t;#/@!".contains(byte)) {
+        let line =
+            [sign, b"REQUIRES: asserts", lines::ending(test.text, first.line.start)].concat();
+        let insertion = Edit::insert(first.line.start, line);
+        draft.change(Change::new(flag.word.span, [insertion]).because(reason));
+    } else {
+        draft.leave(flag.word.span, reason, "add the line `REQUIRES: asserts`");
+    }
+}
+
+fn needs_asserts(command: &Command, flag: &Flag) -> bool {
+    let is_passed_on = || {
+        let mut pairs = command.arguments().windows(2);
+        pairs.any(|pair| pair[0].text == "-mllvm" && std::ptr::eq(&pair[1], flag.word))
+    };
+    let is_llvm_option = || matches!(command.tool(), "opt" | "llc" | "lli") || is_passed_on();
+    // Without assertions `-stats` is accepted and counts nothing, which only matters if it is read.
+    let is_read = || {
+        command.merges_errors()
+            || command.has_flag(&["info-output-file"])
+            || command
+                .redirects
+                .iter()
+                .any(|to| to.operator == "2>" && to.target.text != "/dev/null")
+    };
+    match flag.name {
+        "debug-only" => true,
+        "debug" => is_llvm_option(),
+        "stats" => flag.is_on() && is_llvm_option() && is_read(),
+        _ => false,
+    }
+}
+
+/// In any condition: a test that is `UNSUPPORTED: asserts` has thought about it too.
+fn mentions_asserts(test: &Test) -> bool {
+    let conditions = test.script().directives.iter().filter(|directive| {
+        matches!(directive.keyword, Keyword::Requires | Keyword::Unsupported | Keyword::Xfail)
+    });
+    conditions.flat_map(|directive| &directive.pieces).any(|piece| {
+        let mut features = test.text[piece.body].split(|byte| !is_prefix_byte(*byte));
+        features.any(|feature| feature.contains_str("assert") || feature == b"debug")
+    })
+}

@@ -1,0 +1,132 @@
+//! A directive that lit or FileCheck passes over, because of a slip in its name or its colon.
+
+use bstr::ByteSlice;
+
+use super::intent;
+use super::spelling::{is_one_slip, meant_directive, meant_suffix};
+use crate::edit::{Change, Edit, Span};
+use crate::rule::{Draft, Native};
+use crate::syntax::filecheck::{CheckKind, is_prefix_byte};
+use crate::syntax::lit::KEYWORDS;
+use crate::syntax::{Stray, Test, lines};
+
+pub const RULE: Native = Native { needles: &[], run };
+
+fn run(draft: &mut Draft) {
+    let test = draft.test;
+    if test.strays().is_empty() {
+        return;
+    }
+    let mut parked = None;
+    for stray in test.strays() {
+        let (reader, slip) = match keyword(test, stray) {
+            Some(slip) => ("lit", slip),
+            None => {
+                let Some(slip) = directive(test, stray) else { continue };
+                let parked = parked.get_or_insert_with(|| intent::parked_prefixes(test));
+                if stray.has_colon && parked.binary_search(&stray.prefix(test.text).0).is_ok() {
+                    continue;
+                }
+                ("FileCheck", slip)
+            }
+        };
+        let (spelled, meant) = (test.text[slip.span].as_bstr(), slip.text.as_bstr());
+        let reason = if meant.strip_suffix(b":") == Some(spelled) {
+            format!("{reader} ignores `{spelled}` without a colon")
+        } else {
+            format!("{reader} ignores `{spelled}`, which looks like `{meant}`")
+        };
+        draft.change(Change::from(slip).because(reason));
+    }
+}
+
+fn respell(span: Span, meant: impl Into<String>) -> Edit {
+    Edit::replace(span, meant.into().into_bytes())
+}
+
+/// Mends one of lit's keywords, if what follows it is what that keyword takes.
+fn keyword(test: &Test, stray: &Stray) -> Option<Edit> {
+    let word = test.text[stray.word].to_str().ok()?;
+    let colon = if stray.has_colon { stray.word.end + 1 } else { end_of_colon(test.text, stray) };
+    let body = test.text[colon..stray.line.end].trim_ascii();
+    let names = KEYWORDS.iter().filter_map(|(name, _)| name.strip_suffix(':'));
+    let fits = |name: &&str| match *name {
+        // `XUN:` and its kin are how a RUN line is switched off.
+        "RUN" => {
+            (word.eq_ignore_ascii_case(name)
+                || (stray.has_colon && ["RNU", "URN", "RUM"].contains(&word)))
+                && (body.contains_str("%s") || body.contains_str("%t"))
+                && !intent::reads_as_prose(body)
+        }
+        "REQUIRES" | "UNSUPPORTED" | "XFAIL" => {
+            let is_near = *name != "XFAIL" && is_one_slip(word, name) && !word.contains(['x', 'X']);
+            (word == *name || is_near) && is_feature_list(body)
+        }
+        _ => false,
+    };
+    let name = names.into_iter().find(fits)?;
+    Some(respell(Span::new(stray.word.start, colon), format!("{name}:")))
+}
+
+/// Features never stand side by side, as words of a sentence do.
+fn is_feature_list(body: &[u8]) -> bool {
+    let mut terms = body.split(|byte| b",&|".contains(byte));
+    !body.is_empty() && !body.ends_with(b".") && terms.all(|term| term.fields().count() <= 1)
+}
+
+/// Where the colon ends that follows the word after blanks, or the sign typed in its place.
+fn end_of_colon(text: &[u8], stray: &Stray) -> usize {
+    let next = lines::skip_blanks(text, stray.word.end);
+    match text.get(next) {
+        Some(b':') => next + 1,
+        Some(b';') if next == stray.word.end => next + 1,
+        _ => stray.word.end,
+    }
+}
+
+fn directive(test: &Test, stray: &Stray) -> Option<Edit> {
+    let (text, prefixes) = (test.text, test.prefixes());
+    let word = text[stray.word].to_str().ok()?;
+    let (name, kind) = stray.prefix(text);
+    let is_prose = || kind == CheckKind::Plain && intent::reads_as_prose(&text[stray.rest()]);
+    if stray.has_colon {
+        let meant = meant_directive(word, prefixes)?;
+        let is_remark = word.eq_ignore_ascii_case(&meant) && is_prose();
+        return (!is_remark && !intent::is_switched_off(test, name))
+            .then(|| respell(stray.word, meant));
+    }
+    let stem = word.trim_end_matches('-');
+    if !prefixes.names().any(|known| known == name || known == stem.as_bytes()) {
+        return None;
+    }
+    if let Some((suffix, end)) = detached_suffix(text, stray) {
+        return Some(respell(Span::new(stray.word.start, end), format!("{stem}{suffix}")));
+    }
+    let colon = end_of_colon(text, stray);
+    let is_meant = stem == word && (colon > stray.word.end || has_pattern(test, stray));
+    let needs_pattern = kind != CheckKind::Empty;
+    let is_blank = text[colon..stray.line.end].trim_ascii().is_empty();
+    (is_meant && is_blank != needs_pattern && !is_prose())
+        .then(|| respell(Span::new(stray.word.start, colon), format!("{word}:")))
+}
+
+/// The suffix in `CHECK NEXT:` or `CHECK- NEXT:`, and where it ends.
+fn detached_suffix(text: &[u8], stray: &Stray) -> Option<(String, usize)> {
+    let start = lines::skip_blanks(text, stray.word.end);
+    let end = start + text[start..].iter().take_while(|byte| is_prefix_byte(**byte)).count();
+    let spelled = text[start..end].to_str().ok().filter(|_| text.get(end) == Some(&b':'))?;
+    Some((meant_suffix(spelled.trim_start_matches('-'))?, end))
+}
+
+/// For a directive's name with no colon at all: is the rest a pattern, and not a remark on the prefix?
+fn has_pattern(test: &Test, stray: &Stray) -> bool {
+    let (rest, kind) = (&test.text[stray.rest()], stray.prefix(test.text).1);
+    let is_set_off = rest.first().is_none_or(|byte| lines::is_blank(*byte));
+    let looks_like_code = rest.find_byteset(b"%@$[{=").is_some();
+    is_set_off
+        && !intent::reads_as_prose(rest)
+        && (kind != CheckKind::Plain
+            || (looks_like_code && stray.prefix(test.text).0.starts_with(b"CHECK"))
+            || (intent::is_among_checks(test, stray)
+                && (looks_like_code || stray.prefix(test.text).0.starts_with(b"CHECK"))))
+}

@@ -1,0 +1,18 @@
+//! A RUN line that does exactly what an earlier one did.
+
+use crate::edit::Change;
+use crate::rule::{Draft, Native};
+
+pub const RULE: Native = Native { needles: &[], run };
+
+fn run(draft: &mut Draft) {
+    let (text, script) = (draft.test.text, draft.test.script());
+    if script.lines.len() < 2 {
+        return;
+    }
+    for (_, second) in script.twins() {
+        let directive = &script.directives[script.lines[second].directive];
+        let change = Change::new(directive.span(), directive.delete(text));
+        draft.change(change.because("this RUN line repeats an earlier one"));
+    }
+}

@@ -1,0 +1,73 @@
+//! Directives whose prefix no RUN line enables.
+
+use std::collections::BTreeMap;
+
+use bstr::ByteSlice;
+
+use super::intent;
+use crate::rule::{Draft, Native};
+use crate::syntax::filecheck::CheckKind;
+use crate::syntax::{Stray, Test};
+
+pub const RULE: Native = Native { needles: &[], run };
+
+fn run(draft: &mut Draft) {
+    let test = draft.test;
+    if test.prefixes().names().next().is_none() {
+        return;
+    }
+    for (name, strays) in dead_directives(test) {
+        let message = format!("no RUN line enables the prefix `{}`", name.as_bstr());
+        for stray in strays {
+            draft.leave(
+                stray.word,
+                &message,
+                "add it to a `--check-prefixes`, or delete its lines",
+            );
+        }
+    }
+}
+
+/// By prefix, the directives that FileCheck is sure never to read, and that were meant to be read.
+pub(super) fn dead_directives<'t>(test: &'t Test) -> BTreeMap<&'t [u8], Vec<&'t Stray>> {
+    let mut by_name: BTreeMap<&[u8], Vec<&Stray>> = BTreeMap::new();
+    if intent::shows_all_prefixes(test) {
+        for stray in test.strays().iter().filter(|stray| stray.has_colon) {
+            by_name.entry(stray.prefix(test.text).0).or_default().push(stray);
+        }
+    }
+    by_name.retain(|name, strays| {
+        is_prefix(test, name, strays) && !intent::is_switched_off(test, name)
+    });
+    if !by_name.is_empty() {
+        let parked = intent::parked_prefixes(test);
+        by_name.retain(|name, _| parked.binary_search(name).is_err());
+    }
+    by_name
+}
+
+/// Is `name` a prefix, and not the label of a remark?
+fn is_prefix(test: &Test, name: &[u8], strays: &[&Stray]) -> bool {
+    let pattern = |stray: &Stray| test.text[stray.rest()][1..].trim_ascii();
+    let has_suffix = |stray: &&Stray| stray.prefix(test.text).1 != CheckKind::Plain;
+    let has_wildcard =
+        |stray: &&Stray| pattern(stray).contains_str("{{") || pattern(stray).contains_str("[[");
+    let is_pattern_among_checks = |stray: &&Stray| {
+        !pattern(stray).is_empty()
+            && !intent::reads_as_prose(pattern(stray))
+            && intent::is_among_checks(test, stray)
+    };
+    let is_in_capitals = !name.iter().any(u8::is_ascii_lowercase);
+    let has_kin = || test.prefixes().names().any(|known| family(known) == family(name));
+    name.first().is_some_and(u8::is_ascii_alphabetic)
+        && (name == b"CHECK"
+            || name.starts_with(b"CHECK-")
+            || strays.iter().any(has_suffix)
+            || (is_in_capitals && strays.iter().any(has_wildcard))
+            || (is_in_capitals && has_kin() && strays.iter().any(is_pattern_among_checks)))
+}
+
+/// `GFX` for `GFX90A`, and `SSE` for `SSE-X86`.
+fn family(name: &[u8]) -> &[u8] {
+    &name[..name.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()]
+}

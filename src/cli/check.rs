@@ -1,0 +1,137 @@
+//! `llfix check`: every site that a rule would change or that it leaves, as a finding.
+
+use std::io;
+use std::ops::ControlFlow;
+
+use anyhow::{Context, Result, anyhow};
+use clap::Args;
+
+use super::Status;
+use super::options::{FileOptions, RuleOptions};
+use super::remedy::Remedy;
+use super::reports::Reports;
+use super::run::{Run, Site, repository};
+use super::selection::Library;
+use crate::edit::Severity;
+use crate::engine::{Baseline, Engine, Issue, Outcome};
+use crate::files::{Blobs, Input, Revisions};
+use crate::report::{FileRecords, Format, Palette, Report, Streams, Summary};
+
+/// Report what the lints or any other rules find, for hooks and CI; no test is written
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    #[command(flatten)]
+    rules: RuleOptions,
+    #[command(flatten)]
+    files: FileOptions,
+
+    /// The format of standard output
+    #[arg(long, default_value = "text", help_heading = "Output")]
+    format: Format,
+
+    /// Print no summary when all is well
+    #[arg(short, long, help_heading = "Output")]
+    quiet: bool,
+}
+
+const EXAMPLES: &str = "\
+Without rules, it runs the default lints and what llfix.toml selects.
+
+Exit code: 0 clean, 1 findings, 2 an error
+
+Examples:
+  llfix check llvm/test/Transforms
+  llfix check --staged
+  llfix check --since origin/main --format github --report junit.xml
+  llfix check --rule undef-value --since HEAD~3";
+
+impl Check {
+    pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
+        let site = Site::open(&self.files)?;
+        let blobs = site.changes.is_some().then(|| repository(&site.tree)?.blobs()).transpose()?;
+        let library = Library::open(&site.config)?;
+        let rules = library.select_checks(&self.rules, &site.config)?;
+        let run = Run { engine: Engine::new(rules), listing: site.list_with_index(), site };
+
+        let mut reports = Reports::create(&run.site.reports, run.engine.rules())?;
+        let (mut report, mut remedy) = (Report::new(self.format), Remedy::default());
+        run.listing.errors.iter().for_each(|error| reports.fail(&anyhow!("{error}"), streams));
+
+        let palette = Palette::of(&io::stdout());
+        let work = |input: &Input| {
+            let file = records(&run, blobs.as_ref(), input)?;
+            Ok((self.format.entries(&file, palette), file))
+        };
+        run.site.workers.in_order(&run.listing.inputs, work, |input, result| {
+            match result {
+                Ok((entries, file)) => {
+                    streams.print(report.add(&entries));
+                    reports.add(&file);
+                    remedy.add(input, &file);
+                }
+                Err(error) => reports.fail(&run.blame(input, error), streams),
+            }
+            if reports.has_no_reader(streams) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+
+        let totals = &reports.totals;
+        streams.print(report.close(totals));
+        let status = Status::of(totals.findings() > 0, !totals.errors.is_empty());
+        if !streams.is_output_lost() && (!self.quiet || status != Status::Clean) {
+            streams.say(totals.summary(streams.palette));
+            if let Some(command) = remedy.command(&run, &library, (&self.rules, &self.files)) {
+                streams.say(command);
+            } else if run.listing.inputs.is_empty() && run.site.changes.is_none() {
+                Summary::hints(&run.listing).iter().for_each(|hint| streams.hint(hint));
+            }
+        }
+        reports.finish().map(|()| status)
+    }
+}
+
+/// The findings in `input`; with `--staged` or `--since`, those that the change brought in.
+fn records(run: &Run, blobs: Option<&Blobs>, input: &Input) -> Result<FileRecords> {
+    let change = blobs.zip(run.site.changes.as_ref().and_then(|changes| changes.get(&input.path)));
+    let staged = match change {
+        Some((blobs, Revisions { new: Some(id), .. })) => Some(input.holding(blob(blobs, id)?)),
+        _ => None,
+    };
+    run.rewrite(staged.as_ref().unwrap_or(input), &mut |_, _, _| {}, |text, outcome| {
+        let mut issues = outcome.issues(text, run.engine.rules());
+        issues.retain(|issue| issue.finding.severity != Severity::Note);
+        if let Some((blobs, revisions)) = change.filter(|_| !issues.is_empty()) {
+            for old in earlier_texts(run, blobs, input, revisions)? {
+                let baseline = Baseline::new(&old, text);
+                baseline.keep_new(&mut issues, || old_issues(run, &input.holding(old)));
+            }
+        }
+        Ok(run.records(input, text, issues))
+    })
+}
+
+/// What the file was before. The commit that ends a merge has two parents, and is to blame for neither.
+fn earlier_texts(
+    run: &Run,
+    blobs: &Blobs,
+    input: &Input,
+    revisions: &Revisions,
+) -> Result<Vec<Vec<u8>>> {
+    let old = revisions.old.as_ref().map(|id| blob(blobs, id)).transpose()?;
+    let merged = blobs.read(&[b"MERGE_HEAD:", &*run.site.tree.name(&input.path)].concat())?;
+    Ok(old.into_iter().chain(merged).collect())
+}
+
+/// A text that was refused had no findings to compare with.
+fn old_issues(run: &Run, old: &Input) -> Vec<Issue> {
+    let issues = |text: &[u8], outcome: Outcome| Ok(outcome.issues(text, run.engine.rules()));
+    run.rewrite(old, &mut |_, _, _| {}, issues).unwrap_or_default()
+}
+
+fn blob(blobs: &Blobs, id: &str) -> Result<Vec<u8>> {
+    blobs.read(id.as_bytes())?.with_context(|| format!("git has no blob {id}"))
+}

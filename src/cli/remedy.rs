@@ -1,0 +1,99 @@
+//! The `llfix apply` command that fixes what `llfix check` found.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::options::{FileOptions, RuleOptions};
+use super::run::Run;
+use super::selection::Library;
+use crate::files::Input;
+use crate::report::text::{counted, shell_word};
+use crate::report::{FileRecords, State};
+
+/// With more files than this, the command chooses them as the check did.
+const MAX_NAMED_FILES: usize = 30;
+
+#[derive(Default)]
+pub struct Remedy {
+    rules: BTreeSet<Arc<str>>,
+    files: Vec<PathBuf>,
+    findings: usize,
+}
+
+impl Remedy {
+    pub fn add(&mut self, input: &Input, file: &FileRecords) {
+        let before = self.findings;
+        for record in file.records.iter().filter(|record| record.state == State::Fixable) {
+            self.rules.insert(record.rule.clone());
+            self.findings += 1;
+        }
+        if self.findings > before {
+            self.files.push(input.path.clone());
+        }
+    }
+
+    /// Two lines: what the command does, and the command. None if nothing is fixable.
+    pub fn command(
+        &self,
+        run: &Run,
+        library: &Library,
+        (rules, files): (&RuleOptions, &FileOptions),
+    ) -> Option<String> {
+        if self.findings == 0 || run.site.stdin.is_some() {
+            return None;
+        }
+        let mut words =
+            vec![env::args_os().next()?.to_string_lossy().into_owned(), "apply".to_owned()];
+        words.extend(self.rule_arguments(run, library, rules));
+        words.extend(self.file_arguments(run, files));
+        let mut command = words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
+        // git runs a hook at the root, and its user may be in any folder below.
+        if env::var_os("GIT_PREFIX").is_some_and(|prefix| !prefix.is_empty()) {
+            command = format!(
+                "(cd {} && {command})",
+                shell_word(&run.site.tree.current.to_string_lossy())
+            );
+        }
+        let then = if files.staged { ", and stage the files again" } else { "" };
+        Some(format!(
+            "To fix {}, run this{then}:\n  {command}\n",
+            counted(self.findings, "finding")
+        ))
+    }
+
+    /// Each lint has to be named, since its fix may switch a check on.
+    fn rule_arguments(&self, run: &Run, library: &Library, options: &RuleOptions) -> Vec<String> {
+        if options.selects_rules() {
+            return options.arguments();
+        }
+        let fired = run.engine.rules().iter().filter(|rule| self.rules.contains(&rule.id));
+        let names = fired.clone().map(|rule| match library.catalogue.source(&rule.id) {
+            Some(source) if source.origin == rule.origin => PathBuf::from(&*rule.id),
+            _ => PathBuf::from(&rule.origin),
+        });
+        let mut named = RuleOptions { rules: names.collect(), ..options.clone() };
+        named.set.retain(|(name, _)| fired.clone().any(|rule| rule.params.contains_key(name)));
+        named.arguments()
+    }
+
+    fn file_arguments(&self, run: &Run, options: &FileOptions) -> Vec<String> {
+        let spelled = |path: &Path| match path.to_string_lossy() {
+            name if name.starts_with('-') => format!("./{name}"),
+            name => name.into_owned(),
+        };
+        let can_be_typed =
+            |file: &PathBuf| file.to_str().is_some_and(|name| !name.contains(char::is_control));
+        if self.files.len() <= MAX_NAMED_FILES && self.files.iter().all(can_be_typed) {
+            return self.files.iter().map(|file| spelled(run.site.tree.shown(file))).collect();
+        }
+        let mut words: Vec<_> =
+            options.exclude.iter().map(|glob| format!("--exclude={glob}")).collect();
+        words.extend(options.no_ignore.then(|| "--no-ignore".to_owned()));
+        words.extend(options.staged.then(|| "--staged".to_owned()));
+        words.extend(options.since.iter().map(|revision| format!("--since={revision}")));
+        words.extend(options.paths.iter().map(|path| spelled(path)));
+        words
+    }
+}

@@ -1,0 +1,88 @@
+//! The files that `--report` names.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+use crate::report::text::readable;
+use crate::report::{FileRecords, Format, Palette, Report, Streams, Totals};
+use crate::rule::Rule;
+
+#[derive(Clone, Debug)]
+pub struct ReportTarget {
+    format: Format,
+    path: PathBuf,
+}
+
+impl FromStr for ReportTarget {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let named = text.split_once('=').and_then(|(format, path)| {
+            Some(Self { format: Format::from_str(format, true).ok()?, path: path.into() })
+        });
+        let by_extension =
+            || Some(Self { format: Format::of_file(text.as_ref())?, path: text.into() });
+        named.or_else(by_extension).ok_or(
+            "end the name in .json, .sarif, .xml, .md or .log, or put the format before it, \
+             as in github=FILE",
+        )
+    }
+}
+
+/// A report that cannot be written does not stop the run, and fails it at the end.
+pub struct Reports {
+    pub totals: Totals,
+    open: Vec<(PathBuf, Report, io::Result<BufWriter<File>>)>,
+}
+
+impl Reports {
+    /// Creates the files at once, so that a bad name fails before any test is written.
+    pub fn create(targets: &[ReportTarget], rules: &[Rule]) -> Result<Self> {
+        let open = targets.iter().map(|ReportTarget { format, path }| {
+            let file = File::create(path).with_context(|| failure(path))?;
+            Ok((path.clone(), Report::new(*format), Ok(BufWriter::new(file))))
+        });
+        Ok(Self { totals: Totals::new(rules), open: open.collect::<Result<_>>()? })
+    }
+
+    pub fn add(&mut self, file: &FileRecords) {
+        self.totals.add(file);
+        for (_, report, sink) in &mut self.open {
+            let text = report.add(&report.format.entries(file, Palette::default()));
+            if let Ok(Err(error)) = sink.as_mut().map(|file| file.write_all(text.as_bytes())) {
+                *sink = Err(error);
+            }
+        }
+    }
+
+    /// Says `error`, and keeps it for the reports.
+    pub fn fail(&mut self, error: &anyhow::Error, streams: &mut Streams) {
+        streams.error(error);
+        self.totals.errors.push(format!("{error:#}"));
+    }
+
+    /// Is there no report to finish, and no reader of standard output left?
+    pub fn has_no_reader(&self, streams: &Streams) -> bool {
+        self.open.is_empty() && streams.is_output_lost()
+    }
+
+    pub fn finish(self) -> Result<()> {
+        for (path, report, sink) in self.open {
+            let written = sink.and_then(|mut file| {
+                file.write_all(report.close(&self.totals).as_bytes())?;
+                file.flush()
+            });
+            written.with_context(|| failure(&path))?;
+        }
+        Ok(())
+    }
+}
+
+fn failure(path: &Path) -> String {
+    format!("{}: cannot write the report", readable(path))
+}

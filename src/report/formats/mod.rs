@@ -1,0 +1,107 @@
+//! The report of a run, in the formats that people and CI systems read.
+//!
+//! A report is written as the files come in: an opening, entries for each file, and a closing.
+//! Only counts and a few samples are kept, so its memory does not grow with the tree.
+
+mod github;
+mod json;
+mod junit;
+mod markdown;
+mod plain;
+mod sarif;
+mod totals;
+
+use std::path::Path;
+
+use clap::ValueEnum;
+
+pub use totals::{Totals, Verdict, VerdictKind};
+
+use super::{FileRecords, Palette};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// Each finding with its source line and fix
+    Text,
+    /// One JSON object
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML, with a test case for each rule
+    Junit,
+    /// A table of the rules with their first findings, for a comment or a job summary
+    Markdown,
+}
+
+impl Format {
+    /// The format that the extension of `file` stands for.
+    pub fn of_file(file: &Path) -> Option<Self> {
+        Some(match file.extension()?.to_str()? {
+            "json" => Self::Json,
+            "sarif" => Self::Sarif,
+            "xml" => Self::Junit,
+            "md" => Self::Markdown,
+            "log" => Self::Text,
+            _ => return None,
+        })
+    }
+
+    /// What a report says about one file. It can be made on any thread.
+    pub fn entries(self, file: &FileRecords, palette: Palette) -> Vec<String> {
+        let records = file.records.iter();
+        match self {
+            Self::Text => records.map(|record| plain::entry(file, record, palette)).collect(),
+            Self::Json => records.map(|record| json::entry(file, record)).collect(),
+            Self::Github => records.map(|record| github::entry(file, record)).collect(),
+            Self::Sarif => records.map(|record| sarif::entry(file, record)).collect(),
+            Self::Junit | Self::Markdown => Vec::new(),
+        }
+    }
+
+    fn opening(self) -> &'static str {
+        match self {
+            Self::Json => json::OPENING,
+            Self::Sarif => sarif::OPENING,
+            _ => "",
+        }
+    }
+}
+
+/// Joins the entries of one report. Its methods return the text to write next.
+#[derive(Debug)]
+pub struct Report {
+    pub format: Format,
+    is_open: bool,
+}
+
+impl Report {
+    pub fn new(format: Format) -> Self {
+        Self { format, is_open: false }
+    }
+
+    pub fn add(&mut self, entries: &[String]) -> String {
+        let separator = if self.format.opening().is_empty() { "" } else { ",\n" };
+        let mut text = String::new();
+        for entry in entries {
+            text.push_str(if self.is_open { separator } else { self.format.opening() });
+            text.push_str(entry);
+            self.is_open = true;
+        }
+        text
+    }
+
+    pub fn close(self, totals: &Totals) -> String {
+        let opening = if self.is_open { "" } else { self.format.opening() };
+        let closing = match self.format {
+            Format::Text => plain::closing(totals),
+            Format::Json => json::closing(totals),
+            Format::Github => github::closing(totals),
+            Format::Sarif => sarif::closing(totals),
+            Format::Junit => junit::document(totals),
+            Format::Markdown => markdown::document(totals),
+        };
+        format!("{opening}{closing}")
+    }
+}

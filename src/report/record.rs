@@ -1,0 +1,231 @@
+//! What a report holds about one site. It no longer needs the file's text.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use serde::Serialize;
+
+use super::Position;
+use super::text::{counted, one_line};
+use crate::edit::{Choice, Edit, Severity, Span};
+use crate::engine::Issue;
+use crate::rule::Rule;
+use crate::syntax::lines;
+
+/// How much of a long line is kept on each side of a site, and of a long site itself.
+const MARGIN: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// `llfix apply` would change it.
+    Fixable,
+    Fixed,
+    /// A person has to act.
+    Left,
+    /// The rule rightly keeps it.
+    Note,
+}
+
+impl State {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Fixable | Self::Left)
+    }
+}
+
+/// The records of one file, in its order.
+#[derive(Debug, Default)]
+pub struct FileRecords {
+    /// From the repository's root, as git spells it.
+    pub name: Vec<u8>,
+    /// From the current folder, and fit to print.
+    pub shown: String,
+    pub records: Vec<Record>,
+}
+
+impl FileRecords {
+    /// For a file whose changes were written.
+    pub fn mark_fixed(&mut self) {
+        let changes = self.records.iter_mut().filter(|record| record.state == State::Fixable);
+        changes.for_each(|record| record.state = State::Fixed);
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Record {
+    pub rule: Arc<str>,
+    pub state: State,
+    pub start: Position,
+    pub end: Position,
+    pub message: String,
+    pub help: Option<String>,
+    /// The lines of later sites with the same message, for a rule that folds them.
+    pub repeats: Vec<usize>,
+    /// Several are alternatives.
+    pub fixes: Vec<Fix>,
+    #[serde(skip)]
+    pub(super) excerpt: Excerpt,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Fix {
+    pub edits: Vec<Replacement>,
+    #[serde(skip)]
+    pub(super) excerpt: Excerpt,
+    /// How many of the edits lie outside the excerpt.
+    #[serde(skip)]
+    pub(super) unshown: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Replacement {
+    pub start: Position,
+    pub end: Position,
+    pub text: String,
+}
+
+/// Some lines of the file, and stretches of them, each with what would replace it.
+#[derive(Debug)]
+pub(super) struct Excerpt {
+    pub line: usize,
+    pub text: String,
+    pub marks: Vec<(Range<usize>, String)>,
+}
+
+impl Record {
+    /// `issues` are in the order of `text`.
+    pub fn of(issues: Vec<Issue>, text: &[u8], rules: &[Rule]) -> Vec<Self> {
+        let mut records: Vec<Self> = Vec::new();
+        let mut firsts = HashMap::new();
+        let mut start = Position::of(text, 0);
+        for Issue { finding, is_change } in issues {
+            start = start.advanced(text, finding.span.start);
+            if !is_change && rules.iter().any(|rule| rule.fold && rule.id == finding.rule) {
+                let key = (finding.rule.clone(), finding.message.clone());
+                let first = *firsts.entry(key).or_insert(records.len());
+                if let Some(first) = records.get_mut(first) {
+                    first.repeats.push(start.line);
+                    continue;
+                }
+            }
+            let state = match finding.severity {
+                _ if is_change => State::Fixable,
+                Severity::Left => State::Left,
+                Severity::Note => State::Note,
+            };
+            let shown_end = line_end_near(text, finding.span.start).min(finding.span.end);
+            let mark = Edit::delete(Span::new(finding.span.start, shown_end));
+            records.push(Self {
+                rule: finding.rule,
+                state,
+                start,
+                end: start.advanced(text, finding.span.end),
+                message: finding.message,
+                help: finding.help,
+                repeats: Vec::new(),
+                fixes: finding.choices.iter().map(|choice| Fix::new(choice, text, start)).collect(),
+                excerpt: Excerpt::new(text, start.line, &[mark]),
+            });
+        }
+        records
+    }
+
+    /// "the same holds for 3 more lines, up to line 9", for a folded finding.
+    pub(super) fn repeats_note(&self) -> Option<String> {
+        let (last, more) = (self.repeats.last()?, counted(self.repeats.len(), "more line"));
+        Some(format!("the same holds for {more}, up to line {last}"))
+    }
+
+    /// The message, its note, its help and the fixed text, for formats that have one place for all.
+    pub(super) fn full_message(&self) -> String {
+        let note = self.repeats_note().map(|note| format!("note: {note}"));
+        let help = self.help.as_ref().map(|help| format!("help: {}", one_line(help)));
+        let fixes = self.fixes.iter().map(|fix| match fix.excerpt.result().as_str() {
+            "" => "fix: delete it".to_owned(),
+            result => format!("fix: {result}"),
+        });
+        let lines = std::iter::once(one_line(&self.message)).chain(note).chain(help).chain(fixes);
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Fix {
+    /// `site` is the position of its finding.
+    fn new(choice: &Choice, text: &[u8], site: Position) -> Self {
+        let edits = &choice.change.edits;
+        let mut end = site;
+        let replacements: Vec<_> = edits
+            .iter()
+            .map(|edit| {
+                let start = end.moved(text, edit.span.start);
+                end = start.advanced(text, edit.span.end);
+                Replacement { start, end, text: edit.text.to_str_lossy().into_owned() }
+            })
+            .collect();
+        // The edits around the site are shown. Others, such as a renumbering, may be anywhere.
+        let mut groups = edits.chunk_by(|a, b| b.span.start.saturating_sub(a.span.end) < MARGIN);
+        let mut skipped = 0;
+        let mut shown = groups.next().unwrap_or_default();
+        for group in groups.take_while(|group| group[0].span.start <= choice.change.at.end) {
+            (skipped, shown) = (skipped + shown.len(), group);
+        }
+        let line = replacements.get(skipped).map_or(site.line, |first| first.start.line);
+        let excerpt = Excerpt::new(text, line, shown);
+        Self { edits: replacements, excerpt, unshown: edits.len() - shown.len() }
+    }
+}
+
+impl Excerpt {
+    /// The lines that `edits` touch, the first of which is `line`.
+    fn new(text: &[u8], line: usize, edits: &[Edit]) -> Self {
+        let mut excerpt = Self { line, text: String::new(), marks: Vec::new() };
+        let Some(first) = edits.first() else { return excerpt };
+        let floor = first.span.start.saturating_sub(MARGIN);
+        let mut copied = floor + lines::start(&text[floor..], first.span.start - floor);
+        if copied == floor && floor > 0 && text[floor - 1] != b'\n' {
+            excerpt.text.push_str("...");
+        }
+        for edit in edits {
+            excerpt.push(&text[copied..edit.span.start]);
+            let start = excerpt.text.len();
+            excerpt.push(&text[edit.span]);
+            excerpt.marks.push((start..excerpt.text.len(), printable(&edit.text)));
+            copied = edit.span.end;
+        }
+        let takes_whole_lines =
+            |edit: &Edit| text[edit.span].ends_with(b"\n") && edit.text.is_empty();
+        if edits.last().is_some_and(takes_whole_lines) {
+            return excerpt;
+        }
+        let end = line_end_near(text, copied);
+        excerpt.push(&text[copied..end]);
+        if text.get(end).is_some_and(|byte| !b"\r\n".contains(byte)) {
+            excerpt.text.push_str("...");
+        }
+        excerpt
+    }
+
+    /// How the lines read after the replacements.
+    fn result(&self) -> String {
+        let mut text = self.text.clone();
+        self.marks.iter().rev().for_each(|(span, new)| text.replace_range(span.clone(), new));
+        text.trim().to_owned()
+    }
+
+    fn push(&mut self, bytes: &[u8]) {
+        self.text.push_str(&printable(bytes));
+    }
+}
+
+/// The end of the line that holds `offset`, or of its share of a very long one.
+fn line_end_near(text: &[u8], offset: usize) -> usize {
+    lines::end(&text[..text.len().min(offset + MARGIN)], offset)
+}
+
+/// With LF for line ends, and nothing that could steer a terminal.
+fn printable(bytes: &[u8]) -> String {
+    let is_unprintable = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    bytes.to_str_lossy().replace("\r\n", "\n").replace(is_unprintable, "\u{fffd}")
+}

@@ -1,0 +1,95 @@
+//! Finds the comments that open like a directive, and that neither lit nor FileCheck reads.
+//!
+//! This is the one pass over a test's comments that all lints share. Nearly every comment is a
+//! directive of the same name as the one before it, and costs one comparison.
+
+use memchr::{memchr_iter, memchr2_iter};
+
+use super::filecheck::{CheckKind, LineRole, is_prefix_byte, split_suffix};
+use super::{FileKind, Test, lines};
+use crate::edit::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stray {
+    pub line: Span,
+    /// The comment's first word. It is in capitals, or a colon follows it.
+    pub word: Span,
+    pub has_colon: bool,
+}
+
+impl Stray {
+    /// The prefix that would make it a directive, and the kind that it would be.
+    pub fn prefix<'t>(&self, text: &'t [u8]) -> (&'t [u8], CheckKind) {
+        split_suffix(&text[self.word])
+    }
+
+    /// What follows the word on its line.
+    pub fn rest(&self) -> Span {
+        Span::new(self.word.end, self.line.end)
+    }
+}
+
+pub(super) fn of(test: &Test) -> Vec<Stray> {
+    let text = test.text;
+    let mut scan = Scan { test, last_read: b":", seen: 0, strays: Vec::new() };
+    match test.kind {
+        FileKind::Ir => memchr_iter(b';', text).for_each(|sign| scan.comment(sign + 1)),
+        FileKind::Mir => memchr2_iter(b';', b'#', text).for_each(|sign| scan.comment(sign + 1)),
+        FileKind::Cpp | FileKind::TableGen => memchr_iter(b'/', text)
+            .filter(|slash| matches!(text.get(slash + 1), Some(b'/' | b'*')))
+            .for_each(|slash| scan.comment(slash + 2)),
+        // Any sign may start a comment here, and a directive needs none.
+        FileKind::Other => {
+            for line in lines::within(text, lines::content(text)) {
+                let signs = text[line].iter().take_while(|byte| b" \t;#/@!*".contains(byte));
+                scan.comment(line.start + signs.count());
+            }
+        }
+    }
+    scan.strays
+}
+
+struct Scan<'t> {
+    test: &'t Test<'t>,
+    /// The name and colon of the last directive that FileCheck reads.
+    last_read: &'t [u8],
+    /// The end of the last line that was judged as a whole.
+    seen: usize,
+    strays: Vec<Stray>,
+}
+
+impl Scan<'_> {
+    #[inline]
+    fn comment(&mut self, start: usize) {
+        let start = lines::skip_blanks(self.test.text, start);
+        if !self.test.text[start..].starts_with(self.last_read) && start >= self.seen {
+            self.word(start);
+        }
+    }
+
+    fn word(&mut self, start: usize) {
+        let (test, rest) = (self.test, &self.test.text[start..]);
+        let (word, rest) = rest.split_at(rest.iter().take_while(|b| is_prefix_byte(**b)).count());
+        let has_colon = rest.starts_with(b":") || rest.starts_with(b"{LITERAL}:");
+        if word.is_empty() || !(has_colon || is_in_capitals(word)) {
+            return;
+        }
+        if has_colon && test.prefixes().get(split_suffix(word).0).is_some() {
+            self.last_read = &test.text[start..=start + word.len()];
+            return;
+        }
+        let line = lines::at(test.text, start);
+        self.seen = line.end;
+        let is_switched_off = memchr::memmem::find(&test.text[line], b"COM:").is_some();
+        if !is_switched_off && matches!(test.role_of(line), LineRole::Other) {
+            let word = Span::new(start, start + word.len());
+            self.strays.push(Stray { line, word, has_colon });
+        }
+    }
+}
+
+/// True of `X86`, and of `thumb-NEXT`, whose prefix is not.
+fn is_in_capitals(word: &[u8]) -> bool {
+    let capitals = word.iter().filter(|byte| byte.is_ascii_uppercase()).count();
+    capitals > 1 || (capitals == 1 && !word.iter().any(u8::is_ascii_lowercase))
+}
