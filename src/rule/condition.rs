@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::Draft;
 use super::error::Fault;
 use super::file::Compiler;
-use super::pattern::{Name, Pattern};
+use super::pattern::{LazyRegex, Name, Pattern};
 use super::schema::{self, Text};
 use crate::edit::Span;
 use crate::syntax::ir::{Function, bare_name};
@@ -51,6 +51,8 @@ pub(super) enum Condition {
         in_body: bool,
     },
     FileHas(Sought, Region),
+    /// Anywhere in the text, whatever the region.
+    FileMatches(LazyRegex),
     Function(Name),
     Case(Regex),
     If(Regex),
@@ -156,6 +158,7 @@ impl Condition {
                 .as_ref()
                 .map(|text| Ok(Self::FunctionHas { sought: sought(text)?, of, in_body: true })),
             keys.file_has.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Code))),
+            keys.file_matches.as_ref().map(|text| compiler.lazy_regex(text).map(Self::FileMatches)),
             keys.checks_have.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Check))),
             any_of(&keys.any_of),
             any_of(&keys.none_of).map(|any| Ok(Self::Not(Box::new(any?)))),
@@ -206,6 +209,11 @@ impl Condition {
                 site.scope.with_regions(&[*region]),
                 draft,
             )),
+            Self::FileMatches(regex) => {
+                let regex = regex.compiled()?;
+                let answer = draft.answers.entry((std::ptr::from_ref(regex).addr(), 0));
+                Some(*answer.or_insert_with(|| regex.is_match(test.text)))
+            }
             Self::Matches(slot, name) => site.holes[*slot].map(|held| name.is_match(held)),
             Self::Defined(slot) => Some(
                 site.functions(test, Some(*slot)).iter().any(|function| function.extent.is_some()),

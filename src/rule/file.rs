@@ -183,6 +183,10 @@ impl Compiler<'_> {
         self.with_text(text, regex::escape, pattern::regex)
     }
 
+    pub fn lazy_regex(&self, text: &Text) -> Result<pattern::LazyRegex, Fault> {
+        self.with_text(text, regex::escape, pattern::LazyRegex::new)
+    }
+
     /// A regex that must match a whole name.
     pub fn name(&self, text: &Text) -> Result<pattern::Name, Fault> {
         self.with_text(text, regex::escape, pattern::Name::new)

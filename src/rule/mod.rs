@@ -109,14 +109,15 @@ impl Rule {
     /// Without the rewrites that need a release after `release`.
     pub fn up_to(mut self, release: u32) -> Self {
         self.passes = self.passes.into_iter().flat_map(|pass| pass.up_to(release)).collect();
+        self.run_rewrites.retain(|rewrite| rewrite.since <= Some(release));
         self.with_needles()
     }
 
     fn with_needles(mut self) -> Self {
         let native = self.native.map(|native| Needles::new(native.needles));
         let passes = self.passes.iter().map(|pass| &pass.needles);
-        let flags = self.run_rewrites.iter().map(|rewrite| &rewrite.needles);
-        self.needles = Needles::union(native.iter().chain(passes).chain(flags));
+        let flags = run_rewrite::needles(&self.run_rewrites);
+        self.needles = Needles::union(native.iter().chain(passes).chain(&flags));
         self
     }
 }

@@ -2,20 +2,26 @@
 
 use std::borrow::Cow;
 
-use regex::bytes::Regex;
-
 use super::Draft;
 use super::condition::Site;
 use super::guard::Verdict;
+use super::pattern::LazyRegex;
 use super::rewrite::Rewrite;
 use super::template::Template;
 use crate::edit::{Change, Edit, Span};
 use crate::syntax::{Locator, Passage, Region, lines};
 
 /// A match counts if it starts in the rewrite's scope and does not run into another layer.
-pub(super) fn run(rewrite: &Rewrite, regex: &Regex, groups: &[usize], draft: &mut Draft) {
+pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft: &mut Draft) {
     let test = draft.test;
     let content = lines::content(test.text);
+    if !rewrite.needles.literals().is_empty() && rewrite.needles.find(test.text, content).is_none()
+    {
+        return;
+    }
+    let Some(regex) = regex.compiled() else {
+        return test.refuse(content.start, "a regex is too large to compile".to_owned());
+    };
     let mut locator = Locator::new(test);
     let span_of = |found: regex::bytes::Match| {
         Span::new(content.start + found.start(), content.start + found.end())

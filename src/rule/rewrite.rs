@@ -1,14 +1,13 @@
 //! One `[[rewrite]]`: what it looks for, and what it does with a site.
 
 use bstr::ByteSlice;
-use regex::bytes::Regex;
 
 use super::Draft;
 use super::condition::Site;
 use super::error::Fault;
 use super::file::Compiler;
 use super::guard::{Guards, Reason};
-use super::pattern::{Pattern, leading_literals};
+use super::pattern::{LazyRegex, Pattern};
 use super::schema::{self, Text};
 use super::template::{Stuck, Template};
 use crate::edit::{Change, Choice, Edit, Severity, Span, splice};
@@ -31,7 +30,7 @@ pub(super) struct Rewrite {
 pub(super) enum Finder {
     Pattern(Pattern),
     /// With the number of the group behind each slot.
-    Regex(Regex, Vec<usize>),
+    Regex(LazyRegex, Vec<usize>),
 }
 
 #[derive(Debug)]
@@ -58,14 +57,8 @@ impl Rewrite {
                 (Finder::Pattern(pattern), holes, needles)
             }
             (None, Some(text)) => {
-                let regex = compiler.regex(text)?;
-                let numbered = (0..regex.captures_len()).map(|number| (number.to_string(), number));
-                let named = regex
-                    .capture_names()
-                    .enumerate()
-                    .filter_map(|(number, name)| Some((name?.to_owned(), number)));
-                let (holes, groups) = numbered.chain(named).unzip();
-                let needles = Needles::new(leading_literals(regex.as_str()).unwrap_or_default());
+                let regex = compiler.lazy_regex(text)?;
+                let ((holes, groups), needles) = (regex.groups().unzip(), regex.needles());
                 (Finder::Regex(regex, groups), holes, needles)
             }
             _ => return Err(Fault::at(offset, "a rewrite needs either `match` or `regex`")),

@@ -1,6 +1,7 @@
 //! One `[[run]]`: adds, renames, sets or removes a flag of a tool in RUN lines.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use toml::Spanned;
 
@@ -17,6 +18,10 @@ use crate::syntax::lit::{Command, Flag, quote};
 use crate::syntax::{Needles, Scope};
 
 const HOLES: [&str; 3] = ["tool", "flag", "value"];
+/// With more literals than this, reading the RUN lines is quicker than searching the whole file.
+const MAX_NEEDLES: usize = 8;
+/// Flags of a driver that hand the next word on to another tool.
+const FORWARDERS: [&str; 2] = ["-Xclang", "-mllvm"];
 
 #[derive(Debug)]
 pub(super) struct RunRewrite {
@@ -25,11 +30,23 @@ pub(super) struct RunRewrite {
     value: Option<Name>,
     rename: Option<Template>,
     set: Option<Template>,
+    /// For the items of a value that is a list.
+    replace: BTreeMap<String, String>,
     add: Option<Template>,
     remove: bool,
     guards: Guards,
     reason: Reason,
-    pub needles: Needles,
+    /// A later release than the rule's own.
+    pub since: Option<u32>,
+    /// What the name of the flag starts with, or without a `flag` that of the tool.
+    needles: Needles,
+}
+
+/// None if there are no rewrites.
+pub(super) fn needles(rewrites: &[RunRewrite]) -> Option<Needles> {
+    let all = Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles));
+    let are_few = (1..=MAX_NEEDLES).contains(&all.literals().len());
+    (!rewrites.is_empty()).then(|| if are_few { all } else { Needles::new(["RUN:"]) })
 }
 
 pub(super) fn run<'t>(rewrites: &[RunRewrite], draft: &mut Draft<'t>) {
@@ -42,7 +59,7 @@ pub(super) fn run<'t>(rewrites: &[RunRewrite], draft: &mut Draft<'t>) {
         };
         let mut edit = CommandEdit::default();
         for flag in command.flags().map(Some).chain([None]) {
-            let mut fitting = rewrites.iter().filter(for_tool).filter(|rewrite| rewrite.fits(flag));
+            let mut fitting = rewrites.iter().filter(|rewrite| rewrite.fits(flag)).filter(for_tool);
             let mut is_taken = |rewrite: &RunRewrite| {
                 rewrite.settle(command, flag, &mut edit, draft) && flag.is_some()
             };
@@ -58,14 +75,17 @@ impl RunRewrite {
         compiler: &Compiler,
     ) -> Result<Self, Fault> {
         let (keys, holes) = (table.get_ref(), HOLES.map(String::from));
-        let changes_flag = keys.rename.is_some() || keys.set.is_some();
+        let changes_flag = keys.rename.is_some() || keys.set.is_some() || !keys.replace.is_empty();
         let misuse = match (&keys.tool, &keys.flag) {
             (None, None) => Some("a `[[run]]` needs a `tool` or a `flag`"),
             (_, None) if changes_flag || keys.remove || keys.value.is_some() => {
-                Some("`value`, `rename`, `set` and `remove` need a `flag`")
+                Some("`value`, `rename`, `set`, `replace` and `remove` need a `flag`")
             }
             _ if changes_flag && keys.remove => {
-                Some("`remove` goes with neither `rename` nor `set`")
+                Some("`remove` goes with none of `rename`, `set` and `replace`")
+            }
+            _ if keys.set.is_some() && !keys.replace.is_empty() => {
+                Some("`set` and `replace` both give the value; choose one")
             }
             _ => None,
         };
@@ -77,9 +97,11 @@ impl RunRewrite {
             text.as_ref().map(|text| compiler.template(text, &holes)).transpose()
         };
         let (tool, flag) = (name(&keys.tool)?, name(&keys.flag)?);
-        let literals = [&flag, &tool].into_iter().flatten().find_map(Name::literals);
+        let literals = flag.as_ref().or(tool.as_ref()).and_then(Name::literals);
         Ok(Self {
-            needles: Needles::new(literals.unwrap_or_else(|| vec![b"RUN:".to_vec()])),
+            needles: Needles::new(literals.unwrap_or_default()),
+            since: keys.since,
+            replace: keys.replace.clone(),
             tool,
             flag,
             value: name(&keys.value)?,
@@ -94,17 +116,29 @@ impl RunRewrite {
 
     /// The next word is a flag's value only where the rewrite asks for a value that cannot be empty.
     fn takes_next_word(&self, flag: Flag) -> bool {
-        flag.attached.is_none() && self.value.as_ref().is_some_and(|value| !value.is_match(b""))
+        let refuses_empty = || self.value.as_ref().is_some_and(|value| !value.is_match(b""));
+        flag.attached.is_none() && (!self.replace.is_empty() || refuses_empty())
     }
 
     fn value_of<'c>(&self, flag: Flag<'c>) -> &'c str {
         if self.takes_next_word(flag) { flag.value() } else { flag.attached }.unwrap_or_default()
     }
 
+    /// The flag's value after `replace`, if that changes it.
+    fn replaced(&self, flag: Flag) -> Option<String> {
+        let items = || self.value_of(flag).split(',');
+        items().any(|item| self.replace.contains_key(item)).then(|| {
+            let items = items().map(|item| self.replace.get(item).map_or(item, String::as_str));
+            items.collect::<Vec<_>>().join(",")
+        })
+    }
+
     fn fits(&self, flag: Option<Flag>) -> bool {
         match (&self.flag, flag) {
             (Some(name), Some(flag)) => {
-                name.is_match(flag.name.as_bytes())
+                self.needles.may_start(flag.name.as_bytes())
+                    && name.is_match(flag.name.as_bytes())
+                    && (self.replace.is_empty() || self.replaced(flag).is_some())
                     && self
                         .value
                         .as_ref()
@@ -140,7 +174,8 @@ impl RunRewrite {
         if verdict != Verdict::Go {
             return verdict == Verdict::Stop;
         }
-        if self.rename.is_none() && self.set.is_none() && self.add.is_none() && !self.remove {
+        let writes = [&self.rename, &self.set, &self.add].into_iter().any(Option::is_some);
+        if !writes && self.replace.is_empty() && !self.remove {
             self.reason.report(Severity::Left, &site, None, Vec::new(), draft);
             return true;
         }
@@ -185,11 +220,10 @@ impl RunRewrite {
         }
         let Some(flag) = flag else { return Ok(edit) };
         if self.remove {
-            edit.removed.extend(
-                [Some(flag.word), flag.next.filter(|_| self.takes_next_word(flag))]
-                    .into_iter()
-                    .flatten(),
-            );
+            let before = command.words.iter().take_while(|word| !std::ptr::eq(*word, flag.word));
+            edit.removed.extend(before.last().filter(|word| FORWARDERS.contains(&&*word.text)));
+            edit.removed.push(flag.word);
+            edit.removed.extend(flag.next.filter(|_| self.takes_next_word(flag)));
         }
         if let Some(name) = fill(&self.rename)? {
             let span = flag.name_span(text).ok_or_else(unspelled)?;
@@ -198,7 +232,7 @@ impl RunRewrite {
                 Edit::replace(span, name.trim_start_matches('-').as_bytes().to_vec()),
             ));
         }
-        if let Some(value) = fill(&self.set)? {
+        if let Some(value) = fill(&self.set)?.or_else(|| self.replaced(flag)) {
             edit.edited.push(
                 match flag
                     .value_word()

@@ -122,7 +122,10 @@ pub(super) struct RunRewrite {
     pub value: Option<Text>,
     pub rename: Option<Text>,
     pub set: Option<Text>,
+    #[serde(default)]
+    pub replace: BTreeMap<String, String>,
     pub add: Option<Text>,
+    pub since: Option<u32>,
     #[serde(default)]
     pub remove: bool,
     #[serde(default)]
@@ -148,6 +151,7 @@ pub(super) struct Condition {
     pub body_has: Option<Text>,
     pub of: Option<Text>,
     pub file_has: Option<Text>,
+    pub file_matches: Option<Text>,
     pub checks_have: Option<Text>,
     pub function: Option<Text>,
     pub case: Option<Text>,

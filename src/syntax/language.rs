@@ -16,12 +16,14 @@ pub enum Language {
     Asm,
     TableGen,
     Cpp,
+    /// Output in none of the known languages, such as a dump of debug information.
+    Other,
 }
 
 impl Language {
     pub fn dialect(self) -> Dialect {
         match self {
-            Self::Ir | Self::Mir | Self::Asm => Dialect::Ir,
+            Self::Ir | Self::Mir | Self::Asm | Self::Other => Dialect::Ir,
             Self::TableGen => Dialect::TableGen,
             Self::Cpp => Dialect::Cpp,
         }
@@ -53,8 +55,7 @@ impl Languages {
     pub const IR: Self = Self::only(Language::Ir);
     pub const MIR: Self = Self::only(Language::Mir);
     pub const ASM: Self = Self::only(Language::Asm);
-    /// Output in none of the known languages, such as a dump of debug information.
-    pub const OTHER: Self = Self(1 << 7);
+    pub const OTHER: Self = Self::only(Language::Other);
     pub const ALL: Self = Self(u8::MAX);
 
     pub const fn only(language: Language) -> Self {

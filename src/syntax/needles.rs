@@ -47,6 +47,13 @@ impl Needles {
         &self.literals
     }
 
+    /// Does `text` start with a literal, or are there none?
+    pub fn may_start(&self, text: &[u8]) -> bool {
+        let up_to = &self.literals[..self.literals.partition_point(|literal| **literal <= *text)];
+        let mut alike = up_to.iter().rev().take_while(|literal| literal.first() == text.first());
+        self.literals.is_empty() || alike.any(|literal| text.starts_with(literal))
+    }
+
     /// The leftmost, and there the longest, literal within `window`.
     pub fn find(&self, text: &[u8], window: Span) -> Option<Span> {
         let found = |at: usize, length| Span::new(window.start + at, window.start + at + length);

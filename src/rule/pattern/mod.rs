@@ -8,7 +8,7 @@ mod program;
 use std::ops::Range;
 
 pub(super) use matcher::{Attempt, Fit, Match, Matcher};
-pub(super) use names::{Name, leading_literals, regex};
+pub(super) use names::{LazyRegex, Name, regex};
 pub(super) use parse::{Piece, pieces, slot_of};
 
 use super::error::Fault;

@@ -3,10 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use regex::bytes::{Regex, RegexBuilder};
-use regex_syntax::hir::Hir;
 use regex_syntax::hir::literal::Extractor;
+use regex_syntax::hir::{Hir, HirKind};
 
 use crate::rule::error::Fault;
+use crate::syntax::Needles;
 
 /// Compiles a regex on bytes, in which `^` and `$` go by lines, whatever their ends.
 pub(in crate::rule) fn regex(source: &str) -> Result<Regex, Fault> {
@@ -29,9 +30,45 @@ fn parse(source: &str) -> Result<Hir, Fault> {
     })
 }
 
-/// Literals with one of which every match of `source` starts, if a few will do.
-pub(in crate::rule) fn leading_literals(source: &str) -> Option<Vec<Vec<u8>>> {
-    Name::new(source).ok()?.literals()
+/// A regex that may match anywhere. Like a name, it is compiled on first use.
+#[derive(Debug)]
+pub(in crate::rule) struct LazyRegex(Name);
+
+impl LazyRegex {
+    pub fn new(source: &str) -> Result<Self, Fault> {
+        Name::new(source).map(Self)
+    }
+
+    /// None if it turns out too large to compile.
+    pub fn compiled(&self) -> Option<&Regex> {
+        let Lazy { source, compiled, .. } = &*self.0.0;
+        compiled.get_or_init(|| regex(source).ok()).as_ref()
+    }
+
+    /// Every match holds one of these.
+    pub fn needles(&self) -> Needles {
+        required_literals(&self.0.0.hir)
+    }
+
+    /// The name and the number of each group. A number is also a name, and 0 is the whole match.
+    pub fn groups(&self) -> impl Iterator<Item = (String, usize)> {
+        let numbers = 0..=self.0.0.hir.properties().explicit_captures_len();
+        let named = self.0.groups().into_iter().map(|(number, name)| (name, number));
+        numbers.map(|number| (number.to_string(), number)).chain(named)
+    }
+}
+
+fn required_literals(hir: &Hir) -> Needles {
+    match hir.kind() {
+        HirKind::Literal(literal) => Needles::new([&literal.0]),
+        HirKind::Capture(group) => required_literals(&group.sub),
+        HirKind::Repetition(repeated) if repeated.min > 0 => required_literals(&repeated.sub),
+        HirKind::Concat(parts) => Needles::rarest(parts.iter().map(required_literals)),
+        HirKind::Alternation(choices) => {
+            Needles::union(&choices.iter().map(required_literals).collect::<Vec<_>>())
+        }
+        _ => Needles::default(),
+    }
 }
 
 /// A regex that must match a whole name. It is checked at once and compiled on first use, so
@@ -57,7 +94,7 @@ impl Name {
 
     pub fn is_match(&self, name: &[u8]) -> bool {
         match self.0.hir.kind() {
-            regex_syntax::hir::HirKind::Literal(literal) => *literal.0 == *name,
+            HirKind::Literal(literal) => *literal.0 == *name,
             _ => self.compiled().is_some_and(|regex| regex.is_match(name)),
         }
     }
@@ -71,7 +108,7 @@ impl Name {
         let mut groups = Vec::new();
         let mut pending = vec![&self.0.hir];
         while let Some(hir) = pending.pop() {
-            if let regex_syntax::hir::HirKind::Capture(group) = hir.kind() {
+            if let HirKind::Capture(group) = hir.kind() {
                 groups.extend(
                     group.name.as_deref().map(|name| (group.index as usize, name.to_owned())),
                 );
