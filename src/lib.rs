@@ -12,6 +12,8 @@ pub mod engine;
 
 pub mod files;
 
+pub mod verify;
+
 pub mod report;
 
 pub mod cli;

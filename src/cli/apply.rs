@@ -1,14 +1,18 @@
 //! `llfix apply`: writes the files, or filters standard input.
 
+use std::sync::OnceLock;
+
 use anyhow::Result;
 use clap::Args;
 
-use super::Status;
 use super::options::{FileOptions, OutputOptions, RuleOptions};
 use super::printer::{FileReport, Mode, Printer};
+use super::review::{self, Answers};
 use super::run::{Run, Site};
+use super::{Status, verify};
 use crate::files::{Workers, interrupt, replace};
-use crate::report::{Detail, Layout, Patches, Streams};
+use crate::report::{Detail, Layout, Palette, Patches, Streams};
+use crate::verify::Lit;
 
 /// A writer mostly waits for the file system, so even few cores keep this many busy.
 const LEAST_WRITERS: usize = 16;
@@ -23,6 +27,24 @@ pub struct Apply {
     files: FileOptions,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    care: CareOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Review")]
+struct CareOptions {
+    /// Ask about each change before anything is written
+    #[arg(short, long, conflicts_with = "stdin_path")]
+    interactive: bool,
+
+    /// Run lit on the affected tests before and after, and roll back what harms one
+    #[arg(long, conflicts_with = "stdin_path")]
+    verify: bool,
+
+    /// The lit of --verify, with any arguments of its own
+    #[arg(long, value_name = "COMMAND", requires = "verify", default_value = "lit")]
+    lit: Lit,
 }
 
 const EXAMPLES: &str = "\
@@ -31,22 +53,39 @@ Exit code: 0 done, 1 done but something is left for a person, 2 an error
 Examples:
   llfix apply --to 22 --stat llvm/test
   llfix apply --rule my-rules/ --exclude Bitcode llvm/test
+  llfix apply --to 22 --verify --lit 'build/bin/llvm-lit -j32' --series patches llvm/test
+  llfix apply --rule undef-to-poison --interactive llvm/test/Transforms/GVN
   llfix apply --to 22 --stdin-path test.ll - < old.ll > new.ll";
 
 impl Apply {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
         let site = Site::open(&self.files)?;
         let rules = site.rules(&self.rules)?;
-        let (run, layout) = (Run::new(site, rules), self.output.layout());
-        if let Some(text) = &run.site.stdin {
-            return filter(&run, text, Layout { detail: Detail::Nothing, ..layout }, streams);
+        if site.stdin.is_some() {
+            return filter(&Run::new(site, rules), streams);
         }
+        if self.care.interactive {
+            review::ensure_terminal()?;
+        }
+        let patches = self.output.patches(&site.tree)?;
+        verify::recover(&site, streams)?;
+        let mut run = Run::new(site, rules);
+        let answers = if self.care.interactive {
+            review::ask(&mut run, streams)?
+        } else {
+            Answers::default()
+        };
+
         interrupt::defer()?;
+        let layout = patches.layout();
+        let mut printer = Printer::new(&run, Mode::Write, patches, streams)?;
+        if self.care.verify {
+            return verify::apply(&run, &answers, &self.care.lit, printer);
+        }
         let least = if self.files.jobs.is_some() { 1 } else { LEAST_WRITERS };
         let writers = Workers { threads: run.site.workers.threads.max(least) };
-        let mut printer = Printer::new(&run, Mode::Write, Patches::new(layout)?, streams)?;
         printer.take_all(writers, |input| {
-            run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {
+            run.rewrite(input, &mut answers.reviewer(input), |old, outcome| {
                 let report = FileReport::new(&run, &layout, input, old, &outcome);
                 outcome.text.map_or(Ok(()), |new| replace(&input.path, old, &new))?;
                 Ok(report)
@@ -57,9 +96,10 @@ impl Apply {
 }
 
 /// Prints the text in any case, changed or not: an editor puts it in the place of its buffer.
-fn filter(run: &Run, text: &[u8], layout: Layout, streams: &mut Streams) -> Result<Status> {
-    let mut printer = Printer::new(run, Mode::Write, Patches::new(layout)?, streams)?;
-    let new = std::sync::OnceLock::new();
+fn filter(run: &Run, streams: &mut Streams) -> Result<Status> {
+    let layout = Layout { detail: Detail::Nothing, split: None, palette: Palette::default() };
+    let mut printer = Printer::new(run, Mode::Write, Patches::new(layout, None)?, streams)?;
+    let new = OnceLock::new();
     printer.take_all(run.site.workers, |input| {
         run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {
             let report = FileReport::new(run, &layout, input, old, &outcome);
@@ -67,6 +107,7 @@ fn filter(run: &Run, text: &[u8], layout: Layout, streams: &mut Streams) -> Resu
             Ok(report)
         })
     })?;
-    printer.streams.print(new.get().and_then(Option::as_deref).unwrap_or(text));
+    let text = new.get().and_then(Option::as_deref).or(run.site.stdin.as_deref());
+    printer.streams.print(text.unwrap_or_default());
     printer.finish()
 }

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::Status;
 use super::options::{FileOptions, OutputOptions, RuleOptions};
 use super::printer::{FileReport, Mode, Printer};
 use super::run::{Run, Site};
-use crate::report::{Patches, Streams};
+use super::{Status, verify};
+use crate::report::Streams;
 
 /// Preview the changes as a patch and its diffstat; no test is written
 #[derive(Args)]
@@ -27,14 +27,17 @@ Exit code: 0 nothing to change, 1 changes pending or sites left, 2 an error
 Examples:
   llfix diff --rule amdgpu-kernel llvm/test/CodeGen/AMDGPU
   llfix diff --to 22 --stat --split-by rule llvm/test
+  llfix diff --to 22 --series patches --split-by folder=3 llvm/test
   llfix diff --match 'fsub ${t:type} -0.0, ${v:value}' --with 'fneg ${t} ${v}' > fneg.patch";
 
 impl Diff {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
         let site = Site::open(&self.files)?;
         let rules = site.rules(&self.rules)?;
-        let (run, layout) = (Run::new(site, rules), self.output.layout());
-        let mut printer = Printer::new(&run, Mode::Preview, Patches::new(layout)?, streams)?;
+        let patches = self.output.patches(&site.tree)?;
+        verify::warn_of_journal(&site, streams);
+        let (run, layout) = (Run::new(site, rules), patches.layout());
+        let mut printer = Printer::new(&run, Mode::Preview, patches, streams)?;
         printer.take_all(run.site.workers, |input| {
             run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {
                 Ok(FileReport::new(&run, &layout, input, old, &outcome))

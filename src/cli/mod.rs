@@ -10,10 +10,12 @@ mod options;
 mod printer;
 mod remedy;
 mod reports;
+mod review;
 mod rules;
 mod run;
 mod selection;
 mod test;
+mod verify;
 
 use std::process::ExitCode;
 

@@ -1,14 +1,17 @@
 //! The groups of options that several subcommands take.
 
 use std::fmt::Debug;
-use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::{env, io};
 
+use anyhow::Result;
 use clap::{Args, ValueHint};
 
 use super::reports::ReportTarget;
-use crate::report::{Detail, Layout, Palette, Split};
+use crate::files::{Git, Tree};
+use crate::report::text::shell_command;
+use crate::report::{Detail, Layout, Palette, Patches, Series, Split};
 use crate::syntax::{Language, Region};
 
 #[derive(Args, Clone, Default)]
@@ -126,15 +129,24 @@ pub struct OutputOptions {
     /// Give each rule, or each folder, a patch and a diffstat of its own
     #[arg(long, value_name = "rule|folder[=DEPTH]")]
     pub split_by: Option<Split>,
+
+    /// Write the patches to this folder, numbered for `git am`; one for each rule by default
+    #[arg(long, value_name = "FOLDER", conflicts_with = "stdin_path")]
+    pub series: Option<PathBuf>,
 }
 
 impl OutputOptions {
-    pub fn layout(&self) -> Layout {
+    pub fn patches(&self, tree: &Tree) -> Result<Patches> {
         let detail = match (self.quiet, self.stat) {
             (true, _) => Detail::Nothing,
             (false, true) => Detail::Diffstat,
             (false, false) => Detail::Patch,
         };
-        Layout { detail, split: self.split_by, palette: Palette::of(&io::stdout()) }
+        let layout = Layout { detail, split: self.split_by, palette: Palette::of(&io::stdout()) };
+        let series = self.series.as_ref().map(|folder| {
+            let command = shell_command(["llfix".into()].into_iter().chain(env::args_os().skip(1)));
+            Series::new(folder, Git { root: &tree.root }.author(), command)
+        });
+        Patches::new(layout, series.transpose()?)
     }
 }

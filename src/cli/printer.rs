@@ -9,7 +9,10 @@ use super::reports::Reports;
 use super::run::Run;
 use crate::engine::Outcome;
 use crate::files::{Input, Workers, interrupt};
-use crate::report::{Diagnostic, FileRecords, Layout, Patches, Piece, Streams, Summary, Tally};
+use crate::report::{
+    Diagnostic, FileRecords, Layout, Patches, Piece, Streams, Summary, Tally, verdict,
+};
+use crate::verify::Verdict;
 
 /// All that is to be said about one file. It is made on any thread.
 #[derive(Default)]
@@ -63,6 +66,11 @@ impl<'r> Printer<'r> {
         Ok(Self { run, streams, mode, patches, summary, reports })
     }
 
+    /// How a [`FileReport`] for this printer is made.
+    pub fn layout(&self) -> Layout {
+        self.patches.layout()
+    }
+
     /// Takes what `work` reports for each file of the run.
     pub fn take_all(
         &mut self,
@@ -87,14 +95,14 @@ impl<'r> Printer<'r> {
     }
 
     /// Files come in the order of the listing.
-    pub fn take(&mut self, input: &Input, report: Result<FileReport>) {
+    fn take(&mut self, input: &Input, report: Result<FileReport>) {
         self.summary.searched += 1;
         if let Err(error) = report.and_then(|report| self.print(input, report)) {
             self.fail(input, error);
         }
     }
 
-    pub fn fail(&mut self, input: &Input, error: anyhow::Error) {
+    fn fail(&mut self, input: &Input, error: anyhow::Error) {
         self.summary.failed += 1;
         self.reports.fail(&self.run.blame(input, error), self.streams);
     }
@@ -119,18 +127,31 @@ impl<'r> Printer<'r> {
 
     /// Prints the diffstat and the summary.
     pub fn finish(self) -> Result<Status> {
-        let Self { run, streams, mode, patches, summary, reports } = self;
+        self.finish_with(None)
+    }
+
+    /// The same, and what lit made of the changes.
+    pub fn finish_with(self, verdict: Option<&Verdict>) -> Result<Status> {
+        let Self { run, streams, mode, patches, summary, mut reports } = self;
+        let tests = verdict.map_or(&[][..], |verdict| &verdict.tests);
+        reports.totals.tests =
+            tests.iter().map(|test| verdict::record(test, &run.site.tree)).collect();
         let reported = reports.finish();
         let is_pending = mode == Mode::Preview && summary.tally.changed > 0;
-        let status = Status::of(is_pending || summary.tally.left() > 0, summary.failed > 0);
+        let is_left =
+            summary.tally.left() > 0 || tests.iter().any(|test| test.standing.is_failure());
+        let status = Status::of(is_pending || is_left, summary.failed > 0);
         // After `| head`, the counts of half a preview would only mislead.
         if mode == Mode::Preview && streams.is_output_lost() {
             return reported.map(|()| status);
         }
         patches.finish(run.engine.rules(), streams)?;
         let verb = if mode == Mode::Preview { "to change" } else { "changed" };
+        streams.say(verdict::failures(tests, &run.site.tree, streams.palette));
         streams.say(summary.render(run.engine.rules(), verb, streams.palette));
-        if interrupt::is_pending() {
+        if let Some(verdict) = verdict {
+            streams.say(verdict::closing(verdict));
+        } else if interrupt::is_pending() {
             streams.note("interrupted: each file is wholly old or wholly new, and a second run does the rest");
         } else if summary.tally.changed == 0 && status == Status::Clean {
             Summary::hints(&run.listing).iter().for_each(|hint| streams.hint(hint));

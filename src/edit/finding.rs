@@ -35,7 +35,7 @@ pub struct Choice {
 }
 
 /// All that one rule has to say about one text.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Proposal {
     pub changes: Vec<Change>,
     pub findings: Vec<Finding>,

@@ -1,6 +1,7 @@
 //! Runs rules over one text, each on the last one's result. It touches no file and prints nothing.
 
 mod baseline;
+mod bundles;
 mod examples;
 mod issue;
 mod mend;
@@ -12,6 +13,7 @@ mod stage;
 use std::path::Path;
 
 pub use baseline::Baseline;
+pub use bundles::bundles;
 pub use examples::{ExampleFailure, run_example};
 pub use issue::Issue;
 pub use stage::Stage;

@@ -82,6 +82,12 @@ impl Git<'_> {
         Ok(self.root.join(path.trim_ascii_end().to_path_lossy()))
     }
 
+    /// Who a commit here would be from, as `Name <address>`.
+    pub fn author(self) -> Option<String> {
+        let identity = self.output(&["var", "GIT_AUTHOR_IDENT"]).ok()?;
+        Some(identity[..=identity.rfind_byte(b'>')?].to_str_lossy().into_owned())
+    }
+
     pub fn blobs(self) -> Result<Blobs> {
         let mut command = self.command(&["cat-file", "--batch"]);
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();

@@ -12,7 +12,7 @@ const SIZE_LIMIT: u64 = 256 << 20;
 /// Holds nearly every test, so that most files take one read and no allocation.
 const BUFFER_SIZE: usize = 256 << 10;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Input {
     /// Absolute, and free of symlinks.
     pub path: PathBuf,

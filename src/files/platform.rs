@@ -9,7 +9,11 @@ mod imp {
     use std::io;
     use std::os::unix::ffi::OsStrExt;
     use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+    use std::os::unix::process::CommandExt;
     use std::path::Path;
+    use std::process::{Child, Command};
+
+    use rustix::process::{Pid, Signal, kill_process_group};
 
     /// Signals that would end the run over a write that has only failed.
     pub const FAILED_WRITE_SIGNALS: &[i32] = &[signal_hook::consts::SIGXFSZ];
@@ -41,6 +45,17 @@ mod imp {
         }
         to.set_permissions(from.permissions())
     }
+
+    /// Starts `command` so that [`kill_group`] also ends all that it has started.
+    pub fn spawn_as_group(command: &mut Command) -> io::Result<Child> {
+        command.process_group(0).spawn()
+    }
+
+    pub fn kill_group(leader: &mut Child) -> io::Result<()> {
+        // This fails only if the group has ended by itself.
+        let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+        leader.wait().map(drop)
+    }
 }
 
 #[cfg(not(unix))]
@@ -49,6 +64,7 @@ mod imp {
     use std::fs::{File, Metadata, OpenOptions};
     use std::io;
     use std::path::Path;
+    use std::process::{Child, Command};
 
     pub const FAILED_WRITE_SIGNALS: &[i32] = &[];
 
@@ -70,5 +86,14 @@ mod imp {
 
     pub fn copy_owner_and_mode(from: &Metadata, to: &File) -> io::Result<()> {
         to.set_permissions(from.permissions())
+    }
+
+    pub fn spawn_as_group(command: &mut Command) -> io::Result<Child> {
+        command.spawn()
+    }
+
+    pub fn kill_group(leader: &mut Child) -> io::Result<()> {
+        leader.kill()?;
+        leader.wait().map(drop)
     }
 }

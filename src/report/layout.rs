@@ -13,7 +13,7 @@ use crate::edit::{Delta, Span, splice};
 use crate::engine::Outcome;
 use crate::files::{Input, Tree};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
     Nothing,
     Diffstat,
@@ -54,6 +54,8 @@ pub struct Piece {
     pub(super) section: Section,
     pub(super) text: Vec<u8>,
     pub(super) lines: LineCounts,
+    /// The indices of the rules that made it.
+    pub(super) rules: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +77,11 @@ impl Layout {
             } else {
                 (Vec::new(), LineCounts::of(versions))
             };
-            Piece { section, text, lines }
+            let rules = match section {
+                Section::Rule(rule) => vec![rule],
+                _ => outcome.stages.iter().map(|stage| stage.rule).collect(),
+            };
+            Piece { section, text, lines, rules }
         };
         let whole = Versions { old, new, delta: &outcome.delta };
         match self.split {

@@ -1,20 +1,24 @@
 //! Prints the pieces of all files, section by section, each section with its diffstat.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 
 use super::diffstat::diffstat;
-use super::layout::{Detail, Layout, Piece, Section};
+use super::layout::{Detail, Layout, Piece, Section, Split};
 use super::patch::LineCounts;
+use super::series::{Commit, MAIL_WIDTH, Series};
 use super::streams::Streams;
 use super::style::Palette;
-use super::text::{git_quoted, one_line};
+use super::text::{git_quoted, one_line, readable};
 use crate::files::{Spool, Stored};
 use crate::rule::Rule;
 
 pub struct Patches {
-    layout: Layout,
+    /// What standard output gets.
+    screen: Layout,
+    series: Option<Series>,
     /// Holds the patches that cannot be printed as they come.
     spool: Option<Spool>,
     sections: BTreeMap<Section, Vec<Entry>>,
@@ -23,48 +27,73 @@ pub struct Patches {
 struct Entry {
     name: Vec<u8>,
     lines: LineCounts,
+    rules: Vec<usize>,
     text: Option<Stored>,
+    has_crlf: bool,
 }
 
 impl Patches {
-    pub fn new(layout: Layout) -> Result<Self> {
+    /// With a `series`, the patches go there, and standard output gets at most their diffstats.
+    pub fn new(mut screen: Layout, series: Option<Series>) -> Result<Self> {
+        if series.is_some() {
+            screen.detail = screen.detail.min(Detail::Diffstat);
+            screen.split.get_or_insert(Split::Rule);
+        }
+        let is_held =
+            series.is_some() || (screen.split.is_some() && screen.detail == Detail::Patch);
         let spool =
-            (layout.detail == Detail::Patch && layout.split.is_some()).then(Spool::temporary);
-        let spool = spool.transpose().context("cannot create a temporary file")?;
-        Ok(Self { layout, spool, sections: BTreeMap::new() })
+            is_held.then(Spool::temporary).transpose().context("cannot create a temporary file")?;
+        Ok(Self { screen, series, spool, sections: BTreeMap::new() })
+    }
+
+    /// How the pieces have to be made.
+    pub fn layout(&self) -> Layout {
+        match self.series {
+            Some(_) => Layout { detail: Detail::Patch, palette: Palette::default(), ..self.screen },
+            None => self.screen,
+        }
     }
 
     /// Does each patch go to standard output as soon as it is added?
     pub fn is_streamed(&self) -> bool {
-        self.layout.detail == Detail::Patch && self.spool.is_none()
+        self.screen.detail == Detail::Patch && self.spool.is_none()
     }
 
     /// Takes the pieces of the file `name`. Files come in the order of their names.
     pub fn add(&mut self, name: &[u8], pieces: Vec<Piece>, streams: &mut Streams) -> Result<()> {
-        for Piece { section, text, lines } in pieces {
+        for Piece { section, text, lines, rules } in pieces {
             let stored = self.spool.as_mut().map(|spool| spool.store(&text)).transpose();
             let stored = stored.context("cannot keep the patch in a temporary file")?;
             if stored.is_none() {
                 streams.print(&text);
             }
-            let entry = Entry { name: name.to_vec(), lines, text: stored };
+            let has_crlf = self.series.is_some() && text.contains_str("\r\n");
+            let entry = Entry { name: name.to_vec(), lines, rules, text: stored, has_crlf };
             self.sections.entry(section).or_default().push(entry);
         }
         Ok(())
     }
 
-    /// Prints all that is not printed yet.
+    /// Prints all that is not printed yet, and writes the series.
     pub fn finish(mut self, rules: &[Rule], streams: &mut Streams) -> Result<()> {
-        let Layout { detail, palette, .. } = self.layout;
+        let Layout { detail, palette, .. } = self.screen;
         for (index, (section, entries)) in self.sections.iter().enumerate() {
-            if let Some(title) = title(section, rules) {
+            let mut title = title(section, rules);
+            if let Some(series) = &self.series {
+                let commit = commit((index + 1, self.sections.len()), section, entries, rules);
+                title = Some(readable(&series.write(&commit, texts(&mut self.spool, entries))?));
+            }
+            if detail == Detail::Nothing {
+                continue;
+            }
+            if let Some(title) = title {
                 let (gap, style) = (if index > 0 { "\n" } else { "" }, palette.warning);
                 streams.print(format!("{gap}{style}# {}{style:#}\n", one_line(&title)));
             }
-            for text in texts(&mut self.spool, entries) {
-                streams.print(text?);
-            }
             if detail == Detail::Patch {
+                for text in texts(&mut self.spool, entries) {
+                    streams.print(text?);
+                }
                 streams.print("\n");
             }
             streams.print(stat(entries, Streams::width(), palette));
@@ -78,6 +107,25 @@ fn title(section: &Section, rules: &[Rule]) -> Option<String> {
         Section::Whole => None,
         Section::Rule(index) => Some(format!("{}: {}", rules[*index].id, rules[*index].summary)),
         Section::Folder(folder) => Some(git_quoted(folder)),
+    }
+}
+
+fn commit<'r>(
+    number: (usize, usize),
+    section: &Section,
+    entries: &[Entry],
+    rules: &'r [Rule],
+) -> Commit<'r> {
+    let fired: BTreeSet<usize> = entries.iter().flat_map(|entry| &entry.rules).copied().collect();
+    Commit {
+        number,
+        folder: match section {
+            Section::Folder(folder) => Some(folder.to_str_lossy().into_owned()),
+            _ => None,
+        },
+        rules: fired.into_iter().map(|index| &rules[index]).collect(),
+        diffstat: stat(entries, MAIL_WIDTH, Palette::default()),
+        has_crlf: entries.iter().any(|entry| entry.has_crlf),
     }
 }
 

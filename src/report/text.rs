@@ -1,5 +1,6 @@
 //! Names, numbers and other people's text, made fit to print.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 /// A file name as git prints it: in C's quotes if it holds anything but plain ASCII.
@@ -41,6 +42,12 @@ pub fn one_line(text: &str) -> String {
 /// `word` as a POSIX shell has to see it. No argument or path holds a NUL, the one byte that it cannot.
 pub fn shell_word(word: &str) -> String {
     shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+}
+
+/// A command line that a shell splits into these `words`.
+pub fn shell_command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+    let words = words.into_iter().map(|word| shell_word(&word.as_ref().to_string_lossy()));
+    one_line(&words.collect::<Vec<_>>().join(" "))
 }
 
 /// "1 file", or "21,034 files".

@@ -7,5 +7,10 @@ mod files;
 mod output;
 #[cfg(unix)]
 mod patch;
+#[cfg(unix)]
+mod review;
 mod rules;
 mod sandbox;
+mod series;
+#[cfg(unix)]
+mod verify;

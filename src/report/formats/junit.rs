@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Totals, VerdictKind};
+use super::Totals;
+use crate::verify::Standing;
 
 struct Case<'t> {
     name: &'t str,
@@ -21,7 +22,7 @@ pub(super) fn document(totals: &Totals) -> String {
         .map(|error| Case { name: error, fault: Some(("error", error.clone(), String::new())) });
     let tests = totals.tests.iter().map(|test| {
         let element = match test.kind {
-            VerdictKind::Unsupported => Some("skipped"),
+            Standing::Unsupported | Standing::NotRun => Some("skipped"),
             kind => kind.is_failure().then_some("failure"),
         };
         let (message, detail) = (test.kind.name().to_owned(), test.detail.clone());

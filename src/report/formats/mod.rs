@@ -15,7 +15,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-pub use totals::{Totals, Verdict, VerdictKind};
+pub use totals::{TestRecord, Totals};
 
 use super::{FileRecords, Palette};
 

@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::plain;
 use crate::report::summary::nonzero;
 use crate::report::text::{counted, one_line};
-use crate::report::{FileRecords, Palette, State};
+use crate::report::{FileRecords, Palette, State, verdict};
 use crate::rule::Rule;
+use crate::verify::Standing;
 
 /// How many findings of each rule the formats for people spell out.
 const SAMPLES: usize = 20;
@@ -20,7 +21,7 @@ pub struct Totals {
     pub files: usize,
     pub rules: Vec<RuleTotals>,
     /// What lit said of each test, where it was asked.
-    pub tests: Vec<Verdict>,
+    pub tests: Vec<TestRecord>,
     /// Each names its file.
     pub errors: Vec<String>,
 }
@@ -40,50 +41,16 @@ pub struct RuleTotals {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Verdict {
+pub struct TestRecord {
     /// From the repository's root.
     pub path: String,
     #[serde(rename = "verdict")]
-    pub kind: VerdictKind,
+    pub kind: Standing,
     /// The first error of a test that fails.
     pub detail: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum VerdictKind {
-    Revived,
-    StillPassing,
-    RolledBack,
-    StillFailing,
-    Unsupported,
-}
-
-impl VerdictKind {
-    pub const ALL: [Self; 5] = [
-        Self::Revived,
-        Self::StillPassing,
-        Self::RolledBack,
-        Self::StillFailing,
-        Self::Unsupported,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Revived => "revived",
-            Self::StillPassing => "still passing",
-            Self::RolledBack => "rolled back",
-            Self::StillFailing => "still failing",
-            Self::Unsupported => "unsupported",
-        }
-    }
-
-    pub fn is_failure(self) -> bool {
-        matches!(self, Self::RolledBack | Self::StillFailing)
-    }
-}
-
-impl Verdict {
+impl TestRecord {
     /// Its kind, and below that its detail.
     pub(super) fn message(&self) -> String {
         let detail = self.detail.iter().flat_map(|detail| detail.lines()).map(one_line);
@@ -138,7 +105,7 @@ impl Totals {
         self.rules.iter().map(|rule| rule.findings).sum()
     }
 
-    pub(super) fn failed_tests(&self) -> impl Iterator<Item = &Verdict> {
+    pub(super) fn failed_tests(&self) -> impl Iterator<Item = &TestRecord> {
         self.tests.iter().filter(|test| test.kind.is_failure())
     }
 
@@ -146,14 +113,10 @@ impl Totals {
         self.findings() == 0 && self.errors.is_empty() && self.failed_tests().next().is_none()
     }
 
-    /// "12 tests: 3 revived, 9 still passing", where lit ran.
+    /// How many tests came out each way, where lit ran.
     pub(super) fn test_counts(&self) -> Option<String> {
-        let counts = VerdictKind::ALL.map(|kind| {
-            let count = self.tests.iter().filter(|test| test.kind == kind).count();
-            (count, format!("{count} {}", kind.name()))
-        });
-        let all = counted(self.tests.len(), "test");
-        (!self.tests.is_empty()).then(|| format!("{all}: {}", nonzero(counts)))
+        let standings = self.tests.iter().map(|test| test.kind);
+        (!self.tests.is_empty()).then(|| verdict::counts(standings))
     }
 
     /// The whole run in one line.

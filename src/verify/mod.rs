@@ -1,0 +1,9 @@
+//! Lets the tests judge a change: lit runs before and after it, and what did harm is undone.
+
+mod judges;
+mod lit;
+mod trial;
+mod update_script;
+
+pub use lit::{Failure, Lit, Progress};
+pub use trial::{Judgement, Standing, Trial, Verdict};
