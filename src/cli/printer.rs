@@ -151,7 +151,8 @@ impl<'r> Printer<'r> {
         streams.say(summary.render(run.engine.rules(), verb, streams.palette));
         if let Some(verdict) = verdict {
             streams.say(verdict::closing(verdict));
-        } else if interrupt::is_pending() {
+        }
+        if interrupt::is_pending() {
             streams.note("interrupted: each file is wholly old or wholly new, and a second run does the rest");
         } else if summary.tally.changed == 0 && status == Status::Clean {
             Summary::hints(&run.listing).iter().for_each(|hint| streams.hint(hint));

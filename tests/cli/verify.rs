@@ -87,7 +87,28 @@ fn the_patch_holds_what_stayed() {
 fn reports_hold_each_tests_verdict_and_count_only_what_stayed_as_fixed() {
     let sandbox = mixed_suite();
     sandbox.run(&format!("apply {RENAME} --verify --lit {LIT} --report r.xml --report r.json"), 1);
-    assert_snapshot!(sandbox.read("r.xml"), @"");
+    assert_snapshot!(sandbox.read("r.xml"), @r#"
+    <?xml version="1.0" encoding="UTF-8"?>
+    <testsuites>
+      <testsuite name="llfix" tests="1" failures="0" errors="0" skipped="0">
+        <testcase classname="llfix" name="one-off"/>
+      </testsuite>
+      <testsuite name="lit" tests="5" failures="2" errors="0" skipped="1">
+        <testcase classname="lit" name="test/broken.ll"/>
+        <testcase classname="lit" name="test/generated.ll">
+          <failure message="still failing">3:10: CHECK: expected string not found in input
+    if the new output is right, regenerate the checks: utils/update_test_checks.py test/generated.ll</failure>
+        </testcase>
+        <testcase classname="lit" name="test/good.ll"/>
+        <testcase classname="lit" name="test/harmed.ll">
+          <failure message="rolled back">2:10: CHECK: expected string not found in input</failure>
+        </testcase>
+        <testcase classname="lit" name="test/unsupported.ll">
+          <skipped message="unsupported"></skipped>
+        </testcase>
+      </testsuite>
+    </testsuites>
+    "#);
     let report: serde_json::Value = serde_json::from_str(&sandbox.read("r.json")).unwrap();
     assert_eq!(report["rules"][0]["fixed"], 6);
     assert_eq!(report["tests"][3]["verdict"], "rolled-back");
