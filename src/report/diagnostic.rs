@@ -62,6 +62,8 @@ pub struct Diagnostic {
     pub position: Position,
     pub message: String,
     pub help: Option<String>,
+    /// How the site would read after each of the fixes that the rule could not choose among.
+    pub candidates: Vec<String>,
 }
 
 impl Diagnostic {
@@ -70,8 +72,10 @@ impl Diagnostic {
         let mut position = Position::of(text, 0);
         let located = findings.iter().map(|finding| {
             position = position.advanced(text, finding.span.start);
-            let Finding { rule, severity, message, help, .. } = finding.clone();
-            Self { rule, severity, position, message, help }
+            let Finding { rule, severity, message, help, choices, .. } = finding.clone();
+            let labels = choices.into_iter().map(|choice| choice.label);
+            let candidates = labels.filter(|label| !label.is_empty()).collect();
+            Self { rule, severity, position, message, help, candidates }
         });
         located.collect()
     }
@@ -86,10 +90,11 @@ impl Diagnostic {
         let (position, message, rule) =
             (self.position, one_line(&self.message), one_line(&self.rule));
         let help = self.help.iter().map(|help| format!("  help: {}\n", one_line(help)));
+        let candidates = self.candidates.iter().map(|one| format!("  candidate: {}\n", one_line(one)));
         format!(
             "{strong}{path}:{position}:{strong:#} {style}{label}:{style:#} {message} \
              {faint}[{rule}]{faint:#}\n{}",
-            help.collect::<String>()
+            candidates.chain(help).collect::<String>()
         )
     }
 }

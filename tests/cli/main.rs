@@ -1,6 +1,14 @@
 //! Tests of the real binary, a module for each topic. They are one crate so that they link once.
 
+mod case;
 mod config;
+mod docs;
+#[cfg(unix)]
+mod judge;
+mod layers;
+mod promises;
+mod patterns;
+mod upgrade;
 #[cfg(unix)]
 mod faults;
 mod files;

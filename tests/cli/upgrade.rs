@@ -1,0 +1,167 @@
+//! `--to N`: the traps that the rules' own examples do not show.
+
+use crate::case::with;
+
+#[test]
+fn a_release_writes_only_what_it_reads() {
+    with("--to 16").gives(
+        r"
+        -declare i32 @llvm.flt.rounds() readnone
+        -declare i8* @llvm.stacksave()
+        -declare void @llvm.lifetime.end.p0i8(i64, i8* nocapture)
+        +declare i32 @llvm.get.rounding() memory(none)
+        +declare ptr @llvm.stacksave()
+        +declare void @llvm.lifetime.end.p0(i64, ptr nocapture)
+        ",
+    );
+}
+
+#[test]
+fn every_shape_of_pointer_becomes_ptr() {
+    with("--to 15").gives(
+        r#"
+        -@a = global <{ i8, %"x y"* }> * null
+        -@b = global [2 x i8* (i32*, ...)*]addrspace(3)*null
+        -@c = global <2 x i32addrspace(1)*> zeroinitializer
+        -@d = alias i8, bitcast (i32* @e to i8*)
+        +@a = global ptr null
+        +@b = global ptr addrspace(3) null
+        +@c = global <2 x ptr addrspace(1)> zeroinitializer
+        +@d = alias i8, ptr @e
+        -  %same = icmp eq i8* %p, bitcast (i32* @e to i8*)
+        +  %same = icmp eq ptr %p, @e
+        -  call i8* (i32*, ...) @f(i32* getelementptr (i32, i32* @e, i64 1))
+        +  call ptr (ptr, ...) @f(ptr getelementptr (i32, ptr @e, i64 1))
+        -declare i8* @llvm.preserve.union.access.index.p0s_union.us.p0a4i8(i8*, i32)
+        +declare ptr @llvm.preserve.union.access.index.p0.p0(ptr, i32)
+        "#,
+    );
+}
+
+#[test]
+fn pointers_in_check_lines_can_be_partly_hidden() {
+    with("--to 15").gives(
+        r"
+        -; RUN: opt -S %s | not grep 'load i8\*'
+        +; RUN: opt -S %s | not grep 'load ptr'
+         ; RUN: opt -S %s | FileCheck %s
+        -; CHECK: @f(i[[#N]]* %a, [{{[0-9]+}} x i8]* %b, %struct.{{.*}}* %c, {{.*}}* %d)
+        -; CHECK: store i8* {{.*}} @g, {{(i32\*|i64\*)}}
+        -; CHECK: load i8, {{.*}}@g to i8*), align 1
+        +; CHECK: @f(ptr %a, ptr %b, ptr %c, {{.*}}ptr %d)
+        +; CHECK: store ptr {{.*}}@g, {{(ptr|ptr)}}
+        +; CHECK: load i8, {{.*}}@g, align 1
+        ",
+    );
+}
+
+#[test]
+fn stars_in_the_output_of_analyses_are_no_pointers() {
+    with("--to 15").gives(
+        r"
+         ; RUN: opt -passes=aa-eval -print-all-alias-modref-info %s 2>&1 | FileCheck %s
+         ; RUN: opt -passes='print<scalar-evolution>' %s 2>&1 | FileCheck %s --check-prefix=SCEV
+         ; CHECK: NoAlias: i8* %p, i8* %q
+         ; SCEV: --> (%n * %m)
+        -@g = global i8* null
+        +@g = global ptr null
+        ",
+    );
+}
+
+#[test]
+fn a_negative_check_that_would_forbid_more_is_left() {
+    with("--to 15").reports(
+        "t.ll:3:18: left",
+        r"
+         ; RUN: opt -S %s | FileCheck %s
+         define void @f() {
+         ; CHECK-NOT: phi i8*
+        -; CHECK-NOT: load i8, i8*
+        +; CHECK-NOT: load i8, ptr
+        -  %p = phi i32* [ null, %0 ]
+        +  %p = phi ptr [ null, %0 ]
+         }
+        ",
+    );
+}
+
+#[test]
+fn debug_checks_keep_the_part_of_the_call_that_they_show() {
+    with("--to 19").gives(
+        r"
+         ; RUN: opt -S -passes=sroa %s | FileCheck %s
+        -; CHECK: call {{.*}} @llvm.dbg.value({{.*}})
+        -; CHECK: dbg.declare(metadata ptr %p, metadata !1, metadata !DIExpression())
+        -; CHECK: @llvm.dbg.label({{.*}}), !dbg ![[L:[0-9]+]]
+        -; CHECK: declare void @llvm.dbg.value(
+        -; CHECK-NOT: @llvm.dbg.
+        +; CHECK: #dbg_value({{.*}})
+        +; CHECK: #dbg_declare(ptr %p, !1, !DIExpression(),
+        +; CHECK: #dbg_label({{.*}}, ![[L:[0-9]+]])
+        +; CHECK-NOT: #dbg_
+         ; CHECK: !llvm.dbg.cu
+        ",
+    );
+}
+
+#[test]
+fn only_a_shuffles_mask_is_a_mask() {
+    with("--to 20").gives(
+        r"
+         ; RUN: opt -S -passes=sroa %s | FileCheck %s
+         ; CHECK: shufflevector <2 x i8> {{.*}}, <2 x i8> undef
+        -; CHECK: @f(<2 x ptr> shufflevector (<2 x ptr> @a, <2 x ptr> undef, <2 x i32> undef), i8 0, <2 x i32> undef)
+        +; CHECK: @f(<2 x ptr> shufflevector (<2 x ptr> @a, <2 x ptr> undef, <2 x i32> poison), i8 0, <2 x i32> undef)
+         ; CHECK: shufflevector {{.*}} <i32 1, i32 1>
+         ; CHECK: <2 x ptr> <ptr @a, ptr @a>
+         ; CHECK: <4 x i8> <i8 1, i8 1,
+        ",
+    );
+}
+
+#[test]
+fn a_marker_follows_its_alloca_across_address_spaces_or_goes() {
+    with("--to 22").reports(
+        "t.ll:5:13: note",
+        r"
+         define void @f(ptr %arg) {
+           %a = alloca i8, addrspace(5)
+           %c = addrspacecast ptr addrspace(5) %a to ptr
+        -  call void @llvm.lifetime.start.p0(i64 1, ptr nonnull %c)
+        -  call void @llvm.lifetime.start.p0(i64 1, ptr %arg)
+        +  call void @llvm.lifetime.start.p5(ptr addrspace(5) %a)
+         }
+        ",
+    );
+}
+
+#[test]
+fn tests_of_old_syntax_keep_their_input_and_are_counted() {
+    let kept = "3 tests of old or invalid syntax kept";
+    with("--to 22").reports(
+        kept,
+        r"
+         ; RUN: llvm-dis < %s.bc | FileCheck %s
+        -; CHECK: global i8* null
+        +; CHECK: global ptr null
+         @g = global i8* null
+        ",
+    );
+    with("--to 22").reports(
+        kept,
+        r"
+         ; RUN: llvm-as < %s | llvm-dis | FileCheck %s
+         ; CHECK: @f(ptr captures(none))
+         declare void @f(ptr nocapture)
+        ",
+    );
+    with("--to 22").reports(
+        kept,
+        r"
+         ; RUN: not opt %s 2>&1 | FileCheck %s
+         ; CHECK: [[@LINE+1]]:17: error: integer constant must have integer type
+         @g = global i8* 1
+        ",
+    );
+}
