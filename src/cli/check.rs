@@ -10,7 +10,7 @@ use super::Status;
 use super::options::{FileOptions, RuleOptions};
 use super::remedy::Remedy;
 use super::reports::Reports;
-use super::run::{Run, Site, repository};
+use super::run::{Run, Site, repository, required};
 use super::selection::Library;
 use crate::edit::Severity;
 use crate::engine::{Baseline, Engine, Issue, Outcome};
@@ -51,7 +51,7 @@ impl Check {
         let site = Site::open(&self.files)?;
         let blobs = site.changes.is_some().then(|| repository(&site.tree)?.blobs()).transpose()?;
         let library = Library::open(&site.config)?;
-        let rules = library.select_checks(&self.rules, &site.config)?;
+        let rules = required(library.select_checks(&self.rules, &site.config)?)?;
         let run = Run { engine: Engine::new(rules), listing: site.list_with_index(), site };
 
         let mut reports = Reports::create(&run.site.reports, run.engine.rules())?;

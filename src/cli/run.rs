@@ -66,16 +66,7 @@ impl Site {
 
     /// The rules of a run that has no default ones.
     pub fn rules(&self, options: &RuleOptions) -> Result<Vec<Rule>> {
-        let rules = Library::open(&self.config)?.select(options, &self.config)?;
-        ensure!(
-            !rules.is_empty(),
-            Hint::new(
-                "no rules are selected",
-                "pass --to N, --rule ID or --match PATTERN, or set `to` or `rules` in llfix.toml; \
-                 `llfix rules` lists the rules"
-            )
-        );
-        Ok(rules)
+        required(Library::open(&self.config)?.select(options, &self.config)?)
     }
 
     /// The files to read from disk.
@@ -99,6 +90,19 @@ impl Site {
         }
         listing
     }
+}
+
+/// A run without rules would pass whatever the files hold.
+pub fn required(rules: Vec<Rule>) -> Result<Vec<Rule>> {
+    ensure!(
+        !rules.is_empty(),
+        Hint::new(
+            "no rules are selected",
+            "pass --to N, --rule ID or --match PATTERN, or set `to` or `rules` in llfix.toml; \
+                 `llfix rules` lists the rules"
+        )
+    );
+    Ok(rules)
 }
 
 pub fn repository(tree: &Tree) -> Result<Git<'_>> {
@@ -174,6 +178,7 @@ impl Run {
                 kind: input.kind,
                 named: input.named,
                 has_sibling,
+                lit_config_has: &|text| input.lit_config_has(text),
             };
             match self.engine.rewrite_reviewed(source, review) {
                 Ok(outcome) => view(text, outcome),

@@ -33,6 +33,7 @@ pub fn run_example(rule: &RuleSource, example: &Example) -> Result<(), ExampleFa
             kind,
             named: false,
             has_sibling: &|_| false,
+            lit_config_has: &|_| false,
         })?;
         Ok::<_, Refusal>((
             String::from_utf8_lossy(new.as_deref().unwrap_or(text.as_bytes())).into_owned(),

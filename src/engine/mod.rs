@@ -21,7 +21,7 @@ pub use stage::Stage;
 use crate::edit::{Delta, Finding, Proposal, Severity, Span, splice};
 use crate::rule::Rule;
 pub use crate::syntax::Refusal;
-use crate::syntax::{FileKind, Locator, Region, Test};
+use crate::syntax::{FileKind, Locator, Region, Test, lit};
 use old_input::OldInput;
 use prefilter::Prefilter;
 
@@ -35,6 +35,16 @@ pub struct Source<'s> {
     pub named: bool,
     /// Is there a file beside it with the same name and this extension?
     pub has_sibling: &'s dyn Fn(&str) -> bool,
+    /// Does a `lit.local.cfg` in its folder or above hold this text?
+    pub lit_config_has: &'s dyn Fn(&str) -> bool,
+}
+
+impl Source<'_> {
+    /// It may read files, so it is asked only when the rule has something to say.
+    fn is_exempt_from(&self, rule: &Rule) -> bool {
+        (rule.tests_only && lit::is_in_inputs(self.path))
+            || rule.unless_lit_config_has.as_deref().is_some_and(self.lit_config_has)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -100,7 +110,9 @@ impl Engine {
                         offset,
                         message: format!("{} (rule {})", refusal.message, rule.id),
                     });
-                } else if proposal.changes.is_empty() && proposal.findings.is_empty() {
+                } else if (proposal.changes.is_empty() && proposal.findings.is_empty())
+                    || source.is_exempt_from(rule)
+                {
                     continue;
                 }
                 skip::apply(&test, rule, &mut proposal);

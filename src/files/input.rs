@@ -1,9 +1,11 @@
 //! A file of the run, and how its bytes are read.
 
 use std::cell::Cell;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
 
 use super::platform;
 use crate::syntax::FileKind;
@@ -46,6 +48,12 @@ impl Input {
 
     pub fn has_sibling(&self, extension: &str) -> bool {
         self.path.with_extension(extension).exists()
+    }
+
+    /// Does a `lit.local.cfg` in the file's folder or above hold `text`?
+    pub fn lit_config_has(&self, text: &str) -> bool {
+        let configs = self.path.ancestors().skip(1).map(|folder| folder.join("lit.local.cfg"));
+        configs.filter_map(|config| fs::read(config).ok()).any(|config| config.contains_str(text))
     }
 
     pub fn is_executable(&self) -> bool {

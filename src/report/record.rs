@@ -90,6 +90,8 @@ pub struct Replacement {
 #[derive(Debug)]
 pub(super) struct Excerpt {
     pub line: usize,
+    /// The start of its first line is left out.
+    pub is_cut: bool,
     pub text: String,
     pub marks: Vec<(Range<usize>, String)>,
 }
@@ -180,11 +182,12 @@ impl Fix {
 impl Excerpt {
     /// The lines that `edits` touch, the first of which is `line`.
     fn new(text: &[u8], line: usize, edits: &[Edit]) -> Self {
-        let mut excerpt = Self { line, text: String::new(), marks: Vec::new() };
+        let mut excerpt = Self { line, is_cut: false, text: String::new(), marks: Vec::new() };
         let Some(first) = edits.first() else { return excerpt };
         let floor = first.span.start.saturating_sub(MARGIN);
         let mut copied = floor + lines::start(&text[floor..], first.span.start - floor);
-        if copied == floor && floor > 0 && text[floor - 1] != b'\n' {
+        excerpt.is_cut = copied > lines::content(text).start && text[copied - 1] != b'\n';
+        if excerpt.is_cut {
             excerpt.text.push_str("...");
         }
         for edit in edits {

@@ -96,6 +96,8 @@ impl RuleSource {
             safety: file.safety,
             atomic: file.atomic,
             fold: file.fold,
+            tests_only: file.tests_only,
+            unless_lit_config_has: file.unless_lit_config_has.take(),
             after: take(&mut file.after),
             params: file
                 .params

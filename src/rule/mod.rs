@@ -64,6 +64,10 @@ pub struct Rule {
     pub atomic: bool,
     /// A report shows a file's findings with the same message as one.
     pub fold: bool,
+    /// Files below an `Inputs` folder are none of its business.
+    pub tests_only: bool,
+    /// Nor are those below a `lit.local.cfg` that holds this text.
+    pub unless_lit_config_has: Option<String>,
     /// Rules that run first when they run at all.
     pub after: Vec<String>,
     pub params: BTreeMap<String, Parameter>,

@@ -33,6 +33,9 @@ pub(super) struct RuleFile {
     #[serde(default)]
     pub fold: bool,
     #[serde(default)]
+    pub tests_only: bool,
+    pub unless_lit_config_has: Option<String>,
+    #[serde(default)]
     pub new_form: Vec<String>,
     #[serde(default)]
     pub params: BTreeMap<String, Spanned<Parameter>>,

@@ -190,10 +190,19 @@ pub fn may_hide_checker(command: &Command) -> bool {
 /// The prefixes that `command` hands to FileCheck.
 pub fn enabled_by(command: &Command) -> Vec<&str> {
     let lists = prefix_flags(command).filter_map(|flag| flag.value());
-    let named: Vec<&str> = lists.flat_map(|list| list.split(',')).collect();
+    let named: Vec<&str> =
+        lists.chain(passed_on_lists(command)).flat_map(|list| list.split(',')).collect();
     // Also `llvm-reduce --test FileCheck`, and wrappers that take it as an argument.
     let is_checker = command.words.iter().any(|word| word.text.ends_with("FileCheck"));
     if is_checker && named.is_empty() { vec!["CHECK"] } else { named }
+}
+
+/// The prefixes in `llvm-reduce --test-arg=--check-prefix=A`.
+fn passed_on_lists(command: &Command) -> impl Iterator<Item = &str> {
+    command.arguments().iter().filter_map(|word| {
+        let (option, list) = word.text.strip_prefix("--test-arg=")?.split_once('=')?;
+        option.trim_start_matches('-').starts_with("check-prefix").then_some(list)
+    })
 }
 
 /// A directive's name cut into prefix and kind.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
-use super::filecheck::{enabled_by, is_prefix_byte, split_suffix};
+use super::filecheck::{enabled_by, is_prefix_byte, prefix_flags, split_suffix};
 use super::lit::{Command, Word};
 use super::{Test, lines};
 
@@ -33,6 +33,7 @@ fn demands_directives(command: &Command) -> bool {
         && arguments.any(|(at, word)| word.text == "%s" && !at.checked_sub(1).is_some_and(is_input))
         && !command.flag("allow-unused-prefixes").is_some_and(|flag| flag.is_on())
         && !command.arguments().iter().any(Word::is_unknown_substitution)
+        && (prefix_flags(command).next().is_some() || !command.has_flag(&["implicit-check-not"]))
         && !command.has_flag(&["comment-prefixes"])
         && !command.words.iter().any(|word| word.text.starts_with("FILECHECK_OPTS="))
 }

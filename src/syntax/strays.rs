@@ -31,7 +31,7 @@ impl Stray {
 
 pub(super) fn of(test: &Test) -> Vec<Stray> {
     let text = test.text;
-    let mut scan = Scan { test, last_read: b":", seen: 0, strays: Vec::new() };
+    let mut scan = Scan { test, last_read: Opening::new(b":"), seen: 0, strays: Vec::new() };
     match test.kind {
         FileKind::Ir => memchr_iter(b';', text).for_each(|sign| scan.comment(sign + 1)),
         FileKind::Mir => memchr2_iter(b';', b'#', text).for_each(|sign| scan.comment(sign + 1)),
@@ -52,7 +52,7 @@ pub(super) fn of(test: &Test) -> Vec<Stray> {
 struct Scan<'t> {
     test: &'t Test<'t>,
     /// The name and colon of the last directive that FileCheck reads.
-    last_read: &'t [u8],
+    last_read: Opening<'t>,
     /// The end of the last line that was judged as a whole.
     seen: usize,
     strays: Vec<Stray>,
@@ -62,7 +62,7 @@ impl Scan<'_> {
     #[inline]
     fn comment(&mut self, start: usize) {
         let start = lines::skip_blanks(self.test.text, start);
-        if !self.test.text[start..].starts_with(self.last_read) && start >= self.seen {
+        if !self.last_read.opens(&self.test.text[start..]) && start >= self.seen {
             self.word(start);
         }
     }
@@ -75,7 +75,7 @@ impl Scan<'_> {
             return;
         }
         if has_colon && test.prefixes().get(split_suffix(word).0).is_some() {
-            self.last_read = &test.text[start..=start + word.len()];
+            self.last_read = Opening::new(&test.text[start..=start + word.len()]);
             return;
         }
         let line = lines::at(test.text, start);
@@ -85,6 +85,36 @@ impl Scan<'_> {
             let word = Span::new(start, start + word.len());
             self.strays.push(Stray { line, word, has_colon });
         }
+    }
+}
+
+/// Bytes that are compared with the start of many texts: as one number, and without a call.
+struct Opening<'t> {
+    head: u128,
+    mask: u128,
+    tail: &'t [u8],
+}
+
+impl<'t> Opening<'t> {
+    const HEAD: usize = size_of::<u128>();
+
+    /// `bytes` are not empty.
+    fn new(bytes: &'t [u8]) -> Self {
+        let (head, tail) = bytes.split_at(bytes.len().min(Self::HEAD));
+        Self {
+            head: head.iter().rev().fold(0, |number, byte| number << 8 | u128::from(*byte)),
+            mask: u128::MAX >> (8 * (Self::HEAD - head.len())),
+            tail,
+        }
+    }
+
+    /// It may say no for the last few bytes of a file.
+    #[inline]
+    fn opens(&self, text: &[u8]) -> bool {
+        text.split_first_chunk().is_some_and(|(head, rest)| {
+            u128::from_le_bytes(*head) & self.mask == self.head
+                && (self.tail.is_empty() || rest.starts_with(self.tail))
+        })
     }
 }
 

@@ -7,14 +7,14 @@ use crate::syntax::lit::{Command, Word};
 use crate::syntax::{Stray, Test, lines};
 
 /// Words with which people label a remark, or take a directive out of service.
-const MARKERS: [&str; 22] = [
-    "BROKEN", "BUG", "COM", "COMMENT", "DISABLE", "DISABLED", "DONT", "FIX", "FIXME", "HACK",
-    "IGNORE", "NB", "NOTE", "NOTES", "NOTYET", "NOWORKY", "OFF", "SKIP", "TBD", "TODO", "XFAIL",
-    "XXX",
+const MARKERS: &[&str] = &[
+    "BROKEN", "BUG", "COM", "COMM", "COMMENT", "DISABLE", "DISABLED", "DONT", "FIX", "FIXME",
+    "HACK", "IGNORE", "NB", "NOTE", "NOTES", "NOTYET", "NOWORKY", "OFF", "RUN", "SHOULDBE", "SKIP",
+    "TBD", "TODO", "XFAIL", "XXX",
 ];
 
 /// Words that a sentence can hardly do without, and that no tool prints as code.
-const PROSE_WORDS: [&str; 38] = [
+const PROSE_WORDS: &[&str] = &[
     "a", "an", "are", "be", "because", "below", "but", "by", "can", "cannot", "do", "does",
     "doesn't", "for", "has", "have", "here", "if", "in", "is", "it", "line", "lines", "no", "not",
     "of", "on", "only", "should", "since", "so", "that", "the", "this", "we", "when", "will",
@@ -23,6 +23,8 @@ const PROSE_WORDS: [&str; 38] = [
 
 /// Programs that run other programs, which may be FileCheck.
 const INTERPRETERS: [&str; 7] = ["sh", "bash", "eval", "xargs", "python", "python3", "perl"];
+
+const TEXT_TOOLS: [&str; 3] = ["sed", "grep", "awk"];
 
 /// Do the RUN lines show every prefix with which this file is checked?
 pub fn shows_all_prefixes(test: &Test) -> bool {
@@ -50,14 +52,16 @@ pub fn is_switched_off(test: &Test, name: &[u8]) -> bool {
     let uncrossed = name.trim_with(|c| matches!(c, 'x' | 'X' | '_'));
     let is_crossed_out = uncrossed.len() < name.len()
         && (test.prefixes().get(uncrossed).is_some()
-            || (uncrossed.starts_with(b"CHECK") && !name.starts_with(b"CHECK-")));
+            || (uncrossed.starts_with(b"CHECK") && !name.starts_with(b"CHECK-"))
+            || uncrossed.starts_with(b"HECK"));
     is_crossed_out
         || name.split(|byte| b"-_".contains(byte)).any(is_marker)
         || ["FIXME", "TODO", "DISABLE", "NOCHECK", "NO-CHECK"].iter().any(|m| name.contains_str(m))
 }
 
-/// The prefixes that wait for a RUN line which is commented out.
-pub fn parked_prefixes<'t>(test: &Test<'t>) -> Vec<&'t [u8]> {
+/// Sorted names that may be prefixes with a use: those that a RUN line in a comment enables, and
+/// those that a command such as `sed` or `grep` mentions.
+pub fn parked_prefixes<'t>(test: &'t Test) -> Vec<&'t [u8]> {
     let (text, mut names) = (test.text, Vec::new());
     let mut mentions: Vec<_> = (text.find_iter("FileCheck").chain(text.find_iter("-check-prefix")))
         .filter(|at| test.script().piece_at(*at).is_none())
@@ -75,6 +79,10 @@ pub fn parked_prefixes<'t>(test: &Test<'t>) -> Vec<&'t [u8]> {
         } else if command.contains_str("%s") {
             names.push(b"CHECK");
         }
+    }
+    let filters = test.script().commands().filter(|command| TEXT_TOOLS.contains(&command.tool()));
+    for word in filters.flat_map(Command::arguments) {
+        names.extend(word.text.as_bytes().split(|byte| !is_prefix_byte(*byte)));
     }
     names.sort_unstable();
     names

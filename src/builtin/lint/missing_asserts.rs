@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use crate::edit::{Change, Edit};
 use crate::rule::{Draft, Native};
-use crate::syntax::filecheck::is_prefix_byte;
+use crate::syntax::filecheck::{CheckKind, is_prefix_byte};
 use crate::syntax::lit::{Command, Flag, Keyword};
 use crate::syntax::{Test, lines};
 
@@ -15,8 +15,8 @@ fn run(draft: &mut Draft) {
     // The condition of a `%if` is most likely `asserts`, or something that implies it.
     let commands =
         script.lines.iter().filter(|line| !line.is_conditional).flat_map(|line| &line.commands);
-    let mut flags =
-        commands.flat_map(|command| command.flags().filter(|flag| needs_asserts(command, flag)));
+    let mut flags = commands
+        .flat_map(|command| command.flags().filter(|flag| needs_asserts(test, command, flag)));
     let Some(flag) = flags.next().filter(|_| !mentions_asserts(test)) else { return };
     let reason = format!(
         "`-{}` needs a build with assertions, and the test does not require one",
@@ -35,27 +35,37 @@ fn run(draft: &mut Draft) {
     }
 }
 
-fn needs_asserts(command: &Command, flag: &Flag) -> bool {
+fn needs_asserts(test: &Test, command: &Command, flag: &Flag) -> bool {
     let is_passed_on = || {
         let mut pairs = command.arguments().windows(2);
         pairs.any(|pair| pair[0].text == "-mllvm" && std::ptr::eq(&pair[1], flag.word))
     };
     let is_llvm_option = || matches!(command.tool(), "opt" | "llc" | "lli") || is_passed_on();
-    // Without assertions `-stats` is accepted and counts nothing, which only matters if it is read.
-    let is_read = || {
-        command.merges_errors()
-            || command.has_flag(&["info-output-file"])
-            || command
-                .redirects
-                .iter()
-                .any(|to| to.operator == "2>" && to.target.text != "/dev/null")
-    };
     match flag.name {
         "debug-only" => true,
         "debug" => is_llvm_option(),
-        "stats" => flag.is_on() && is_llvm_option() && is_read(),
+        "stats" => flag.is_on() && is_llvm_option() && expects_statistic(test),
         _ => false,
     }
+}
+
+/// Without assertions `-stats` is accepted and counts nothing, which fails only a test that looks
+/// for a line such as `3 gvn - Number of loads deleted`.
+fn expects_statistic(test: &Test) -> bool {
+    let is_statistic = |text: &[u8]| {
+        let mut words = text.fields();
+        let is_count = |word: &[u8]| word.iter().all(u8::is_ascii_digit) || word.starts_with(b"{{");
+        text.contains_str("Number of")
+            || text.contains_str("Statistics Collected")
+            || (words.next().is_some_and(is_count) && words.nth(1) == Some(b"-"))
+    };
+    let mut greps = test.script().commands().filter(|c| c.tool() == "grep" && !c.must_fail());
+    test.checks()
+        .any(|check| check.kind != CheckKind::Not && is_statistic(&test.text[check.pattern]))
+        || greps.any(|grep| {
+            grep.is_piped_into
+                && grep.arguments().iter().any(|word| is_statistic(word.text.as_bytes()))
+        })
 }
 
 /// In any condition: a test that is `UNSUPPORTED: asserts` has thought about it too.

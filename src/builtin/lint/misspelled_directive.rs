@@ -91,7 +91,10 @@ fn directive(test: &Test, stray: &Stray) -> Option<Edit> {
     let is_prose = || kind == CheckKind::Plain && intent::reads_as_prose(&text[stray.rest()]);
     if stray.has_colon {
         let meant = meant_directive(word, prefixes)?;
-        let is_remark = word.eq_ignore_ascii_case(&meant) && is_prose();
+        let is_remark = word.eq_ignore_ascii_case(&meant)
+            && kind == CheckKind::Plain
+            && (is_prose()
+                || !(meant.starts_with("CHECK") || intent::is_among_checks(test, stray)));
         return (!is_remark && !intent::is_switched_off(test, name))
             .then(|| respell(stray.word, meant));
     }

@@ -3,9 +3,9 @@
 use crate::syntax::filecheck::{Prefixes, SUFFIXES, split_suffix};
 
 /// Real words that lie one slip from a suffix, and so end a prefix of their own.
-const NOT_SUFFIXES: [&str; 15] = [
-    "DAZ", "DOT", "EXT", "GOT", "HOT", "NAME", "NEST", "NO", "NOP", "NOTE", "ROT", "SAFE", "SEXT",
-    "SME", "TEXT",
+const NOT_SUFFIXES: &[&str] = &[
+    "DAZ", "DOT", "EXT", "GOT", "HOT", "NAME", "NEST", "NO", "NOP", "NOTE", "ROT", "SAFE", "SDAG",
+    "SEXT", "SME", "TEXT",
 ];
 
 /// The directive of an enabled prefix that `word`, which is none, is one slip away from.

@@ -12,6 +12,11 @@ fn run(draft: &mut Draft) {
     }
     for (_, second) in script.twins() {
         let directive = &script.directives[script.lines[second].directive];
+        // lit also runs a `RUN:` that a CHECK line quotes, and that line has to stay.
+        let lead = &text[directive.pieces[0].line.start..directive.pieces[0].keyword.start];
+        if lead.iter().any(u8::is_ascii_alphanumeric) {
+            continue;
+        }
         let change = Change::new(directive.span(), directive.delete(text));
         draft.change(change.because("this RUN line repeats an earlier one"));
     }

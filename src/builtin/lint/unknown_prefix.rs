@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use super::intent;
+use super::spelling::meant_directive;
 use crate::rule::{Draft, Native};
 use crate::syntax::filecheck::CheckKind;
 use crate::syntax::{Stray, Test};
@@ -31,18 +32,20 @@ fn run(draft: &mut Draft) {
 /// By prefix, the directives that FileCheck is sure never to read, and that were meant to be read.
 pub(super) fn dead_directives<'t>(test: &'t Test) -> BTreeMap<&'t [u8], Vec<&'t Stray>> {
     let mut by_name: BTreeMap<&[u8], Vec<&Stray>> = BTreeMap::new();
-    if intent::shows_all_prefixes(test) {
-        for stray in test.strays().iter().filter(|stray| stray.has_colon) {
-            by_name.entry(stray.prefix(test.text).0).or_default().push(stray);
-        }
+    for stray in test.strays().iter().filter(|stray| stray.has_colon) {
+        by_name.entry(stray.prefix(test.text).0).or_default().push(stray);
     }
     by_name.retain(|name, strays| {
-        is_prefix(test, name, strays) && !intent::is_switched_off(test, name)
+        let is_slip = |word| meant_directive(word, test.prefixes()).is_some();
+        is_prefix(test, name, strays)
+            && !intent::is_switched_off(test, name)
+            && !test.text[strays[0].word].to_str().is_ok_and(is_slip)
     });
-    if !by_name.is_empty() {
-        let parked = intent::parked_prefixes(test);
-        by_name.retain(|name, _| parked.binary_search(name).is_err());
+    if by_name.is_empty() || !intent::shows_all_prefixes(test) {
+        return BTreeMap::new();
     }
+    let parked = intent::parked_prefixes(test);
+    by_name.retain(|name, _| parked.binary_search(name).is_err());
     by_name
 }
 
@@ -50,8 +53,12 @@ pub(super) fn dead_directives<'t>(test: &'t Test) -> BTreeMap<&'t [u8], Vec<&'t 
 fn is_prefix(test: &Test, name: &[u8], strays: &[&Stray]) -> bool {
     let pattern = |stray: &Stray| test.text[stray.rest()][1..].trim_ascii();
     let has_suffix = |stray: &&Stray| stray.prefix(test.text).1 != CheckKind::Plain;
-    let has_wildcard =
-        |stray: &&Stray| pattern(stray).contains_str("{{") || pattern(stray).contains_str("[[");
+    // clang's `expected-error {{...}}` has braces too.
+    let has_wildcard = |stray: &&Stray| {
+        let pattern = pattern(stray);
+        (pattern.contains_str("{{") || pattern.contains_str("[["))
+            && !pattern.contains_str("expected-")
+    };
     let is_pattern_among_checks = |stray: &&Stray| {
         !pattern(stray).is_empty()
             && !intent::reads_as_prose(pattern(stray))

@@ -5,7 +5,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Patch, Renderer, S
 use super::Totals;
 use crate::report::record::{Excerpt, Fix};
 use crate::report::text::{counted, one_line};
-use crate::report::{FileRecords, Palette, Record, State};
+use crate::report::{FileRecords, Palette, Position, Record, State};
 
 pub(super) fn entry(file: &FileRecords, record: &Record, palette: Palette) -> String {
     let level = match record.state {
@@ -13,14 +13,17 @@ pub(super) fn entry(file: &FileRecords, record: &Record, palette: Palette) -> St
         State::Fixed => Level::NOTE.with_name("fixed"),
         State::Note => Level::NOTE,
     };
-    let origin = Origin::path(&file.shown).line(record.start.line).char_column(record.start.column);
+    // The snippet works out the column itself, unless the start of its line is cut off.
+    let (Position { line, column, .. }, is_cut) = (record.start, record.excerpt.is_cut);
+    let origin = is_cut.then(|| Origin::path(&file.shown).line(line).char_column(column));
+    let source = snippet(&record.excerpt).path((!is_cut).then_some(&file.shown));
     let marks =
         record.excerpt.marks.iter().map(|(span, _)| AnnotationKind::Primary.span(span.clone()));
     let finding = level
         .primary_title(one_line(&record.message))
         .id(one_line(&record.rule))
-        .element(origin)
-        .element(snippet(&record.excerpt).annotations(marks))
+        .elements(origin)
+        .element(source.annotations(marks))
         .elements(record.repeats_note().map(|note| Level::NOTE.message(note)))
         .elements(record.help.as_deref().map(|help| Level::HELP.message(one_line(help))));
     let fixes = record.fixes.iter().map(|fix| suggestion(fix, record.state));

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 use super::Totals;
 use crate::report::{FileRecords, Position, Record, State};
 
-/// The results of findings come first, and those of tests in a run of their own.
 pub(super) const OPENING: &str = "{\"version\":\"2.1.0\",\"runs\":[{\"results\":[\n";
 
 const ESCAPED_IN_URI: &AsciiSet =
@@ -55,6 +54,7 @@ pub(super) fn closing(totals: &Totals) -> String {
     )
 }
 
+/// The tests that fail are a second run, by lit.
 fn lit_run(totals: &Totals) -> Value {
     let results = totals.failed_tests().map(|test| {
         let artifact = artifact(test.path.as_bytes());
@@ -76,8 +76,9 @@ fn region(start: Position, end: Position) -> Value {
     json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column})
 }
 
-/// SARIF reads braces as placeholders, and brackets as links.
+/// SARIF reads braces as placeholders, and `[text](target)` as a link.
 fn message(text: &str) -> Value {
     let text = text.replace('{', "{{").replace('}', "}}");
-    json!({"text": text.replace('[', "\\[").replace(']', "\\]")})
+    let has_link = text.contains("](");
+    json!({"text": if has_link { text.replace('[', "\\[").replace(']', "\\]") } else { text }})
 }

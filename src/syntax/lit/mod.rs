@@ -14,3 +14,8 @@ pub use editing::{quote, quote_in_place};
 pub use output::Output;
 pub use script::{RunLine, Script};
 pub use shell::Word;
+
+/// By convention, lit runs nothing below a folder named `Inputs`.
+pub fn is_in_inputs(path: &std::path::Path) -> bool {
+    path.iter().any(|folder| folder == "Inputs")
+}

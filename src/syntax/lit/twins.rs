@@ -25,15 +25,18 @@ impl Script {
     /// Pairs of indices into `lines`: a line, and a later one that can go without loss.
     pub fn twins(&self) -> Vec<(usize, usize)> {
         let mut seen: HashMap<Vec<&str>, usize> = HashMap::new();
-        let (mut last_write, mut twins) = (None, Vec::new());
+        let mut twins = Vec::new();
         for (index, line) in self.lines.iter().enumerate() {
             if line.commands.iter().any(|command| SHELL_STATE_TOOLS.contains(&command.tool())) {
                 seen.clear();
-            } else if line.commands.iter().any(writes_files) {
-                last_write = Some(index);
-            } else if !line.commands.is_empty() && !line.is_conditional {
+            } else if line.can_be_twin() {
                 let first = seen.entry(line.meaning()).or_insert(index);
-                if *first < index && (last_write < Some(*first) || !line.may_read_written_files()) {
+                // Any tool may write a file that it does not name, so only a neighbour is sure to
+                // see the same files.
+                let sees_the_same = || {
+                    !line.may_read_written_files() || (*first + 1 == index && line.only_checks())
+                };
+                if *first < index && sees_the_same() {
                     twins.push((*first, index));
                 } else {
                     *first = index;
@@ -62,15 +65,32 @@ impl RunLine {
         words
     }
 
+    fn can_be_twin(&self) -> bool {
+        let mut words = self.commands.iter().flat_map(Command::all_words);
+        !self.commands.is_empty()
+            && !self.is_conditional
+            && !self.commands.iter().any(writes_files)
+            && !words.any(|word| word.text.contains("%(line"))
+    }
+
+    fn only_checks(&self) -> bool {
+        self.commands.last().is_some_and(|command| command.tool() == "FileCheck")
+    }
+
+    /// False only where it plainly starts from the test itself, and names no file but sources.
     fn may_read_written_files(&self) -> bool {
+        let is_source =
+            |word: &Word| ["%s", "%S", "%p"].iter().any(|path| word.text.starts_with(path));
         let is_plain = |word: &Word| {
-            word.text.starts_with("%s") || (word.text.starts_with('-') && !is_temporary(word))
+            is_source(word)
+                || (word.text.starts_with('-') && !is_temporary(word))
+                || !word.text.contains(['%', '.', '/'])
+                || word.text == "/dev/null"
         };
-        self.commands.iter().any(|command| {
-            let mut operands =
-                command.arguments().iter().chain(command.redirects.iter().map(|to| &to.target));
-            operands.any(|word| !is_plain(word) && word.text.contains(['%', '.', '/']))
-        })
+        let mut operands = self.commands.iter().flat_map(|command| {
+            command.arguments().iter().chain(command.redirects.iter().map(|to| &to.target))
+        });
+        !self.commands[0].all_words().any(is_source) || !operands.all(is_plain)
     }
 }
 

@@ -67,7 +67,9 @@ pub(super) fn fold(passage: &Passage, close: usize) -> Option<Fold> {
         return hidden_operand(passage, opcode, operands).map(|kept| Fold { whole, kept });
     };
     // An alias's constant expression goes without a type, and the global that is left needs one.
-    let is_aliasee = passage.is(opcode.wrapping_sub(1), ",") && passage.parent(opcode).is_none() && passage.outermost(0..opcode).any(|index| passage.is_any(index, &["alias", "ifunc"]));
+    let is_aliasee = passage.is(opcode.wrapping_sub(1), ",")
+        && passage.parent(opcode).is_none()
+        && passage.outermost(0..opcode).any(|index| passage.is_any(index, &["alias", "ifunc"]));
     let folds_to_name = !matches!(passage.kind(operand.value.start), Some(Kind::Word))
         || fold(passage, operand.value.end - 1).is_some();
     let kept = if is_aliasee && folds_to_name { operand.tokens() } else { operand.value };
