@@ -1,6 +1,8 @@
 //! Tests of the real binary, a module for each topic. They are one crate so that they link once.
 
 mod case;
+mod changes;
+mod check;
 mod config;
 mod docs;
 #[cfg(unix)]
@@ -12,6 +14,9 @@ mod upgrade;
 #[cfg(unix)]
 mod faults;
 mod files;
+mod formats;
+#[cfg(unix)]
+mod hook;
 mod output;
 #[cfg(unix)]
 mod patch;
