@@ -10,10 +10,9 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use crate::files::{Filter, Input, Workers, find_upward};
+use crate::syntax::lit::is_in_inputs;
 
 const SUITE_FILES: &[&str] = &["lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg"];
-/// Suites keep the files that are no tests in folders of this name.
-const INPUTS: &str = "Inputs";
 
 /// A path relative to the test's folder, by substitution or in an include.
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
@@ -59,10 +58,6 @@ pub fn find(changed: &[PathBuf], extensions: &[String], workers: Workers) -> Res
 
 fn suite_of(path: &Path) -> Option<PathBuf> {
     Some(find_upward(path, SUITE_FILES)?.parent()?.to_owned())
-}
-
-fn is_in_inputs(path: &Path) -> bool {
-    path.iter().any(|part| part == INPUTS)
 }
 
 fn changes_read(test: &Path, text: &[u8], changed: &BTreeMap<&[u8], usize>) -> Vec<usize> {
