@@ -90,7 +90,8 @@ impl Diagnostic {
         let (position, message, rule) =
             (self.position, one_line(&self.message), one_line(&self.rule));
         let help = self.help.iter().map(|help| format!("  help: {}\n", one_line(help)));
-        let candidates = self.candidates.iter().map(|one| format!("  candidate: {}\n", one_line(one)));
+        let candidates =
+            self.candidates.iter().map(|one| format!("  candidate: {}\n", one_line(one)));
         format!(
             "{strong}{path}:{position}:{strong:#} {style}{label}:{style:#} {message} \
              {faint}[{rule}]{faint:#}\n{}",

@@ -21,16 +21,23 @@ fn replay(page: &str) {
         sandbox.write(sample.path().strip_prefix(ROOT).unwrap(), fs::read(sample.path()).unwrap());
     }
     let path = Path::new(ROOT).join(page);
-    let mut pieces: Vec<String> = fs::read_to_string(&path).unwrap().split("```").map(String::from).collect();
+    let mut pieces: Vec<String> =
+        fs::read_to_string(&path).unwrap().split("```").map(String::from).collect();
     let mut commands = 0;
     for block in pieces.iter_mut().skip(1).step_by(2) {
         let (info, body) = block.split_once('\n').unwrap();
         if let Some((_, title)) = info.split_once("title=") {
             sandbox.write(title.trim_matches('"'), body);
-        } else if let Some(arguments) = body.lines().next().and_then(|line| line.strip_prefix("$ llfix ")) {
+        } else if let Some(arguments) =
+            body.lines().next().and_then(|line| line.strip_prefix("$ llfix "))
+        {
             let output = sandbox.llfix(arguments).output().unwrap();
             assert_ne!(output.status.code(), Some(2), "{arguments}: {}", text(&output.stderr));
-            *block = format!("{info}\n$ llfix {arguments}\n{}{}", text(&output.stdout), text(&output.stderr));
+            *block = format!(
+                "{info}\n$ llfix {arguments}\n{}{}",
+                text(&output.stdout),
+                text(&output.stderr)
+            );
             commands += 1;
         }
     }
@@ -51,7 +58,8 @@ fn the_guide_to_writing_rules_shows_real_runs() {
 #[test]
 fn the_rule_reference_is_current() {
     let catalogue = Catalogue::built_in();
-    let mut rules: Vec<Rule> = catalogue.sources().map(|source| source.describe().unwrap()).collect();
+    let mut rules: Vec<Rule> =
+        catalogue.sources().map(|source| source.describe().unwrap()).collect();
     let release = |rule: &Rule| rule.since.filter(|_| rule.is_upgrade());
     rules.sort_by_key(|rule| release(rule).unwrap_or(u32::MAX));
 
@@ -73,8 +81,11 @@ fn the_rule_reference_is_current() {
 
 #[test]
 fn every_rule_file_is_built_in() {
-    let files = fs::read_dir(Path::new(ROOT).join("rules")).unwrap().map(|entry| entry.unwrap().file_name());
-    let mut ids: Vec<String> = files.filter_map(|name| Some(name.to_str()?.strip_suffix(".toml")?.to_owned())).collect();
+    let files = fs::read_dir(Path::new(ROOT).join("rules"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name());
+    let mut ids: Vec<String> =
+        files.filter_map(|name| Some(name.to_str()?.strip_suffix(".toml")?.to_owned())).collect();
     ids.sort();
     assert_eq!(ids, Catalogue::built_in().ids().collect::<Vec<_>>());
 }

@@ -12,8 +12,14 @@ const RELEASES: [u32; 4] = [15, 16, 19, 22];
 fn examples() -> Vec<(u32, String, String)> {
     let rules = Catalogue::built_in().select(|rule| rule.is_upgrade()).unwrap();
     let of_rule = |rule: llfix::rule::Rule| {
-        let changing = rule.examples.into_iter().enumerate().filter(|(_, one)| one.after.is_some() && !one.reported);
-        changing.map(move |(index, one)| (rule.since.unwrap(), format!("{}/{index}/{}", rule.id, one.path), one.before))
+        let changing = rule
+            .examples
+            .into_iter()
+            .enumerate()
+            .filter(|(_, one)| one.after.is_some() && !one.reported);
+        changing.map(move |(index, one)| {
+            (rule.since.unwrap(), format!("{}/{index}/{}", rule.id, one.path), one.before)
+        })
     };
     rules.into_iter().flat_map(of_rule).collect()
 }
@@ -49,10 +55,16 @@ fn printed(release: u32, source: &str) -> Option<Vec<String>> {
     opt.arg("-S").args((release == 15).then_some("-opaque-pointers"));
     let output = opt.stdin(holding(source.as_bytes())).output().unwrap();
     let is_leftover = |line: &&str| {
-        line.is_empty() || ["declare", "attributes", "; Function Attrs", "!nvvm.annotations"].iter().any(|start| line.starts_with(start))
+        line.is_empty()
+            || ["declare", "attributes", "; Function Attrs", "!nvvm.annotations"]
+                .iter()
+                .any(|start| line.starts_with(start))
     };
     let module = text(&output.stdout);
-    output.status.success().then(|| module.lines().filter(|line| !is_leftover(line)).map(String::from).collect())
+    output
+        .status
+        .success()
+        .then(|| module.lines().filter(|line| !is_leftover(line)).map(String::from).collect())
 }
 
 #[test]
@@ -60,9 +72,16 @@ fn printed(release: u32, source: &str) -> Option<Vec<String>> {
 fn each_release_reads_the_same_program_before_and_after() {
     for release in RELEASES {
         let (sandbox, mut judged) = (upgraded(release), 0);
-        for (_, path, before) in examples().into_iter().filter(|(since, path, _)| *since <= release && path.ends_with(".ll")) {
+        for (_, path, before) in examples()
+            .into_iter()
+            .filter(|(since, path, _)| *since <= release && path.ends_with(".ll"))
+        {
             if let Some(module) = printed(release, &before) {
-                assert_eq!(printed(release, &sandbox.read(&path)), Some(module), "{path} under LLVM {release}");
+                assert_eq!(
+                    printed(release, &sandbox.read(&path)),
+                    Some(module),
+                    "{path} under LLVM {release}"
+                );
                 judged += 1;
             }
         }

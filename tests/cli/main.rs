@@ -6,24 +6,24 @@ mod check;
 mod config;
 mod docs;
 #[cfg(unix)]
-mod judge;
-mod layers;
-mod promises;
-mod patterns;
-mod upgrade;
-#[cfg(unix)]
 mod faults;
 mod files;
 mod formats;
 #[cfg(unix)]
 mod hook;
+#[cfg(unix)]
+mod judge;
+mod layers;
 mod output;
 #[cfg(unix)]
 mod patch;
+mod patterns;
+mod promises;
 #[cfg(unix)]
 mod review;
 mod rules;
 mod sandbox;
 mod series;
+mod upgrade;
 #[cfg(unix)]
 mod verify;

@@ -86,12 +86,14 @@ fn optional_parts_alternatives_regexes_and_tables_combine() {
 
 #[test]
 fn holes_can_change_places_with_the_matches_inside_them() {
-    with("--lang cpp --match 'max(${a:argument}, ${b:argument})' --with 'min(${b}, ${a})'").in_file("t.cpp").gives(
-        r"
+    with("--lang cpp --match 'max(${a:argument}, ${b:argument})' --with 'min(${b}, ${a})'")
+        .in_file("t.cpp")
+        .gives(
+            r"
         -int v = max(max(1, f(2, 3)), 4);
         +int v = min(4, min(f(2, 3), 1));
         ",
-    );
+        );
 }
 
 #[test]
@@ -121,8 +123,10 @@ fn fragments_and_continued_checks_and_implicit_checks_follow() {
 fn a_check_line_that_a_regex_obscures_is_reported() {
     let run = "\n         ; RUN: opt -S %s | FileCheck %s\n";
     with(FNEG).reports("t.ll:2:10: left", &format!("{run}         ; CHECK: fsub {{{{.*}}}}, %x\n"));
-    with("--match undef --with poison").reports("t.ll:2:10: left", &format!("{run}         ; CHECK: i8 {{{{undef|0}}}}\n"));
-    with("--match undef --with poison").gives(&format!("{run}         ; CHECK: i8 {{{{undef|poison}}}}\n"));
+    with("--match undef --with poison")
+        .reports("t.ll:2:10: left", &format!("{run}         ; CHECK: i8 {{{{undef|0}}}}\n"));
+    with("--match undef --with poison")
+        .gives(&format!("{run}         ; CHECK: i8 {{{{undef|poison}}}}\n"));
 }
 
 #[test]
@@ -301,7 +305,11 @@ fn a_long_line_is_searched_in_one_go_and_runaway_backtracking_is_cut_off() {
     let cut_off = sandbox.run("diff --match 'i8 ${a:any}, ${b:any}, ${a} global' --with x", 2);
     assert!(text(&cut_off.stderr).contains("backtracks too much"), "{}", text(&cut_off.stderr));
     let refused = sandbox.run("diff --match 'i8 ${a:any*} 1' --with x", 2);
-    assert!(text(&refused.stderr).contains("--match:1:6: what is repeated"), "{}", text(&refused.stderr));
+    assert!(
+        text(&refused.stderr).contains("--match:1:6: what is repeated"),
+        "{}",
+        text(&refused.stderr)
+    );
 }
 
 #[test]

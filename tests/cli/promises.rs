@@ -15,10 +15,12 @@ use proptest::test_runner::RngSeed;
 static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| {
     Catalogue::built_in().sources().flat_map(|source| source.describe().unwrap().examples).collect()
 });
-static ALL_RULES: LazyLock<Engine> =
-    LazyLock::new(|| Engine::new(Catalogue::built_in().select(|rule| rule.params.is_empty()).unwrap()));
-static UPGRADES: LazyLock<Vec<Engine>> =
-    LazyLock::new(|| RELEASES.map(|to| Engine::new(Catalogue::built_in().upgrade(to).unwrap())).collect());
+static ALL_RULES: LazyLock<Engine> = LazyLock::new(|| {
+    Engine::new(Catalogue::built_in().select(|rule| rule.params.is_empty()).unwrap())
+});
+static UPGRADES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
+    RELEASES.map(|to| Engine::new(Catalogue::built_in().upgrade(to).unwrap())).collect()
+});
 
 #[rustfmt::skip]
 const SIGNS: &[&str] = &[
@@ -33,7 +35,11 @@ const PATTERN_PIECES: &[&str] = &[
 ];
 
 fn config() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(22), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(22),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// An example's path, and its text with a few stretches replaced.
@@ -60,8 +66,7 @@ fn words(most: usize) -> impl Strategy<Value = String> {
 }
 
 fn rewrite(engine: &Engine, path: &str, text: &[u8]) -> Outcome {
-    let kind = FileKind::of(Path::new(path)).unwrap();
-    engine.rewrite(Source::plain(Path::new(path), text, kind)).unwrap_or_default()
+    engine.rewrite(Source::standalone(Path::new(path), text)).unwrap_or_default()
 }
 
 fn rewritten(engine: &Engine, path: &str, text: &[u8]) -> Vec<u8> {
@@ -71,7 +76,9 @@ fn rewritten(engine: &Engine, path: &str, text: &[u8]) -> Vec<u8> {
 /// The stages replay to the result, and the delta names all that differs from the original.
 fn assert_consistent(text: &[u8], outcome: &Outcome) {
     let result = outcome.text.as_deref().unwrap_or(text);
-    let replay = |text: Vec<u8>, stage: &llfix::engine::Stage| splice(&text, Span::new(0, text.len()), stage.edits());
+    let replay = |text: Vec<u8>, stage: &llfix::engine::Stage| {
+        splice(&text, Span::new(0, text.len()), stage.edits())
+    };
     assert_eq!(outcome.stages.iter().fold(text.to_vec(), replay), result);
     assert_same_between_swaps(text, result, &outcome.delta);
     assert!(outcome.findings.iter().all(|finding| finding.span.end <= text.len()));
@@ -142,7 +149,9 @@ fn upgrading_in_steps_equals_one_go_and_a_second_run_changes_nothing() {
     let latest = UPGRADES.last().unwrap();
     for Example { path, before, .. } in &*EXAMPLES {
         let at_once = rewritten(latest, path, before.as_bytes());
-        let in_steps = UPGRADES.iter().fold(before.clone().into_bytes(), |text, engine| rewritten(engine, path, &text));
+        let in_steps = UPGRADES
+            .iter()
+            .fold(before.clone().into_bytes(), |text, engine| rewritten(engine, path, &text));
         assert_eq!(String::from_utf8_lossy(&in_steps), String::from_utf8_lossy(&at_once));
         assert_eq!(rewrite(latest, path, &at_once).text, None, "{before}");
     }
@@ -150,8 +159,11 @@ fn upgrading_in_steps_equals_one_go_and_a_second_run_changes_nothing() {
 
 #[test]
 fn crlf_and_a_byte_order_mark_change_no_result() {
-    let saved = |text: &[u8]| format!("\u{feff}{}", String::from_utf8_lossy(text).replace('\n', "\r\n"));
-    for Example { path, before, .. } in EXAMPLES.iter().filter(|example| example.before.contains('\n')) {
+    let saved =
+        |text: &[u8]| format!("\u{feff}{}", String::from_utf8_lossy(text).replace('\n', "\r\n"));
+    for Example { path, before, .. } in
+        EXAMPLES.iter().filter(|example| example.before.contains('\n'))
+    {
         let expected = saved(&rewritten(&ALL_RULES, path, before.as_bytes()));
         let actual = rewritten(&ALL_RULES, path, saved(before.as_bytes()).as_bytes());
         assert_eq!(String::from_utf8_lossy(&actual), expected);
