@@ -51,7 +51,7 @@ impl<'s> Source<'s> {
     /// A text that lies on no disk. Its path tells only its kind and its target.
     pub fn standalone(path: &'s Path, text: &'s [u8]) -> Self {
         let kind = FileKind::of(path).unwrap_or(FileKind::Other);
-        Self { path, text, kind, named: false, has_sibling: &|_| false }
+        Self { path, text, kind, named: false, has_sibling: &|_| false, lit_config_has: &|_| false }
     }
 }
 

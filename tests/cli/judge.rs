@@ -52,7 +52,8 @@ fn upgraded_examples_pass_under_lit() {
 /// The module as that release prints it, without what its own upgrader leaves behind.
 fn printed(release: u32, source: &str) -> Option<Vec<String>> {
     let mut opt = Command::new(format!("/usr/lib/llvm-{release}/bin/opt"));
-    opt.arg("-S").args((release == 15).then_some("-opaque-pointers"));
+    // The upgrader drops the names of some calls, so all names go.
+    opt.args(["-S", "-passes=strip-nondebug"]).args((release == 15).then_some("-opaque-pointers"));
     let output = opt.stdin(holding(source.as_bytes())).output().unwrap();
     let is_leftover = |line: &&str| {
         line.is_empty()

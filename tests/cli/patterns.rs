@@ -339,7 +339,7 @@ fn a_bad_rule_names_its_line_column_and_cause() {
     error: r.toml:3:14: this `${` is never closed
     error: r.toml:4:20: the pattern must leave a bracket open, as in `Pat<` or `f(`
     error: r.toml:2:1: a rewrite needs either `match` or `regex`
-    error: r.toml:2:1: `value`, `rename`, `set` and `remove` need a `flag`
+    error: r.toml:2:1: `value`, `rename`, `set`, `replace` and `remove` need a `flag`
     error: r.toml:2:11: unknown target `z80`, expected one of aarch64, amdgpu, arc, arm, avr, bpf, csky, directx, hexagon, lanai, loongarch, m68k, mips, msp430, nvptx, powerpc, riscv, sparc, spirv, systemz, ve, webassembly, x86, xcore, xtensa
     error: r.toml:2:10: this llfix reads rule format 1; format 2 needs a later release
     error: r.toml:2:8: give `--set name=VALUE`: a name
