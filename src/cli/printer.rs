@@ -25,6 +25,9 @@ pub struct FileReport {
 
 impl FileReport {
     pub fn new(run: &Run, layout: &Layout, input: &Input, old: &[u8], outcome: &Outcome) -> Self {
+        if outcome.text.is_none() && outcome.findings.is_empty() && !outcome.keeps_old_input {
+            return Self::default();
+        }
         let is_wanted = !run.site.reports.is_empty();
         let issues = if is_wanted { outcome.issues(old, run.engine.rules()) } else { Vec::new() };
         Self {

@@ -102,6 +102,9 @@ impl Engine {
             return Err(Refusal { offset: None, message });
         }
         let mut concerned = self.prefilter.search(source.text);
+        if !concerned.contains(&true) {
+            return Ok(Outcome::default());
+        }
         let (mut outcome, mut old_input) = (Outcome::default(), OldInput::new(source.has_sibling));
         let mut pending = self.rules.iter().enumerate();
         // The layers of a text serve every rule up to the one that changes it.

@@ -84,8 +84,9 @@ fn fill(buffer: &mut Vec<u8>, path: &Path) -> io::Result<usize> {
             buffer.resize(size as usize + BUFFER_SIZE, 0);
         }
         match file.read(&mut buffer[length..]) {
-            Ok(0) => return within_limit(length as u64).map(|()| length),
-            Ok(count) => length += count,
+            Ok(count) if length + count == buffer.len() => length += count,
+            // A regular file gives less than was asked for only at its end.
+            Ok(count) => return within_limit((length + count) as u64).map(|()| length + count),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error),
         }

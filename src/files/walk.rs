@@ -50,10 +50,7 @@ impl Filter {
             parts.try_iter().for_each(|part| listing.absorb(part));
         }
         listing.errors.sort();
-        // Of two ways to one file, the one that names it comes first and stays.
-        listing.inputs.sort_unstable_by(|a, b| {
-            a.path.as_os_str().cmp(b.path.as_os_str()).then(b.named.cmp(&a.named))
-        });
+        listing.sort();
         listing.inputs.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
         listing
     }
@@ -69,7 +66,7 @@ impl Filter {
         for file in files.filter(|file| file.ancestors().any(|path| paths.contains(path))) {
             listing.offer(self, file.clone(), paths.contains(file.as_path()));
         }
-        listing.inputs.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        listing.sort();
         listing
     }
 
@@ -98,6 +95,12 @@ impl Listing {
         }
     }
 
+    /// Of two ways to one file, the one that names it comes first. Sorted runs are only merged.
+    fn sort(&mut self) {
+        self.inputs
+            .sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()).then(b.named.cmp(&a.named)));
+    }
+
     fn absorb(&mut self, other: Listing) {
         self.inputs.extend(other.inputs);
         self.errors.extend(other.errors);
@@ -108,7 +111,7 @@ impl Listing {
     }
 }
 
-/// What one thread of the walk has found. It is handed in when the thread ends.
+/// What one thread of the walk has found. It is sorted and handed in when the thread ends.
 struct Part {
     listing: Listing,
     done: Sender<Listing>,
@@ -133,6 +136,7 @@ impl Part {
 
 impl Drop for Part {
     fn drop(&mut self) {
+        self.listing.sort();
         let _ = self.done.send(mem::take(&mut self.listing));
     }
 }
