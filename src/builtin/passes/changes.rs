@@ -79,10 +79,7 @@ pub fn apply<'t>(
                 pipeline.hoist(name, level);
                 make_room(pipeline, name, level);
             }
-            Verb::Need(analysis) if !pipeline.has(analysis) => {
-                pipeline.0.insert(0, Pass::new(analysis));
-                *pipeline = nest_again(pipeline, analysis, Level::Module);
-            }
+            Verb::Need(analysis) => run_first(pipeline, analysis),
             Verb::Option { flag, on, off } => {
                 let Some(flag) = command.flag(flag) else { continue };
                 let takes_value = on.ends_with('=');
@@ -96,10 +93,18 @@ pub fn apply<'t>(
                 absorbed.push(flag.word);
                 absorbed.extend(flag.next.filter(|_| takes_value && flag.attached.is_none()));
             }
-            Verb::Need(_) | Verb::Remove(_) => {}
+            Verb::Remove(_) => {}
         }
     }
     absorbed
+}
+
+/// Puts a module analysis at the start, unless the pipeline has it.
+pub fn run_first(pipeline: &mut Pipeline, analysis: &str) {
+    if !pipeline.has(analysis) {
+        pipeline.0.insert(0, Pass::new(analysis));
+        *pipeline = nest_again(pipeline, analysis, Level::Module);
+    }
 }
 
 /// The first pass sets the level of a whole pipeline, which may be too deep for the one that moved.

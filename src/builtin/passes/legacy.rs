@@ -77,6 +77,13 @@ impl<'t> Legacy<'t> {
     pub fn convert(&self, test: &Test, release: u32) -> Result<CommandEdit<'t>, Obstacle<'t>> {
         self.check_other_flags()?;
         let mut pipeline = self.pipeline(release)?;
+        // The old pass manager gave every pass the profile; the new one only what was asked for.
+        if self.uses_old_manager()
+            && !pipeline.0.is_empty()
+            && test.text.contains_str("ProfileSummary")
+        {
+            changes::run_first(&mut pipeline, "require<profile-summary>");
+        }
         let mut removed = changes::apply(&mut pipeline, self.command, 0..=release);
 
         let mut written = Vec::new();
