@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use regex::bytes::{Match, Regex};
+
 use super::Draft;
 use super::condition::Site;
 use super::guard::Verdict;
@@ -9,7 +11,7 @@ use super::pattern::LazyRegex;
 use super::rewrite::Rewrite;
 use super::template::Template;
 use crate::edit::{Change, Edit, Span};
-use crate::syntax::{Locator, Passage, Region, lines};
+use crate::syntax::{Locator, Needles, Passage, Region, lines};
 
 /// A match counts if it starts in the rewrite's scope and does not run into another layer.
 pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft: &mut Draft) {
@@ -19,13 +21,11 @@ pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft:
     {
         return;
     }
+    let keeps_to_lines = regex.keeps_to_lines();
     let Some(regex) = regex.compiled() else {
         return test.refuse(content.start, "a regex is too large to compile".to_owned());
     };
     let mut locator = Locator::new(test);
-    let span_of = |found: regex::bytes::Match| {
-        Span::new(content.start + found.start(), content.start + found.end())
-    };
     let is_in_scope = |span: &Span| {
         let place = locator.place(span.start.min(content.end - 1));
         let stays_inside = span.end <= place.span.end
@@ -35,8 +35,9 @@ pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft:
             && place.span.start <= span.start
             && stays_inside
     };
-    let matches = regex.find_iter(&test.text[content]).map(span_of).filter(|_| !content.is_empty());
-    let sites: Vec<Span> = matches.filter(is_in_scope).collect();
+    let needles = Some(&rewrite.needles).filter(|_| keeps_to_lines);
+    let mut sites = find_all(regex, needles, test.text);
+    sites.retain(is_in_scope);
 
     let mut settle = |span: Span, passage: Option<&Passage>| {
         let captures = (groups.len() > 1)
@@ -90,4 +91,31 @@ pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft:
         .zip(is_settled)
         .filter(|(_, is_settled)| !is_settled)
         .for_each(|(span, _)| settle(*span, None));
+}
+
+/// With `needles`, only the lines that hold one are searched.
+fn find_all(regex: &Regex, needles: Option<&Needles>, text: &[u8]) -> Vec<Span> {
+    let content = lines::content(text);
+    let span_of =
+        |found: Match| Span::new(content.start + found.start(), content.start + found.end());
+    let Some(needles) = needles.filter(|needles| !needles.literals().is_empty()) else {
+        return regex
+            .find_iter(&text[content])
+            .map(span_of)
+            .filter(|_| !content.is_empty())
+            .collect();
+    };
+    let (mut matches, mut from) = (Vec::new(), content.start);
+    while let Some(hit) = needles.find(text, Span::new(from, content.end)) {
+        let mut at = lines::start(text, hit.start).max(content.start);
+        from = lines::next(text, hit.start);
+        // A match holds a literal, so it is never empty.
+        while let Some(found) =
+            regex.find_at(&text[content.start..from], at - content.start).map(span_of)
+        {
+            matches.push(found);
+            at = found.end;
+        }
+    }
+    matches
 }

@@ -1,6 +1,5 @@
 //! Reads `rules/data/pass-changes.txt`, and makes its changes to a pipeline.
 
-use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use super::flag_table::PassFlag;
@@ -22,7 +21,16 @@ enum Verb {
     Move(Level),
     Need(&'static str),
     Remove(String),
-    Option { flag: &'static str, on: &'static str, off: &'static str },
+    Option { flag: &'static str, on: &'static str, off: &'static str, is_carried: bool },
+}
+
+/// Where a pipeline comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// Just made from flags, so it has the oldest names and all changes so far are due.
+    Flags,
+    /// The test's own, which the rules of earlier releases have seen.
+    Test,
 }
 
 /// A pass that is gone.
@@ -46,7 +54,9 @@ fn parse(row: &'static str) -> Option<Change> {
         ["move", pass, level] => (pass, Verb::Move(Level::of_adaptor(level)?)),
         ["need", pass, analysis] => (pass, Verb::Need(analysis)),
         ["remove", pass, ref advice @ ..] => (pass, Verb::Remove(advice.join(" "))),
-        ["option", flag, pass, on, off] => (pass, Verb::Option { flag, on, off }),
+        [verb @ ("option" | "carry"), flag, pass, on, off] => {
+            (pass, Verb::Option { flag, on, off, is_carried: verb == "carry" })
+        }
         _ => return None,
     };
     Some(Change { release: words[0].parse().ok()?, pass, verb })
@@ -59,15 +69,17 @@ pub fn removals() -> impl Iterator<Item = Removal> {
     })
 }
 
-/// Makes the changes of `releases`. Returns the words of `command` that became parameters.
+/// Makes the changes due at `to`. Returns the words of `command` that became parameters.
 pub fn apply<'t>(
     pipeline: &mut Pipeline,
     command: &'t Command,
-    releases: RangeInclusive<u32>,
+    origin: Origin,
+    to: u32,
 ) -> Vec<&'t Word> {
     let mut absorbed = Vec::new();
     for &Change { release, pass: name, ref verb } in CHANGES.iter() {
-        if !releases.contains(&release) || !pipeline.has(name) {
+        let is_due = release == to || (release < to && origin == Origin::Flags);
+        if !is_due || !pipeline.has(name) {
             continue;
         }
         match *verb {
@@ -80,7 +92,8 @@ pub fn apply<'t>(
                 make_room(pipeline, name, level);
             }
             Verb::Need(analysis) => run_first(pipeline, analysis),
-            Verb::Option { flag, on, off } => {
+            Verb::Option { is_carried: true, .. } if origin == Origin::Test => {}
+            Verb::Option { flag, on, off, .. } => {
                 let Some(flag) = command.flag(flag) else { continue };
                 let takes_value = on.ends_with('=');
                 let parameter = match flag.value() {

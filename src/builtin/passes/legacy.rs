@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::changes;
+use super::changes::{self, Origin};
 use super::flag_table::{NEVER, PassFlag};
 use crate::edit::Edit;
 use crate::rule::CommandEdit;
@@ -84,7 +84,7 @@ impl<'t> Legacy<'t> {
         {
             changes::run_first(&mut pipeline, "require<profile-summary>");
         }
-        let mut removed = changes::apply(&mut pipeline, self.command, 0..=release);
+        let mut removed = changes::apply(&mut pipeline, self.command, Origin::Flags, release);
 
         let mut written = Vec::new();
         written.extend(self.alias_analyses(test).map(|list| format!("-aa-pipeline={list}")));

@@ -72,7 +72,7 @@ fn follow_changes<'t>(command: &'t Command, release: u32, draft: &mut Draft<'t>)
                 draft.leave(flag.word.span, message, removal.advice);
             }
         }
-        changes::apply(pipeline, command, release..=release)
+        changes::apply(pipeline, command, changes::Origin::Test, release)
     });
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::hir::literal::Extractor;
-use regex_syntax::hir::{Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 use crate::rule::error::Fault;
 use crate::syntax::Needles;
@@ -50,11 +50,29 @@ impl LazyRegex {
         required_literals(&self.0.0.hir)
     }
 
+    /// Does every match lie within one line?
+    pub fn keeps_to_lines(&self) -> bool {
+        !may_match_line_end(&self.0.0.hir)
+    }
+
     /// The name and the number of each group. A number is also a name, and 0 is the whole match.
     pub fn groups(&self) -> impl Iterator<Item = (String, usize)> {
         let numbers = 0..=self.0.0.hir.properties().explicit_captures_len();
         let named = self.0.groups().into_iter().map(|(number, name)| (name, number));
         numbers.map(|number| (number.to_string(), number)).chain(named)
+    }
+}
+
+fn may_match_line_end(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.contains(&b'\n'),
+        HirKind::Class(Class::Bytes(class)) => {
+            class.iter().any(|range| (range.start()..=range.end()).contains(&b'\n'))
+        }
+        HirKind::Class(Class::Unicode(class)) => {
+            class.iter().any(|range| (range.start()..=range.end()).contains(&'\n'))
+        }
+        other => other.subs().iter().any(may_match_line_end),
     }
 }
 
