@@ -61,18 +61,18 @@ impl Script {
     }
 }
 
-/// lit keeps the blanks before a backslash and drops those after the next keyword.
+/// In a RUN line, lit keeps the blanks on both sides of a break and adds none. In a definition, it
+/// puts one space in their place.
 fn join(text: &[u8], directive: &Directive) -> Traced {
     let mut joined = Traced::default();
     for piece in &directive.pieces {
-        let Some(backslash) = piece.backslash else {
+        if directive.keyword == Keyword::Run {
+            let end = piece.backslash.unwrap_or(piece.body.end);
+            joined.push_source(text, Span::new(piece.keyword.end, end));
+        } else {
             joined.push_source(text, piece.body);
-            continue;
-        };
-        joined.push_source(text, Span::new(piece.body.start, backslash));
-        if directive.keyword != Keyword::Run {
-            joined.bytes.push(b' ');
-            joined.offsets.push(backslash);
+            joined.bytes.extend(piece.backslash.map(|_| b' '));
+            joined.offsets.extend(piece.backslash);
         }
     }
     joined
