@@ -5,12 +5,18 @@ use crate::rule::{Draft, Native};
 
 pub const RULE: Native = Native { needles: &[], run };
 
+/// So many copies of one line are a hunt for a fault that shows only now and then.
+const DELIBERATE_COPIES: usize = 4;
+
 fn run(draft: &mut Draft) {
     let (text, script) = (draft.test.text, draft.test.script());
     if script.lines.len() < 2 {
         return;
     }
-    for (_, second) in script.twins() {
+    let twins = script.twins();
+    let mut copies = vec![0; script.lines.len()];
+    twins.iter().for_each(|(first, _)| copies[*first] += 1);
+    for (_, second) in twins.into_iter().filter(|(first, _)| copies[*first] < DELIBERATE_COPIES) {
         let directive = &script.directives[script.lines[second].directive];
         // lit also runs a `RUN:` that a CHECK line quotes, and that line has to stay.
         let lead = &text[directive.pieces[0].line.start..directive.pieces[0].keyword.start];
