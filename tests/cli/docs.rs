@@ -9,7 +9,7 @@ use llfix::builtin::Catalogue;
 use llfix::rule::Rule;
 use walkdir::WalkDir;
 
-use crate::sandbox::{Sandbox, text};
+use crate::sandbox::{LLFIX, Sandbox, text};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -36,7 +36,7 @@ fn replay(page: &str) {
             *block = format!(
                 "{info}\n$ llfix {arguments}\n{}{}",
                 text(&output.stdout),
-                text(&output.stderr)
+                text(&output.stderr).replace(LLFIX, "llfix")
             );
             commands += 1;
         }
@@ -53,6 +53,12 @@ fn the_readme_shows_a_real_run() {
 #[test]
 fn the_guide_to_writing_rules_shows_real_runs() {
     replay("docs/writing-rules.md");
+}
+
+#[test]
+fn the_pages_on_checking_show_real_runs() {
+    replay("docs/checking.md");
+    replay("docs/report-formats.md");
 }
 
 #[test]
