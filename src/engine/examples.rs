@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::{Engine, Outcome, Refusal, Source};
 use crate::rule::{Example, RuleError, RuleSource};
-use crate::syntax::FileKind;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExampleFailure {
@@ -26,16 +25,8 @@ pub fn run_example(rule: &RuleSource, example: &Example) -> Result<(), ExampleFa
     let engine = Engine::new(vec![rule.load(&example.set)?]);
     let path = Path::new(&example.path);
     let rewrite = |text: &str| {
-        let kind = FileKind::of(path).unwrap_or(FileKind::Other);
-        let Outcome { text: new, findings, .. } = engine.rewrite(Source {
-            path,
-            text: text.as_bytes(),
-            kind,
-            named: false,
-            has_sibling: &|_| false,
-            lit_config_has: &|_| false,
-        })?;
-        Ok::<_, Refusal>((
+        let Outcome { text: new, findings, .. } = engine.rewrite(Source::standalone(path, text.as_bytes()))?;
+Ok::<_, Refusal>((
             String::from_utf8_lossy(new.as_deref().unwrap_or(text.as_bytes())).into_owned(),
             findings,
         ))
