@@ -14,6 +14,8 @@ use super::interrupt;
 const BATCHES_PER_THREAD: usize = 4;
 /// How far the work may run ahead of a slow file or a slow reader. This bounds the memory.
 const MOST_UNDER_WAY: usize = 512;
+/// As on the main thread, so that deep nesting fares the same for any number of jobs.
+const STACK_SIZE: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Workers {
@@ -46,7 +48,8 @@ impl Workers {
 
         let window = threads * BATCHES_PER_THREAD;
         let batch_size = ((items.len() / 4).min(MOST_UNDER_WAY) / window).max(1);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build()?;
         pool.in_place_scope_fifo(|scope| {
             let work_on = &work_on;
             let mut begun = items.chunks(batch_size).map(|batch| {

@@ -65,16 +65,13 @@ impl Series {
         let digits = count.to_string().len().max(4);
         let path = self.folder.join(format!("{number:0digits$}-{}.patch", commit.slug()));
         let write = || -> Result<()> {
-            let mut draft = tempfile::NamedTempFile::with_prefix_in(".llfix-", &self.folder)?;
-            let mut mail = BufWriter::new(draft.as_file_mut());
+            let mut mail = BufWriter::new(File::create_new(&path)?);
             mail.write_all(self.headers(commit).as_bytes())?;
             let message = format!("{}---\n{}\n", self.message(commit), commit.diffstat);
             for text in [Ok(message.into_bytes())].into_iter().chain(texts) {
                 mail.write_all(&if commit.has_crlf { quoted_printable(&text?) } else { text? })?;
             }
-            mail.flush()?;
-            drop(mail);
-            Ok(draft.persist_noclobber(&path).map(drop::<File>)?)
+            Ok(mail.flush()?)
         };
         write().with_context(|| format!("cannot write {}", readable(&path)))?;
         Ok(path)
