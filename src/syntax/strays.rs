@@ -71,7 +71,7 @@ impl Scan<'_> {
         let (test, rest) = (self.test, &self.test.text[start..]);
         let (word, rest) = rest.split_at(rest.iter().take_while(|b| is_prefix_byte(**b)).count());
         let has_colon = rest.starts_with(b":") || rest.starts_with(b"{LITERAL}:");
-        if word.is_empty() || !(has_colon || is_in_capitals(word)) {
+        if word.is_empty() || rest.starts_with(b"::") || !(has_colon || is_in_capitals(word)) {
             return;
         }
         if has_colon && test.prefixes().get(split_suffix(word).0).is_some() {

@@ -10,7 +10,7 @@ use crate::syntax::{Stray, Test, lines};
 const MARKERS: &[&str] = &[
     "BROKEN", "BUG", "COM", "COMM", "COMMENT", "DISABLE", "DISABLED", "DONT", "FIX", "FIXME",
     "HACK", "IGNORE", "NB", "NOTE", "NOTES", "NOTYET", "NOWORKY", "OFF", "RUN", "SHOULDBE", "SKIP",
-    "TBD", "TODO", "XFAIL", "XXX",
+    "TBD", "TODO", "UTC", "XFAIL", "XXX",
 ];
 
 /// Words that a sentence can hardly do without, and that no tool prints as code.
@@ -94,6 +94,23 @@ pub fn reads_as_prose(text: &[u8]) -> bool {
         PROSE_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
     };
     !text.contains_str("{{") && !text.contains_str("[[") && text.fields().any(is_prose_word)
+}
+
+/// Does it hold a wildcard, or is it an instruction that names a value, a symbol or a register?
+pub fn reads_as_code(text: &[u8]) -> bool {
+    let starts_name = |word: &[u8]| matches!(word, [b'%' | b'@' | b'$', _, ..]);
+    let is_instruction =
+        text.first().is_some_and(u8::is_ascii_lowercase) || text.contains_str(" = ");
+    // clang's `expected-error {{...}}` has braces too.
+    let has_wildcard = text.contains_str("{{") || text.contains_str("[[");
+    !text.contains_str("expected-")
+        && (has_wildcard
+            || (is_instruction && !reads_as_prose(text) && text.fields().any(starts_name)))
+}
+
+pub fn reads_as_command(text: &[u8]) -> bool {
+    text.contains_str("FileCheck")
+        || text.fields().any(|word| matches!(word, b"%s" | b"<%s" | b"%t" | b"\\"))
 }
 
 /// Does FileCheck read the line above it, or the one below?

@@ -55,9 +55,12 @@ fn expects_statistic(test: &Test) -> bool {
     let is_statistic = |text: &[u8]| {
         let mut words = text.fields();
         let is_count = |word: &[u8]| word.iter().all(u8::is_ascii_digit) || word.starts_with(b"{{");
+        let is_pass = |word: &[u8]| word.iter().all(|byte| is_prefix_byte(*byte));
         text.contains_str("Number of")
             || text.contains_str("Statistics Collected")
-            || (words.next().is_some_and(is_count) && words.nth(1) == Some(b"-"))
+            || (words.next().is_some_and(is_count)
+                && words.next().is_some_and(is_pass)
+                && words.next().is_none_or(|dash| dash == b"-"))
     };
     let mut greps = test.script().commands().filter(|c| c.tool() == "grep" && !c.must_fail());
     test.checks()

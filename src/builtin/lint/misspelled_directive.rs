@@ -55,7 +55,7 @@ fn keyword(test: &Test, stray: &Stray) -> Option<Edit> {
         "RUN" => {
             (word.eq_ignore_ascii_case(name)
                 || (stray.has_colon && ["RNU", "URN", "RUM"].contains(&word)))
-                && (body.contains_str("%s") || body.contains_str("%t"))
+                && intent::reads_as_command(body)
                 && !intent::reads_as_prose(body)
         }
         "REQUIRES" | "UNSUPPORTED" | "XFAIL" => {
@@ -123,13 +123,12 @@ fn detached_suffix(text: &[u8], stray: &Stray) -> Option<(String, usize)> {
 
 /// For a directive's name with no colon at all: is the rest a pattern, and not a remark on the prefix?
 fn has_pattern(test: &Test, stray: &Stray) -> bool {
-    let (rest, kind) = (&test.text[stray.rest()], stray.prefix(test.text).1);
+    let (rest, (name, kind)) = (&test.text[stray.rest()], stray.prefix(test.text));
     let is_set_off = rest.first().is_none_or(|byte| lines::is_blank(*byte));
-    let looks_like_code = rest.find_byteset(b"%@$[{=").is_some();
+    // A prefix such as `AVX` is also the name of a thing, and opens remarks on that.
+    let is_no_subject = kind != CheckKind::Plain || name == b"CHECK";
+    let has_operands = || rest.find_byteset(b"%@$[{=,").is_some() || name.starts_with(b"CHECK");
     is_set_off
         && !intent::reads_as_prose(rest)
-        && (kind != CheckKind::Plain
-            || (looks_like_code && stray.prefix(test.text).0.starts_with(b"CHECK"))
-            || (intent::is_among_checks(test, stray)
-                && (looks_like_code || stray.prefix(test.text).0.starts_with(b"CHECK"))))
+        && (is_no_subject || (has_operands() && intent::is_among_checks(test, stray)))
 }

@@ -50,10 +50,18 @@ fn is_slip_of_prefix(name: &str, known: &str) -> bool {
     let (known_stem, known_rest) = known.split_once('-').unwrap_or((&known, ""));
     let is_sibling = || stem.contains(|c: char| c.is_ascii_digit()) || stem.starts_with("CHECK");
     name == known
+        || (known.len() > 3 && has_swapped_letters(&name, &known))
         || (known_stem == "CHECK"
             && rest == known_rest
             && is_one_slip(stem, "CHECK")
             && !is_sibling())
+}
+
+fn has_swapped_letters(word: &str, known: &str) -> bool {
+    let mut differing = word.bytes().zip(known.bytes()).filter(|(a, b)| a != b);
+    word.len() == known.len()
+        && is_one_slip(word, known)
+        && differing.nth(1).is_some_and(|(a, b)| a.is_ascii_alphabetic() && b.is_ascii_alphabetic())
 }
 
 /// One letter missing, added or wrong, or two that changed places.

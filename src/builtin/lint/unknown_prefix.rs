@@ -53,11 +53,9 @@ pub(super) fn dead_directives<'t>(test: &'t Test) -> BTreeMap<&'t [u8], Vec<&'t 
 fn is_prefix(test: &Test, name: &[u8], strays: &[&Stray]) -> bool {
     let pattern = |stray: &Stray| test.text[stray.rest()][1..].trim_ascii();
     let has_suffix = |stray: &&Stray| stray.prefix(test.text).1 != CheckKind::Plain;
-    // clang's `expected-error {{...}}` has braces too.
-    let has_wildcard = |stray: &&Stray| {
-        let pattern = pattern(stray);
-        (pattern.contains_str("{{") || pattern.contains_str("[["))
-            && !pattern.contains_str("expected-")
+    // Lines such as `XUN: llc %s` hold commands.
+    let is_code = |stray: &&Stray| {
+        intent::reads_as_code(pattern(stray)) && !intent::reads_as_command(pattern(stray))
     };
     let is_pattern_among_checks = |stray: &&Stray| {
         !pattern(stray).is_empty()
@@ -65,16 +63,10 @@ fn is_prefix(test: &Test, name: &[u8], strays: &[&Stray]) -> bool {
             && intent::is_among_checks(test, stray)
     };
     let is_in_capitals = !name.iter().any(u8::is_ascii_lowercase);
-    let has_kin = || test.prefixes().names().any(|known| family(known) == family(name));
     name.first().is_some_and(u8::is_ascii_alphabetic)
         && (name == b"CHECK"
             || name.starts_with(b"CHECK-")
             || strays.iter().any(has_suffix)
-            || (is_in_capitals && strays.iter().any(has_wildcard))
-            || (is_in_capitals && has_kin() && strays.iter().any(is_pattern_among_checks)))
-}
-
-/// `GFX` for `GFX90A`, and `SSE` for `SSE-X86`.
-fn family(name: &[u8]) -> &[u8] {
-    &name[..name.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()]
+            || (is_in_capitals && strays.iter().any(is_code))
+            || (is_in_capitals && strays.iter().any(is_pattern_among_checks)))
 }
