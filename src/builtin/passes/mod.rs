@@ -11,7 +11,7 @@ use crate::rule::{CommandEdit, Draft, Native};
 use crate::syntax::Test;
 use crate::syntax::lit::{Command, Flag, Word};
 use crate::syntax::pipeline::Pipeline;
-use legacy::Legacy;
+use legacy::{Legacy, Obstacle};
 
 const OPT: &[&str] = &["opt ", "opt\t", "opt.exe"];
 
@@ -53,12 +53,13 @@ fn convert<'t>(legacy: &Legacy<'t>, release: u32, draft: &mut Draft<'t>) {
             }
             draft.edit_command(edit);
         }
-        // Only one rule reports a command, and none does if a later release has a way to say it.
-        Err(obstacle) => {
-            if legacy.refused_from() == release
-                && legacy.convert(draft.test, *RELEASES.end()).is_err()
-            {
-                draft.leave(obstacle.word.span, obstacle.message, obstacle.advice);
+        // The rule of the first release that refuses the command speaks for all.
+        Err(_) if legacy.refused_from() < release => {}
+        Err(Obstacle { word, message, advice }) => {
+            if legacy.convert(draft.test, *RELEASES.end()).is_ok() {
+                draft.note(word.span, format!("{message} in LLVM {release}; a later one has it"));
+            } else {
+                draft.leave(word.span, message, advice);
             }
         }
     }
