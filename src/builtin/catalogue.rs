@@ -57,7 +57,7 @@ fn built_in() -> impl IntoIterator<Item = RuleSource> {
         "printer-spellings",
         "ptx-kernel" => ir::ptx_kernel::RULE,
         "ptx-spellings",
-        "removed-constants",
+        "removed-syntax",
         "renamed-flags",
         "shuffle-mask-poison",
         "splat-constants",

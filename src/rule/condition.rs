@@ -183,6 +183,17 @@ impl Condition {
         }
     }
 
+    /// False if it is false at every site in `test`.
+    pub fn may_hold_in(&self, test: &Test) -> bool {
+        match self {
+            Self::All(conditions) => conditions.iter().all(|one| one.may_hold_in(test)),
+            Self::Any(conditions) => conditions.iter().any(|one| one.may_hold_in(test)),
+            Self::Target(target) => test.targets().contains(target),
+            Self::Tool(name) => test.script().commands().any(|command| name.is_match(command.tool().as_bytes())),
+            _ => true,
+        }
+    }
+
     pub fn holds(&self, site: &Site, draft: &mut Draft) -> Answer {
         let test = draft.test;
         let name_of = |function: &Function| bare_name(&test.text[function.name]);

@@ -11,7 +11,7 @@ use super::file::Compiler;
 use super::schema::{self, Text};
 use super::template::Template;
 use crate::edit::{Choice, Severity};
-use crate::syntax::Needles;
+use crate::syntax::{Needles, Test};
 
 #[derive(Debug)]
 pub(super) struct Guards(Vec<Guard>);
@@ -65,6 +65,12 @@ impl Guards {
     pub fn needles(&self) -> impl Iterator<Item = Needles> {
         let required = self.0.iter().filter(|guard| guard.wanted && !guard.reason.is_given());
         required.map(|guard| guard.condition.needles())
+    }
+
+    /// False if every site in `test` would be passed over in silence.
+    pub fn may_hold_in(&self, test: &Test) -> bool {
+        let mut required = self.0.iter().filter(|guard| guard.wanted && !guard.reason.is_given());
+        required.all(|guard| guard.condition.may_hold_in(test))
     }
 
     pub fn hold(&self, site: &Site, draft: &mut Draft) -> Answer {

@@ -19,6 +19,8 @@ use crate::syntax::{MAX_NESTING, Needles, Passage, Scope};
 pub(super) struct Pass {
     rewrites: Vec<Rewrite>,
     pub needles: Needles,
+    /// Each regex searches for its own.
+    pattern_needles: Needles,
     pub needs_named_file: bool,
 }
 
@@ -33,7 +35,9 @@ impl Pass {
         }
         let pass = |rewrites: Vec<Rewrite>| {
             let needles = Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles));
-            Pass { rewrites, needles, needs_named_file: false }
+            let patterns = rewrites.iter().filter(|rewrite| matches!(rewrite.finder, Finder::Pattern(_)));
+            let pattern_needles = Needles::union(patterns.map(|rewrite| &rewrite.needles));
+            Pass { rewrites, needles, pattern_needles, needs_named_file: false }
         };
         groups.into_iter().map(pass).collect()
     }
@@ -50,8 +54,9 @@ impl Pass {
 
     pub fn run(&self, draft: &mut Draft) {
         let test = draft.test;
-        if let Some(scope) = self.patterns().map(|(rewrite, _)| rewrite.scope).reduce(Scope::or) {
-            test.read(scope, &self.needles, |passage| {
+        let scope = self.patterns().map(|(rewrite, _)| rewrite.scope).reduce(Scope::or);
+        if let Some(scope) = scope.filter(|scope| test.may_hold(*scope)) {
+            test.read(scope, &self.pattern_needles, |passage| {
                 let admitted = self
                     .patterns()
                     .filter(|(rewrite, _)| rewrite.scope.admits(passage.region, passage.languages));
@@ -59,7 +64,10 @@ impl Pass {
             });
         }
         for rewrite in &self.rewrites {
-            if let Finder::Regex(regex, groups) = &rewrite.finder {
+            if let Finder::Regex(regex, groups) = &rewrite.finder
+                && test.may_hold(rewrite.scope)
+                && rewrite.guards.may_hold_in(test)
+            {
                 super::regex_search::run(rewrite, regex, groups, draft);
             }
         }

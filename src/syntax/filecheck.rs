@@ -134,6 +134,13 @@ impl Prefixes {
         self.stems[index].1.add(checker, input);
     }
 
+    /// Of all the output that is checked.
+    pub fn languages(&self) -> Languages {
+        let stems = self.stems.iter().map(|(_, prefix)| prefix);
+        let all = self.named.values().chain(stems).chain(self.implicit.iter().map(|(_, prefix)| prefix));
+        all.fold(Languages::NONE, |languages, prefix| languages | prefix.languages)
+    }
+
     pub fn get(&self, name: &[u8]) -> Option<&Prefix> {
         let by_stem =
             || self.stems.iter().find(|(stem, _)| name.starts_with(stem)).map(|(_, prefix)| prefix);

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, Input, MatchKind};
+use aho_corasick::{AhoCorasick, Input, MatchKind, packed};
 use memchr::memmem::Finder;
 
 use crate::edit::Span;
@@ -18,6 +18,8 @@ pub struct Needles {
 enum Searcher {
     Anywhere,
     One(Box<Finder<'static>>),
+    /// With vector instructions, which the processor may lack.
+    Few(packed::Searcher),
     Many(AhoCorasick),
 }
 
@@ -65,6 +67,7 @@ impl Needles {
             Searcher::One(finder) => {
                 finder.find(&text[window]).map(|at| found(at, finder.needle().len()))
             }
+            Searcher::Few(searcher) => searcher.find_in(text, window.range().into()).map(|hit| Span::new(hit.start(), hit.end())),
             Searcher::Many(automaton) => automaton
                 .find(Input::new(text).range(window.range()))
                 .map(|hit| Span::new(hit.start(), hit.end())),
@@ -75,10 +78,11 @@ impl Needles {
         match self.literals.as_slice() {
             [] => Searcher::Anywhere,
             [one] => Searcher::One(Box::new(Finder::new(one).into_owned())),
-            many => AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostLongest)
-                .build(many)
-                .map_or(Searcher::Anywhere, Searcher::Many),
+            many => {
+                let mut few = packed::Config::new().match_kind(packed::MatchKind::LeftmostLongest).builder();
+                let automaton = || AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(many);
+                few.extend(many).build().map_or_else(|| automaton().map_or(Searcher::Anywhere, Searcher::Many), Searcher::Few)
+            }
         }
     }
 }

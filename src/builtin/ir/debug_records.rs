@@ -127,8 +127,17 @@ fn in_code(call: &Passage, name: usize, record: &[u8]) -> Result<Vec<Edit>, &'st
         arguments.iter().flat_map(|argument| call.remove(argument.start..argument.start + 1)),
     );
 
-    let location = call
-        .outermost(close + 1..call.len())
+    // As an intrinsic's argument, a node of one item stood for that item.
+    for node in arguments.iter().enumerate().filter(|(at, _)| !nodes.contains(at)).map(|(_, argument)| argument.start + 1..argument.end) {
+        match call.bytes(node.start) {
+            b"!" if call.is(node.start + 2, "null") => edits.extend(call.remove(node.start + 2..node.start + 3)),
+            b"!" if node.len() > 3 => edits.extend([node.start..node.start + 2, node.end - 1..node.end].into_iter().flat_map(|range| call.replace(range, b""))),
+            [b'!', b'0'..=b'9', ..] if !is_empty_node(call.text, call.bytes(node.start)) => return Err("a record's location can be no node but `!{}`"),
+            _ => {}
+        }
+    }
+
+    let location = call.outermost(close + 1..call.len())
         .find(|&index| call.is(index, "!dbg"))
         .ok_or("a record needs a `!dbg` location, and this call has none")?;
     let location =
@@ -141,6 +150,11 @@ fn in_code(call: &Passage, name: usize, record: &[u8]) -> Result<Vec<Edit>, &'st
         call.replace(close..end, [b", ", call.one_line(location).as_slice(), b")"].concat()),
     );
     Ok(edits)
+}
+
+fn is_empty_node(text: &[u8], name: &[u8]) -> bool {
+    let definition = text.rfind([name, b" = "].concat()).map(|at| &text[at + name.len() + 3..]);
+    definition.is_none_or(|node| node.starts_with(b"!{}") || node.starts_with(b"!{ }"))
 }
 
 /// Where `tail call void` starts before the name, or as much of it as is there.

@@ -5,12 +5,17 @@ use bstr::ByteSlice;
 use crate::edit::{Edit, Span};
 use crate::syntax::Passage;
 
+/// Later releases do not know these, and take them for ordinary functions with the name that the
+/// code gives. Earlier ones work the name out for themselves.
+const REMOVED: [&str; 2] = ["@llvm.amdgcn.global.atomic.csub.", "@llvm.riscv.masked.strided."];
+
 pub(super) fn rename(passage: &Passage, index: usize) -> Option<Edit> {
     let (token, span) = (passage.bytes(index), passage.span(index));
     let name = token.strip_prefix(b"@").unwrap_or(token);
     // Wildcards end what can be read of the name.
     let known = &token[..memchr::memchr2(b'{', b'[', token).unwrap_or(token.len())];
-    let new = name.starts_with(b"llvm.").then(|| without_pointees(known))?;
+    let is_removed = || !passage.is_check() && REMOVED.iter().any(|start| token.starts_with_str(start));
+    let new = (name.starts_with(b"llvm.") && !is_removed()).then(|| without_pointees(known))?;
     (new != known).then(|| Edit::replace(Span::new(span.start, span.start + known.len()), new))
 }
 
