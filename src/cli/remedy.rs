@@ -8,9 +8,11 @@ use std::sync::Arc;
 use super::options::{FileOptions, RuleOptions};
 use super::run::Run;
 use super::selection::Library;
+use crate::builtin::DEFAULT_LINTS;
 use crate::files::Input;
 use crate::report::text::{counted, shell_word};
 use crate::report::{FileRecords, State};
+use crate::rule::Rule;
 
 /// With more files than this, the command chooses them as the check did.
 const MAX_NAMED_FILES: usize = 30;
@@ -69,11 +71,24 @@ impl Remedy {
             return options.arguments();
         }
         let fired = run.engine.rules().iter().filter(|rule| self.rules.contains(&rule.id));
-        let names = fired.clone().map(|rule| match library.catalogue.source(&rule.id) {
-            Some(source) if source.origin == rule.origin => PathBuf::from(&*rule.id),
-            _ => PathBuf::from(&rule.origin),
+        let is_known = |rule: &Rule| {
+            library.catalogue.source(&rule.id).is_some_and(|source| source.origin == rule.origin)
+        };
+        // Named alone, an upgrade rule would also make the changes of later releases.
+        let to = run.site.config.keys.to.as_ref().map(|release| *release.get_ref());
+        let (upgrades, others): (Vec<&Rule>, Vec<&Rule>) = fired.clone().partition(|rule| {
+            rule.is_upgrade()
+                && rule.since <= to
+                && is_known(rule)
+                && !DEFAULT_LINTS.contains(&&*rule.id)
         });
-        let mut named = RuleOptions { rules: names.collect(), ..options.clone() };
+        let name =
+            |rule: &Rule| PathBuf::from(if is_known(rule) { &*rule.id } else { &rule.origin });
+        let mut named = RuleOptions {
+            to: to.filter(|_| !upgrades.is_empty()),
+            rules: others.into_iter().map(name).collect(),
+            ..options.clone()
+        };
         named.set.retain(|(name, _)| fired.clone().any(|rule| rule.params.contains_key(name)));
         named.arguments()
     }

@@ -95,7 +95,7 @@ impl Library {
         options: &RuleOptions,
         config: &Config,
     ) -> Result<Vec<Rule>> {
-        let (one_off, mut named) = (options.one_off(), Vec::new());
+        let (one_off, mut named, leading) = (options.one_off(), Vec::new(), rules.len());
         if options.selects_rules() {
             if let Some(release) = options.to {
                 rules.extend(self.catalogue.upgrade(release)?);
@@ -115,13 +115,17 @@ impl Library {
         }
 
         let params = params(options, config);
+        let mut lints = leading;
         for source in named {
             if let Some(twin) = rules.iter().find(|rule| *rule.id == source.id) {
                 let same = twin.origin == source.origin
                     || same_file::is_same_file(&twin.origin, &source.origin).unwrap_or(false);
                 ensure!(same, "{} and {} are two rules with one id", twin.origin, source.origin);
             }
-            rules.push(source.load(&params)?);
+            // Lints go first, so that a line which they bring to life is upgraded too.
+            let is_lint = DEFAULT_LINTS.contains(&source.id.as_str());
+            rules.insert(if is_lint { lints } else { rules.len() }, source.load(&params)?);
+            lints += usize::from(is_lint);
         }
         for (name, _) in &options.set {
             let is_taken = rules.iter().any(|rule| rule.params.contains_key(name));

@@ -25,8 +25,9 @@ pub fn run_example(rule: &RuleSource, example: &Example) -> Result<(), ExampleFa
     let engine = Engine::new(vec![rule.load(&example.set)?]);
     let path = Path::new(&example.path);
     let rewrite = |text: &str| {
-        let Outcome { text: new, findings, .. } = engine.rewrite(Source::standalone(path, text.as_bytes()))?;
-Ok::<_, Refusal>((
+        let Outcome { text: new, findings, .. } =
+            engine.rewrite(Source::standalone(path, text.as_bytes()))?;
+        Ok::<_, Refusal>((
             String::from_utf8_lossy(new.as_deref().unwrap_or(text.as_bytes())).into_owned(),
             findings,
         ))

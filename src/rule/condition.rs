@@ -189,7 +189,9 @@ impl Condition {
             Self::All(conditions) => conditions.iter().all(|one| one.may_hold_in(test)),
             Self::Any(conditions) => conditions.iter().any(|one| one.may_hold_in(test)),
             Self::Target(target) => test.targets().contains(target),
-            Self::Tool(name) => test.script().commands().any(|command| name.is_match(command.tool().as_bytes())),
+            Self::Tool(name) => {
+                test.script().commands().any(|command| name.is_match(command.tool().as_bytes()))
+            }
             _ => true,
         }
     }

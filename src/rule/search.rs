@@ -35,7 +35,8 @@ impl Pass {
         }
         let pass = |rewrites: Vec<Rewrite>| {
             let needles = Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles));
-            let patterns = rewrites.iter().filter(|rewrite| matches!(rewrite.finder, Finder::Pattern(_)));
+            let patterns =
+                rewrites.iter().filter(|rewrite| matches!(rewrite.finder, Finder::Pattern(_)));
             let pattern_needles = Needles::union(patterns.map(|rewrite| &rewrite.needles));
             Pass { rewrites, needles, pattern_needles, needs_named_file: false }
         };

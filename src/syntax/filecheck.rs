@@ -137,7 +137,8 @@ impl Prefixes {
     /// Of all the output that is checked.
     pub fn languages(&self) -> Languages {
         let stems = self.stems.iter().map(|(_, prefix)| prefix);
-        let all = self.named.values().chain(stems).chain(self.implicit.iter().map(|(_, prefix)| prefix));
+        let all =
+            self.named.values().chain(stems).chain(self.implicit.iter().map(|(_, prefix)| prefix));
         all.fold(Languages::NONE, |languages, prefix| languages | prefix.languages)
     }
 

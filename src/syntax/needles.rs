@@ -67,7 +67,9 @@ impl Needles {
             Searcher::One(finder) => {
                 finder.find(&text[window]).map(|at| found(at, finder.needle().len()))
             }
-            Searcher::Few(searcher) => searcher.find_in(text, window.range().into()).map(|hit| Span::new(hit.start(), hit.end())),
+            Searcher::Few(searcher) => searcher
+                .find_in(text, window.range().into())
+                .map(|hit| Span::new(hit.start(), hit.end())),
             Searcher::Many(automaton) => automaton
                 .find(Input::new(text).range(window.range()))
                 .map(|hit| Span::new(hit.start(), hit.end())),
@@ -79,9 +81,14 @@ impl Needles {
             [] => Searcher::Anywhere,
             [one] => Searcher::One(Box::new(Finder::new(one).into_owned())),
             many => {
-                let mut few = packed::Config::new().match_kind(packed::MatchKind::LeftmostLongest).builder();
-                let automaton = || AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(many);
-                few.extend(many).build().map_or_else(|| automaton().map_or(Searcher::Anywhere, Searcher::Many), Searcher::Few)
+                let mut few =
+                    packed::Config::new().match_kind(packed::MatchKind::LeftmostLongest).builder();
+                let automaton =
+                    || AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(many);
+                few.extend(many).build().map_or_else(
+                    || automaton().map_or(Searcher::Anywhere, Searcher::Many),
+                    Searcher::Few,
+                )
             }
         }
     }

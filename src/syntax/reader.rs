@@ -4,8 +4,8 @@ use super::filecheck::{Check, CheckKind, LineRole};
 use super::ir::statement;
 use super::lexer::Mode;
 use super::{
-    Dialect, Language, Languages, Locator, MAX_NESTING, Needles, Part, Passage, Place, Region, Test,
-    Tokens, lines,
+    Dialect, Language, Languages, Locator, MAX_NESTING, Needles, Part, Passage, Place, Region,
+    Test, Tokens, lines,
 };
 use crate::edit::Span;
 
@@ -62,11 +62,14 @@ impl<'t> Test<'t> {
     pub fn may_hold(&self, scope: Scope) -> bool {
         let in_source = |part: &Part| {
             let language = part.language.map_or(Languages::NONE, Languages::only);
-            [Region::Code, Region::Comment, Region::String].into_iter().any(|region| scope.admits(region, language))
+            [Region::Code, Region::Comment, Region::String]
+                .into_iter()
+                .any(|region| scope.admits(region, language))
         };
         scope.admits(Region::Run, Languages::ALL)
             || self.parts().iter().any(in_source)
-            || (scope.admits(Region::Check, Languages::ALL) && scope.admits(Region::Check, self.prefixes().languages()))
+            || (scope.admits(Region::Check, Languages::ALL)
+                && scope.admits(Region::Check, self.prefixes().languages()))
     }
 
     /// Visits each passage in `scope` that holds one of `needles`, in the order of the file.

@@ -175,7 +175,7 @@ fn standard_input_is_checked_in_the_place_of_its_file() {
 #[test]
 fn the_offered_command_fixes_all_that_is_fixable_whatever_the_names() {
     let own_rule = "summary = 'No undef'\n[[rewrite]]\nmatch = 'undef'\nwith = 'poison'\n";
-    let faulty = format!("{SOUND}{SLIP}{OLD}@p = global i8* null\n");
+    let faulty = format!("{SOUND}; CHECK-NXET: ret i8* null\n{OLD}@p = global i8* null\n");
     let config = "to = 22\nrules = ['my rules/own.toml']";
     let one_off = "--match 'global ${t:type} undef' --with 'global ${t} 0' --in code --lang ir";
     for (arguments, files) in [("", 1), ("", 40), (one_off, 1)] {

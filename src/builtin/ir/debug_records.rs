@@ -128,16 +128,30 @@ fn in_code(call: &Passage, name: usize, record: &[u8]) -> Result<Vec<Edit>, &'st
     );
 
     // As an intrinsic's argument, a node of one item stood for that item.
-    for node in arguments.iter().enumerate().filter(|(at, _)| !nodes.contains(at)).map(|(_, argument)| argument.start + 1..argument.end) {
+    for node in arguments
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| !nodes.contains(at))
+        .map(|(_, argument)| argument.start + 1..argument.end)
+    {
         match call.bytes(node.start) {
-            b"!" if call.is(node.start + 2, "null") => edits.extend(call.remove(node.start + 2..node.start + 3)),
-            b"!" if node.len() > 3 => edits.extend([node.start..node.start + 2, node.end - 1..node.end].into_iter().flat_map(|range| call.replace(range, b""))),
-            [b'!', b'0'..=b'9', ..] if !is_empty_node(call.text, call.bytes(node.start)) => return Err("a record's location can be no node but `!{}`"),
+            b"!" if call.is(node.start + 2, "null") => {
+                edits.extend(call.remove(node.start + 2..node.start + 3))
+            }
+            b"!" if node.len() > 3 => edits.extend(
+                [node.start..node.start + 2, node.end - 1..node.end]
+                    .into_iter()
+                    .flat_map(|range| call.replace(range, b"")),
+            ),
+            [b'!', b'0'..=b'9', ..] if !is_empty_node(call.text, call.bytes(node.start)) => {
+                return Err("a record's location can be no node but `!{}`");
+            }
             _ => {}
         }
     }
 
-    let location = call.outermost(close + 1..call.len())
+    let location = call
+        .outermost(close + 1..call.len())
         .find(|&index| call.is(index, "!dbg"))
         .ok_or("a record needs a `!dbg` location, and this call has none")?;
     let location =

@@ -14,7 +14,8 @@ pub(super) fn rename(passage: &Passage, index: usize) -> Option<Edit> {
     let name = token.strip_prefix(b"@").unwrap_or(token);
     // Wildcards end what can be read of the name.
     let known = &token[..memchr::memchr2(b'{', b'[', token).unwrap_or(token.len())];
-    let is_removed = || !passage.is_check() && REMOVED.iter().any(|start| token.starts_with_str(start));
+    let is_removed =
+        || !passage.is_check() && REMOVED.iter().any(|start| token.starts_with_str(start));
     let new = (name.starts_with(b"llvm.") && !is_removed()).then(|| without_pointees(known))?;
     (new != known).then(|| Edit::replace(Span::new(span.start, span.start + known.len()), new))
 }
