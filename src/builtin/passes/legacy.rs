@@ -47,7 +47,7 @@ impl<'t> Legacy<'t> {
         let bare = command.flags().filter(|flag| flag.attached.is_none());
         let passes: Vec<_> =
             bare.filter_map(|flag| Some((flag, PassFlag::named(flag.name)?))).collect();
-        (!passes.is_empty()).then(|| Self {
+        (command.tool() == "opt" && !passes.is_empty()).then(|| Self {
             command,
             passes,
             level: command.flags().find(|flag| LEVELS.contains(&flag.name)),

@@ -13,7 +13,7 @@ use crate::syntax::lit::{Command, Flag, Word};
 use crate::syntax::pipeline::Pipeline;
 use legacy::{Legacy, Obstacle};
 
-const OPT: &[&str] = &["opt ", "opt\t", "opt.exe"];
+const OPT: &[&str] = &["opt ", "opt\t", "opt.exe", "opt-pipeline"];
 
 pub const TO_15: Native = Native { needles: OPT, run: |draft| upgrade(draft, 15) };
 pub const TO_16: Native = Native { needles: OPT, run: |draft| upgrade(draft, 16) };
@@ -42,7 +42,7 @@ fn upgrade(draft: &mut Draft, release: u32) {
 fn runs_passes(test: &Test, command: &Command) -> bool {
     let expects_complaint =
         || test.checks().any(|check| test.text[check.pattern].contains_str("-passes"));
-    command.tool() == "opt" && !(command.must_fail() && expects_complaint())
+    matches!(command.tool(), "opt" | "llvm-lto2") && !(command.must_fail() && expects_complaint())
 }
 
 fn convert<'t>(legacy: &Legacy<'t>, release: u32, draft: &mut Draft<'t>) {
@@ -96,7 +96,11 @@ fn edit_pipeline<'t>(
     draft: &mut Draft<'t>,
     change: impl FnOnce(&mut Pipeline, Flag, &mut Draft<'t>) -> Vec<&'t Word>,
 ) {
-    let Some(flag) = command.flag("passes").or_else(|| command.flag("p")) else { return };
+    let Some(flag) =
+        ["passes", "p", "opt-pipeline"].into_iter().find_map(|name| command.flag(name))
+    else {
+        return;
+    };
     let Some((old, word)) = flag.value().and_then(Pipeline::parse).zip(flag.value_word()) else {
         return;
     };
