@@ -28,7 +28,8 @@ const FAULTY: &str = "\
 #[track_caller]
 pub fn findings(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
     let output = sandbox.llfix(&format!("check --format json {arguments}")).output().unwrap();
-    let report: Value = serde_json::from_slice(&output.stdout).expect(&text(&output.stderr));
+    let report: Value = serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("{}", text(&output.stderr)));
     let brief = |finding: &Value| {
         let (start, name) = (&finding["start"], |key: &str| finding[key].as_str().unwrap());
         format!("{}:{}:{} {}", name("path"), start["line"], start["column"], name("rule"))
