@@ -167,6 +167,8 @@ fn a_person_picks_the_variant_that_the_rule_could_not() {
       2 0
     Which one [1-2,n,d,D,q,?]? n
     t.ll:2:16: left: several replacements fit here [split]
+      candidate: poison
+      candidate: 0
     split  1 site in 1 file, 1 site left
     1 file searched: 1 file changed, 1 site left for a person
     ");
