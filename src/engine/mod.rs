@@ -7,6 +7,7 @@ mod issue;
 mod mend;
 mod old_input;
 mod prefilter;
+mod sieve;
 mod skip;
 mod stage;
 
@@ -21,7 +22,7 @@ pub use stage::Stage;
 use crate::edit::{Delta, Finding, Proposal, Severity, Span, splice};
 use crate::rule::Rule;
 pub use crate::syntax::Refusal;
-use crate::syntax::{FileKind, Locator, Region, Test, lit};
+use crate::syntax::{FileKind, Locator, Region, Test, Unchanged, lit};
 use old_input::OldInput;
 use prefilter::Prefilter;
 
@@ -106,11 +107,11 @@ impl Engine {
             return Ok(Outcome::default());
         }
         let (mut outcome, mut old_input) = (Outcome::default(), OldInput::new(source.has_sibling));
-        let mut pending = self.rules.iter().enumerate();
+        let (mut pending, mut unchanged) = (self.rules.iter().enumerate(), Unchanged::default());
         // The layers of a text serve every rule up to the one that changes it.
         loop {
             let text = outcome.text.as_deref().unwrap_or(source.text);
-            let test = Test::new(source.path, text, source.kind);
+            let test = Test::new(source.path, text, source.kind).knowing(unchanged);
             let mut stage = None;
             for (index, rule) in pending.by_ref().filter(|(index, _)| concerned[*index]) {
                 let mut proposal = rule.propose(&test, source.named);
@@ -147,6 +148,7 @@ impl Engine {
             }
             let Some(stage) = stage else { break };
             let edits = stage.edits();
+            unchanged = test.into_unchanged(&edits);
             let (new_text, step) =
                 (splice(text, Span::new(0, text.len()), edits.iter().copied()), Delta::of(edits));
             self.prefilter.search_again(&new_text, &step, &mut concerned);

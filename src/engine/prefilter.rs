@@ -1,22 +1,25 @@
-//! Searches a text for the literals of all rules in one pass. Most files end here.
+//! Searches a text for the literals of all rules at once. Most files end here.
 
-use std::collections::BTreeMap;
-
-use bstr::ByteSlice;
-
+use super::sieve::{self, Sieve};
 use crate::edit::{Delta, Span};
 use crate::rule::Rule;
 use crate::syntax::Needles;
 
 /// Shorter literals are frequent, and would slow the search for the others.
 const MIN_SHARED_LENGTH: usize = 4;
+/// So would a rule with more than this many that are too short for the sieve.
+const MOST_SHORT: usize = 16;
+/// Up to this many literals, vector instructions beat the sieve.
+const FEW: usize = 8;
 /// Edits closer than this are searched again as one stretch.
 const NEARBY: usize = 512;
 
 pub(super) struct Prefilter {
-    shared: Option<Needles>,
-    /// For each shared literal, the rules that it or a part of it concerns.
-    owners: BTreeMap<Vec<u8>, Vec<usize>>,
+    sieve: Option<Sieve>,
+    /// Those that are not in the sieve.
+    needles: Option<Needles>,
+    /// Each of those, with a rule that it concerns.
+    owners: Vec<(Vec<u8>, usize)>,
     longest: usize,
     /// True for the rules that search for themselves.
     unfiltered: Vec<bool>,
@@ -24,28 +27,28 @@ pub(super) struct Prefilter {
 
 impl Prefilter {
     pub fn new(rules: &[Rule]) -> Self {
-        let literals = |rule: &'_ Rule| rule.needles().literals().to_vec();
-        let searches_alone =
-            |rule: &Rule| literals(rule).iter().map(Vec::len).min() < Some(MIN_SHARED_LENGTH);
+        let searches_alone = |rule: &Rule| {
+            let lengths = || rule.needles().literals().iter().map(Vec::len);
+            lengths().min() < Some(MIN_SHARED_LENGTH)
+                || lengths().filter(|length| *length < sieve::MIN_LENGTH).count() > MOST_SHORT
+        };
         let unfiltered: Vec<bool> = rules.iter().map(searches_alone).collect();
         let filtered = rules.iter().enumerate().filter(|(index, _)| !unfiltered[*index]);
-        let all: Vec<(usize, Vec<u8>)> = filtered
+        let all: Vec<(Vec<u8>, usize)> = filtered
             .flat_map(|(index, rule)| {
-                literals(rule).into_iter().map(move |literal| (index, literal))
+                rule.needles().literals().iter().map(move |literal| (literal.clone(), index))
             })
             .collect();
-        let owners_of = |literal: &[u8]| {
-            all.iter()
-                .filter(|(_, start)| literal.starts_with_str(start))
-                .map(|(index, _)| *index)
-                .collect()
-        };
-        let owners: BTreeMap<_, _> =
-            all.iter().map(|(_, literal)| (literal.clone(), owners_of(literal))).collect();
+        let longest = all.iter().map(|(literal, _)| literal.len()).max().unwrap_or(0);
+        let is_many = all.len() > FEW;
+        let (long, owners): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|(literal, _)| is_many && literal.len() >= sieve::MIN_LENGTH);
         Self {
-            shared: (!owners.is_empty()).then(|| Needles::new(owners.keys())),
-            longest: owners.keys().map(Vec::len).max().unwrap_or(0),
+            sieve: (!long.is_empty()).then(|| Sieve::new(long)),
+            needles: (!owners.is_empty())
+                .then(|| Needles::new(owners.iter().map(|(literal, _)| literal))),
             owners,
+            longest,
             unfiltered,
         }
     }
@@ -53,7 +56,7 @@ impl Prefilter {
     /// For each rule, whether `text` may concern it.
     pub fn search(&self, text: &[u8]) -> Vec<bool> {
         let mut concerned = self.unfiltered.clone();
-        self.search_within(text, Span::new(0, text.len()), &mut concerned);
+        self.search_within(text, &mut concerned);
         concerned
     }
 
@@ -63,21 +66,24 @@ impl Prefilter {
             step.swaps().chunk_by(|earlier, later| later.new.start - earlier.new.end < NEARBY)
         {
             let written = nearby[0].new.through(nearby[nearby.len() - 1].new);
-            let window = Span::new(
-                written.start.saturating_sub(self.longest),
-                (written.end + self.longest).min(text.len()),
-            );
-            self.search_within(text, window, concerned);
+            let window = written.start.saturating_sub(self.longest)
+                ..(written.end + self.longest).min(text.len());
+            self.search_within(&text[window], concerned);
         }
     }
 
-    fn search_within(&self, text: &[u8], mut window: Span, concerned: &mut [bool]) {
-        let Some(shared) = &self.shared else { return };
+    fn search_within(&self, text: &[u8], concerned: &mut [bool]) {
+        if let Some(sieve) = &self.sieve {
+            sieve.mark(text, concerned);
+        }
+        let Some(needles) = &self.needles else { return };
+        let mut window = Span::new(0, text.len());
         while let Some(found) =
-            concerned.contains(&false).then(|| shared.find(text, window)).flatten()
+            concerned.contains(&false).then(|| needles.find(text, window)).flatten()
         {
-            for &rule in self.owners.get(&text[found]).into_iter().flatten() {
-                concerned[rule] = true;
+            for (literal, rule) in &self.owners {
+                concerned[*rule] = concerned[*rule]
+                    || (literal[0] == text[found.start] && text[found].starts_with(literal));
             }
             window.start = found.start + 1;
         }

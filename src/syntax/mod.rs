@@ -28,5 +28,5 @@ pub use place::{Locator, Place};
 pub use reader::Scope;
 pub use strays::Stray;
 pub use targets::Target;
-pub use test::{Refusal, Test};
+pub use test::{Refusal, Test, Unchanged};
 pub use token::{Kind, MAX_NESTING, Token, Tokens};

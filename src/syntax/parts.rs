@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use memchr::{memchr2, memmem, memrchr2};
+use memchr::{memchr2, memrchr2};
 
 use super::lexer::{Lexer, Mode};
 use super::{FileKind, Kind, Language, Test, lines};
@@ -78,9 +78,7 @@ pub(super) fn of(test: &Test) -> Vec<Part> {
 
 fn split_file_markers<'t>(test: &Test<'t>) -> Vec<(Span, &'t Path)> {
     let text = test.text;
-    if memmem::find(text, b"split-file").is_none()
-        || !test.script().commands().any(|c| c.tool() == "split-file")
-    {
+    if !test.runs("split-file") {
         return Vec::new();
     }
     let marker = |line: Span| {

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::filecheck::{self, Check, LineRole, Prefixes};
 use super::ir::Symbols;
-use super::lit::{Command, Script};
+use super::lit::{Command, Keyword, Script};
 use super::{
     FileKind, Languages, Locator, Needles, Part, Region, Scope, Stray, Target, lines, parts,
     strays, targets,
 };
-use crate::edit::Span;
+use crate::edit::{Edit, Span};
 
 /// Why a file is not rewritten at all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,6 +18,13 @@ use crate::edit::Span;
 pub struct Refusal {
     pub offset: Option<usize>,
     pub message: String,
+}
+
+/// The layers of a test that some edits leave as they are.
+#[derive(Default)]
+pub struct Unchanged {
+    script: OnceCell<Script>,
+    prefixes: OnceCell<Prefixes>,
 }
 
 pub struct Test<'t> {
@@ -49,6 +56,25 @@ impl<'t> Test<'t> {
         }
     }
 
+    /// What still holds once `edits`, which are in order, are made. RUN lines mostly stand above them all.
+    pub fn into_unchanged(self, edits: &[&Edit]) -> Unchanged {
+        let stays = |script: &Script| {
+            let end = script.directives.last().map_or(0, |last| last.last().line.end);
+            edits
+                .iter()
+                .all(|edit| edit.span.start > end && !Keyword::may_be_written_by(self.text, edit))
+        };
+        match self.script.get().is_some_and(stays) {
+            true => Unchanged { script: self.script, prefixes: self.prefixes },
+            false => Unchanged::default(),
+        }
+    }
+
+    /// For the text that the edits given to `into_unchanged` make.
+    pub fn knowing(self, Unchanged { script, prefixes }: Unchanged) -> Self {
+        Self { script, prefixes, ..self }
+    }
+
     pub fn script(&self) -> &Script {
         self.script.get_or_init(|| Script::parse(self.text))
     }
@@ -70,6 +96,13 @@ impl<'t> Test<'t> {
     /// In order, and never none.
     pub fn parts(&self) -> &[Part] {
         self.parts.get_or_init(|| parts::of(self))
+    }
+
+    /// Does a RUN line call `tool`? Most files answer without their script being read.
+    pub(super) fn runs(&self, tool: &str) -> bool {
+        let may_run = self.script.get().is_some()
+            || memchr::memmem::find(self.text, tool.as_bytes()).is_some();
+        may_run && self.script().commands().any(|command| command.tool() == tool)
     }
 
     pub fn part_at(&self, offset: usize) -> &Part {

@@ -31,7 +31,8 @@ fn run(draft: &mut Draft) {
         match pointer.filter(|pointer| !pointer.value.is_empty() && !passage.is(0, "declare")) {
             Some(_) if passage.find("invoke").is_some() => return draft.leave(site, "a lifetime marker cannot be invoked", "make it a call"),
             Some(pointer) => {
-                if !pointer.attributes.is_empty() && !(passage.is_check() && may_infer_attributes(test)) {
+                let keeps_attributes = || passage.is_check() && may_infer_attributes(test);
+if !pointer.attributes.is_empty() && !keeps_attributes() {
                     edits.extend(passage.remove(pointer.attributes.clone()));
                 }
                 let value = wildcard::as_uses(passage.bytes_of(pointer.value.clone()));

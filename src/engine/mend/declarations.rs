@@ -9,7 +9,7 @@ use crate::syntax::{Needles, Passage, Scope, Tokens, is_name_byte};
 
 struct Declaration<'t> {
     old_name: &'t [u8],
-    signature: Vec<u8>,
+    span: Span,
 }
 
 pub(super) fn merge(mender: &mut Mender) {
@@ -20,6 +20,13 @@ pub(super) fn merge(mender: &mut Mender) {
     }
     let edits = mender.ordered_edits();
     let after_edits = |span: Span| splice(text, span, within(&edits, span).iter().copied());
+    let signature = |span: Span| {
+        let new_text = after_edits(span);
+        let new = Tokens::of_ir(&new_text);
+        (0..new.len())
+            .find(|&index| new.bytes(index).starts_with(b"@"))
+            .map(|name| new.signature(name))
+    };
     // By new name, within one module or one CHECK prefix.
     let mut first: HashMap<(Vec<u8>, usize, &[u8]), Declaration> = HashMap::new();
     let (mut deletions, mut clashing) = (Vec::new(), HashSet::new());
@@ -37,21 +44,13 @@ pub(super) fn merge(mender: &mut Mender) {
         {
             return;
         }
-        let new_text = after_edits(span);
-        let new = Tokens::of_ir(&new_text);
-        let signature = (0..new.len())
-            .find(|&index| new.bytes(index).starts_with(b"@"))
-            .map(|name| new.signature(name));
-        let this = Declaration {
-            old_name: statement.bytes(name),
-            signature: signature.unwrap_or_default(),
-        };
+        let this = Declaration { old_name: statement.bytes(name), span };
         let prefix = statement.checks.first().map_or(&[][..], |check| &text[check.name]);
         let key = (after_edits(statement.span(name)), test.part_at(span.start).span.start, prefix);
         match first.get(&key) {
             None => drop(first.insert(key, this)),
             Some(earlier) if earlier.old_name == this.old_name => {}
-            Some(earlier) if statement.is_check() || earlier.signature == this.signature => {
+            Some(earlier) if statement.is_check() || signature(earlier.span) == signature(span) => {
                 deletions.extend(statement.remove_declaration())
             }
             Some(earlier) => drop(clashing.insert(if this.old_name == key.0 {

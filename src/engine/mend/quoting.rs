@@ -8,7 +8,7 @@ use crate::syntax::lit::quote_in_place;
 
 pub(super) fn requote(mender: &mut Mender) {
     let (test, text) = (mender.test, mender.test.text);
-    if !text.contains_str("implicit-check-not") {
+    if test.prefixes().implicit_checks().next().is_none() {
         return;
     }
     let edits = mender.ordered_edits();

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::edit::Span;
+use crate::edit::{Edit, Span};
 use crate::syntax::{Needles, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,14 @@ pub const KEYWORDS: [(&str, Keyword); 8] = [
 ];
 
 impl Keyword {
+    /// False if `edit` cannot complete a keyword: all have two capitals in a row.
+    pub(in crate::syntax) fn may_be_written_by(text: &[u8], edit: &Edit) -> bool {
+        let around = [text[..edit.span.start].last(), text.get(edit.span.end)];
+        let has_capitals =
+            edit.text.array_windows().any(|pair: &[u8; 2]| pair.iter().all(u8::is_ascii_uppercase));
+        has_capitals || around.into_iter().flatten().any(u8::is_ascii_uppercase)
+    }
+
     /// The keyword that `text` ends in.
     pub fn ending(text: &[u8]) -> Option<Self> {
         KEYWORDS

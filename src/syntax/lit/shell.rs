@@ -1,5 +1,7 @@
 //! Cuts a RUN line into words and operators, and remembers where in the file each word stands.
 
+use bstr::ByteVec;
+
 use crate::edit::Span;
 
 /// A RUN line after joining and substitution, with the file offset of every byte.
@@ -55,7 +57,7 @@ pub(super) enum Item {
 /// The items of `line`, and whether all its quotes are closed.
 pub(super) fn split(line: &Traced) -> (Vec<Item>, bool) {
     let bytes = line.bytes.as_slice();
-    let (mut items, mut at, mut is_closed) = (Vec::new(), 0, true);
+    let (mut items, mut at, mut is_closed) = (Vec::with_capacity(16), 0, true);
     while at < bytes.len() {
         let (length, item) = match &bytes[at..] {
             [blank, ..] if blank.is_ascii_whitespace() => (1, None),
@@ -85,13 +87,17 @@ pub(super) fn split(line: &Traced) -> (Vec<Item>, bool) {
 fn word(text: Vec<u8>, offsets: &[usize]) -> Word {
     let is_whole = offsets.windows(2).all(|pair| pair[0] + 1 == pair[1]);
     let length = if is_whole { offsets.len() } else { 1 };
-    let text = String::from_utf8_lossy(&text).into_owned();
+    let text = text.into_string_lossy();
     Word { text, span: Span::new(offsets[0], offsets[0] + length), is_whole }
 }
 
 /// The first word of `bytes`, its length with quotes, and whether they are closed.
 fn unquote(bytes: &[u8]) -> (Vec<u8>, usize, bool) {
-    let (mut text, mut at, mut quote) = (Vec::new(), 0, None);
+    let is_plain = |byte: &&u8| {
+        !matches!(byte, b'|' | b'&' | b';' | b'<' | b'>' | b'"' | b'\'' | b'\\' | ..=b' ')
+    };
+    let mut at = bytes.iter().take_while(is_plain).count();
+    let (mut text, mut quote) = (bytes[..at].to_vec(), None);
     while let Some(&byte) = bytes.get(at) {
         match (quote, byte, bytes.get(at + 1)) {
             (None, b'|' | b'&' | b';' | b'<' | b'>', _) => break,

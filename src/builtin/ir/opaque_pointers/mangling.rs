@@ -3,24 +3,35 @@
 use bstr::ByteSlice;
 
 use crate::edit::{Edit, Span};
-use crate::syntax::Passage;
+use crate::rule::Draft;
+use crate::syntax::{Locator, Region, Scope, is_name_byte};
 
 /// Later releases do not know these, and take them for ordinary functions with the name that the
 /// code gives. Earlier ones work the name out for themselves.
-const REMOVED: [&str; 2] = ["@llvm.amdgcn.global.atomic.csub.", "@llvm.riscv.masked.strided."];
+const REMOVED: [&str; 2] = ["llvm.amdgcn.global.atomic.csub.", "llvm.riscv.masked.strided."];
 
-pub(super) fn rename(passage: &Passage, index: usize) -> Option<Edit> {
-    let (token, span) = (passage.bytes(index), passage.span(index));
-    let name = token.strip_prefix(b"@").unwrap_or(token);
-    // Wildcards end what can be read of the name.
-    let known = &token[..memchr::memchr2(b'{', b'[', token).unwrap_or(token.len())];
-    let is_removed =
-        || !passage.is_check() && REMOVED.iter().any(|start| token.starts_with_str(start));
-    let new = (name.starts_with(b"llvm.") && !is_removed()).then(|| without_pointees(known))?;
-    (new != known).then(|| Edit::replace(Span::new(span.start, span.start + known.len()), new))
+/// Needs no tokens, which spares lexing every call of an intrinsic.
+pub(super) fn rename(scope: Scope, draft: &mut Draft) {
+    let (text, mut locator) = (draft.test.text, Locator::new(draft.test));
+    let starts_name = |at: &usize| {
+        text[..*at].last().is_none_or(|byte| !is_name_byte(*byte) && !b"%!".contains(byte))
+    };
+    for start in text.find_iter("llvm.").filter(starts_name) {
+        let name = &text
+            [start..start + text[start..].iter().take_while(|byte| is_name_byte(**byte)).count()];
+        if !name.array_windows().any(|pair| matches!(pair, [b'p', b'0'..=b'9'])) {
+            continue;
+        }
+        let (new, place) = (without_pointees(name), locator.place(start));
+        let is_removed = place.region == Region::Code
+            && REMOVED.iter().any(|removed| name.starts_with_str(removed));
+        if scope.admits(place.region, place.languages) && !is_removed {
+            draft.change(Edit::replace(Span::new(start, start + name.len()), new));
+        }
+    }
 }
 
-pub(super) fn without_pointees(name: &[u8]) -> Vec<u8> {
+fn without_pointees(name: &[u8]) -> Vec<u8> {
     let mut kept: Vec<&[u8]> = Vec::new();
     let mut in_struct_name = false;
     for segment in name.split_str(".") {

@@ -15,9 +15,10 @@ use negatives::Negative;
 
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
+use crate::syntax::lit::Flag;
 use crate::syntax::{Dialect, Kind, Languages, Passage, Region, Scope, Test, wildcard};
 
-pub static RULE: Native = Native { needles: &["*", ".p0i", ".p0f", ".p0v", ".p0p", ".p0s"], run };
+pub static RULE: Native = Native { needles: &[], run };
 
 fn run(draft: &mut Draft) {
     let test = draft.test;
@@ -36,18 +37,26 @@ fn run(draft: &mut Draft) {
         &[Region::Code, Region::Check, Region::Comment][..2 + usize::from(reads_comments)];
     let mut scope = Scope::new(Languages::IR | Languages::MIR, Dialect::Ir, regions);
     scope.output = Languages::IR;
-    draft.read(scope, |passage, draft| rewriter.rewrite(passage, draft));
+    test.read_hits(
+        scope,
+        |from| next_star(test.text, from),
+        |passage| rewriter.rewrite(passage, draft),
+    );
+    mangling::rename(scope, draft);
 
     let Rewriter { has_typed_code, quoted, negatives, dropped, .. } = rewriter;
     // In an analysis's output, a star beside a type can mean other things. Only typed code vouches for it.
-    if has_typed_code || !test.text.contains_str(" ptr ") {
+    if has_typed_code || quoted.is_empty() || !test.text.contains_str(" ptr ") {
         quoted.into_iter().for_each(|change| draft.change(change));
     }
     negatives::settle(negatives, draft);
     variables::define_elsewhere(&dropped, draft);
     outside_tokens::rewrite_greps(draft);
-    let mut flags = test.script().commands().filter_map(|command| command.flag("opaque-pointers"));
-    if let Some(flag) = flags.find(|flag| !flag.is_on()) {
+    let mut flags = test.script().commands().flat_map(|command| command.flags());
+    let asks_for_types = |flag: &Flag| {
+        flag.name == "no-opaque-pointers" || (flag.name == "opaque-pointers" && !flag.is_on())
+    };
+    if let Some(flag) = flags.find(asks_for_types).filter(|_| !draft.changes().is_empty()) {
         draft.discard_changes();
         draft.leave(
             flag.word.span,
@@ -55,6 +64,14 @@ fn run(draft: &mut Draft) {
             "drop the flag and run again, or delete the test",
         );
     }
+}
+
+/// Passes over the stars of `{{.*}}` and `[[X:%.*]]`, which most CHECK lines have.
+fn next_star(text: &[u8], from: usize) -> Option<usize> {
+    let ends_regex = |at: usize| {
+        text[..at].ends_with(b".") && matches!(text[at + 1..], [b'}', b'}', ..] | [b']', b']', ..])
+    };
+    memchr::memchr_iter(b'*', text.get(from..)?).map(|at| from + at).find(|&at| !ends_regex(at))
 }
 
 struct Rewriter<'t> {
@@ -148,9 +165,6 @@ impl<'t> Rewriter<'t> {
                     self.within(passage, fold.kept.clone(), draft);
                     self.edits.extend(fold.opening(passage).into_iter().rev());
                     index = fold.whole.start;
-                }
-                [b'@' | b'l', ..] => {
-                    mangling::rename(passage, index).into_iter().for_each(|edit| draft.change(edit))
                 }
                 _ => {}
             }
