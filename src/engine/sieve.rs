@@ -5,52 +5,56 @@
 
 const QUARTET: usize = 4;
 pub(super) const MIN_LENGTH: usize = 2 * QUARTET - 1;
-const HASH_BITS: u32 = 15;
+/// A bit for each hash still fits the fastest cache.
+const HASH_BITS: u32 = 17;
+const BUCKETS: usize = 1024;
 
 pub(super) struct Sieve {
     /// Each literal, with a number of the caller's.
     literals: Vec<(Vec<u8>, usize)>,
-    /// By the hash of a quartet, one more than its index in `candidates`; zero for none.
-    buckets: Box<[u16; 1 << HASH_BITS]>,
-    /// Literals that have the quartet, each with where.
-    candidates: Vec<Vec<(usize, usize)>>,
+    /// A bit for the hash of each quartet.
+    is_known: Box<[u8; 1 << HASH_BITS >> 3]>,
+    /// By a part of its hash, each quartet with a literal that has it and where.
+    quartets: Vec<Vec<(u32, usize, usize)>>,
 }
 
 impl Sieve {
     pub fn new(literals: Vec<(Vec<u8>, usize)>) -> Self {
-        let (mut buckets, mut candidates) = (Box::new([0; 1 << HASH_BITS]), Vec::new());
+        let (mut is_known, mut quartets) = (Box::new([0; _]), vec![Vec::new(); BUCKETS]);
         for (index, (literal, _)) in literals.iter().enumerate() {
             // Names share their starts, such as `@llvm.`, so their ends tell more.
-            let tail = literal.len() - MIN_LENGTH;
-            for (at, quartet) in literal.array_windows().enumerate().skip(tail) {
-                let bucket = &mut buckets[hash(*quartet)];
-                if *bucket == 0 {
-                    candidates.push(Vec::new());
-                    *bucket = candidates.len() as u16;
-                }
-                candidates[usize::from(*bucket) - 1].push((index, at));
+            for (at, bytes) in literal.array_windows().enumerate().skip(literal.len() - MIN_LENGTH)
+            {
+                let quartet = u32::from_le_bytes(*bytes);
+                is_known[hash(quartet) / 8] |= 1 << (hash(quartet) % 8);
+                quartets[hash(quartet) % BUCKETS].push((quartet, index, at));
             }
         }
-        Self { literals, buckets, candidates }
+        Self { literals, is_known, quartets }
     }
 
     /// Sets `found` at the number of each literal in `text`.
     pub fn mark(&self, text: &[u8], found: &mut [bool]) {
-        for (index, quartet) in text.as_chunks().0.iter().enumerate() {
-            let Some(bucket) = self.buckets[hash(*quartet)].checked_sub(1) else { continue };
-            for &(literal, at) in &self.candidates[usize::from(bucket)] {
-                let (literal, number) = &self.literals[literal];
-                let stands_here = || {
-                    (index * QUARTET)
-                        .checked_sub(at)
-                        .is_some_and(|start| text[start..].starts_with(literal))
-                };
-                found[*number] = found[*number] || stands_here();
+        for (index, bytes) in text.as_chunks().0.iter().enumerate() {
+            let quartet = u32::from_le_bytes(*bytes);
+            if self.is_known[hash(quartet) / 8] & 1 << (hash(quartet) % 8) != 0 {
+                self.verify(quartet, text, index * QUARTET, found);
             }
+        }
+    }
+
+    #[cold]
+    fn verify(&self, quartet: u32, text: &[u8], offset: usize, found: &mut [bool]) {
+        let bucket = &self.quartets[hash(quartet) % BUCKETS];
+        for &(_, literal, at) in bucket.iter().filter(|(known, ..)| *known == quartet) {
+            let (literal, number) = &self.literals[literal];
+            let stands_here =
+                || offset.checked_sub(at).is_some_and(|start| text[start..].starts_with(literal));
+            found[*number] = found[*number] || stands_here();
         }
     }
 }
 
-fn hash(quartet: [u8; QUARTET]) -> usize {
-    (u32::from_le_bytes(quartet).wrapping_mul(0x9E37_79B1) >> (u32::BITS - HASH_BITS)) as usize
+fn hash(quartet: u32) -> usize {
+    (quartet.wrapping_mul(0x9E37_79B1) >> (u32::BITS - HASH_BITS)) as usize
 }

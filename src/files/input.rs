@@ -81,7 +81,10 @@ fn fill(buffer: &mut Vec<u8>, path: &Path) -> io::Result<usize> {
         if length == buffer.len() {
             let size = file.metadata()?.len().max(length as u64);
             within_limit(size)?;
-            buffer.resize(size as usize + BUFFER_SIZE, 0);
+            // Fresh zeroes cost nothing until they are written, unlike those of `resize`.
+            let mut larger = vec![0; size as usize + size as usize / 2 + BUFFER_SIZE];
+            larger[..length].copy_from_slice(buffer);
+            *buffer = larger;
         }
         match file.read(&mut buffer[length..]) {
             Ok(count) if length + count == buffer.len() => length += count,

@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 use super::interrupt;
 
 /// Results are handed over in batches, since waking a thread costs more than searching a file.
-const BATCHES_PER_THREAD: usize = 12;
+const BATCHES_PER_THREAD: usize = 6;
 /// How far the work may run ahead of a slow file or a slow reader. This bounds the memory.
 const MOST_UNDER_WAY: usize = 1536;
 /// As on the main thread, so that deep nesting fares the same for any number of jobs.

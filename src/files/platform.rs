@@ -18,6 +18,13 @@ mod imp {
     /// Signals that would end the run over a write that has only failed.
     pub const FAILED_WRITE_SIGNALS: &[i32] = &[signal_hook::consts::SIGXFSZ];
 
+    /// If standard output is a pipe, lets it hold `bytes`, so that its reader is woken less often.
+    pub fn widen_pipe(bytes: usize) {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(io::stdout(), bytes);
+        let _ = bytes;
+    }
+
     /// A relative path as git spells it.
     pub fn git_spelling(path: &Path) -> Cow<'_, [u8]> {
         Cow::Borrowed(path.as_os_str().as_bytes())
@@ -67,6 +74,8 @@ mod imp {
     use std::process::{Child, Command};
 
     pub const FAILED_WRITE_SIGNALS: &[i32] = &[];
+
+    pub fn widen_pipe(_: usize) {}
 
     pub fn git_spelling(path: &Path) -> Cow<'_, [u8]> {
         Cow::Owned(path.to_string_lossy().replace('\\', "/").into_bytes())

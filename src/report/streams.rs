@@ -10,10 +10,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use super::diagnostic::Hint;
 use super::style::Palette;
 use super::text::one_line;
+use crate::files::platform;
 
 /// A run that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
-const PIPE_CAPACITY: usize = 64 << 10;
+const BUFFER_SIZE: usize = 256 << 10;
 
 /// Printing never fails here: a lost stream must not stop files from being written.
 pub struct Streams {
@@ -27,8 +28,9 @@ pub struct Streams {
 
 impl Default for Streams {
     fn default() -> Self {
+        platform::widen_pipe(4 * BUFFER_SIZE);
         Self {
-            stdout: BufWriter::with_capacity(PIPE_CAPACITY, io::stdout()),
+            stdout: BufWriter::with_capacity(BUFFER_SIZE, io::stdout()),
             lost: None,
             progress: None,
             palette: Palette::of(&io::stderr()),

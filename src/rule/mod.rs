@@ -80,6 +80,7 @@ pub struct Rule {
     arguments: Params,
     passes: Vec<search::Pass>,
     run_rewrites: Vec<run_rewrite::RunRewrite>,
+    flag_starts: Needles,
     needles: Needles,
 }
 
@@ -106,7 +107,7 @@ impl Rule {
         for pass in self.passes.iter().filter(|pass| is_named || !pass.needs_named_file) {
             pass.run(&mut draft);
         }
-        run_rewrite::run(&self.run_rewrites, &mut draft);
+        run_rewrite::run(&self.run_rewrites, &self.flag_starts, &mut draft);
         draft.finish()
     }
 
@@ -121,6 +122,7 @@ impl Rule {
         let native = self.native.map(|native| Needles::new(native.needles));
         let passes = self.passes.iter().map(|pass| &pass.needles);
         let flags = run_rewrite::needles(&self.run_rewrites);
+        self.flag_starts = run_rewrite::flag_starts(&self.run_rewrites);
         self.needles = Needles::union(native.iter().chain(passes).chain(&flags));
         self
     }

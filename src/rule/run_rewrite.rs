@@ -49,7 +49,14 @@ pub(super) fn needles(rewrites: &[RunRewrite]) -> Option<Needles> {
     (!rewrites.is_empty()).then(|| if are_few { all } else { Needles::new(["RUN:"]) })
 }
 
-pub(super) fn run<'t>(rewrites: &[RunRewrite], draft: &mut Draft<'t>) {
+pub(super) fn flag_starts(rewrites: &[RunRewrite]) -> Needles {
+    Needles::union(
+        rewrites.iter().filter(|rewrite| rewrite.flag.is_some()).map(|rewrite| &rewrite.needles),
+    )
+}
+
+/// `flags` holds the starts of all flags that the rewrites are for.
+pub(super) fn run<'t>(rewrites: &[RunRewrite], flags: &Needles, draft: &mut Draft<'t>) {
     if rewrites.is_empty() {
         return;
     }
@@ -58,7 +65,12 @@ pub(super) fn run<'t>(rewrites: &[RunRewrite], draft: &mut Draft<'t>) {
             rewrite.tool.as_ref().is_none_or(|tool| tool.is_match(command.tool().as_bytes()))
         };
         let mut edit = CommandEdit::default();
-        for flag in command.flags().map(Some).chain([None]) {
+        for flag in command
+            .flags()
+            .filter(|flag| flags.may_start(flag.name.as_bytes()))
+            .map(Some)
+            .chain([None])
+        {
             let mut fitting = rewrites.iter().filter(|rewrite| rewrite.fits(flag)).filter(for_tool);
             let mut is_taken = |rewrite: &RunRewrite| {
                 rewrite.settle(command, flag, &mut edit, draft) && flag.is_some()

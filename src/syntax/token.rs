@@ -198,6 +198,11 @@ impl<'t> Tokens<'t> {
         self.split(self.inside(open), ",")
     }
 
+    /// Makes room for a usual statement in one step.
+    pub(super) fn reserve(&mut self) {
+        self.list.reserve(64);
+    }
+
     pub(super) fn clear(&mut self) {
         self.list.clear();
         self.statement_starts.clear();
@@ -222,7 +227,7 @@ impl<'t> Tokens<'t> {
     pub(super) fn mark_statement(&mut self, index: usize) {
         if let Some(token) = self.list.get_mut(index) {
             token.starts_statement = true;
-            self.statement_starts.push(index);
+            self.statement_starts.extend((index > 0).then_some(index));
         }
     }
 

@@ -5,7 +5,7 @@
 
 use crate::edit::Span;
 use crate::syntax::lexer::{Lexer, Mode};
-use crate::syntax::{Kind, Language, Part, Tokens, lines};
+use crate::syntax::{Kind, Language, Part, Tokens, is_name_byte, lines};
 
 #[derive(PartialEq, Eq)]
 enum Line {
@@ -76,6 +76,12 @@ fn classify(text: &[u8], part: &Part, line_start: usize) -> Line {
     if text.get(first).is_none_or(|byte| b";\r\n".contains(byte)) || first >= part.span.end {
         return Line::Empty;
     } else if part.language != Some(Language::Ir) {
+        return Line::Starts;
+    }
+    // Most lines are `%name = ...`.
+    let name_end =
+        first + 1 + text[first + 1..].iter().take_while(|byte| is_name_byte(**byte)).count();
+    if text[first] == b'%' && text[name_end..].starts_with(b" = ") {
         return Line::Starts;
     }
     let mut lexer = Lexer::new(text, Span::new(first, part.span.end), Mode::Code(Language::Ir));

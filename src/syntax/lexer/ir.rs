@@ -114,6 +114,7 @@ impl Lexer<'_> {
         self.finish_word(start, Kind::Number)
     }
 
+    #[inline]
     fn ir_word(&mut self) -> Kind {
         let start = self.at;
         self.take_while(is_name_byte);
@@ -125,6 +126,7 @@ impl Lexer<'_> {
         self.finish_word(start, Kind::Word)
     }
 
+    #[inline]
     fn finish_word(&mut self, start: usize, kind: Kind) -> Kind {
         match self.peek(0) {
             b':' if kind == Kind::Word => self.take(1, Kind::Label),

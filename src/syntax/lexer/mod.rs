@@ -71,7 +71,7 @@ impl<'t> Lexer<'t> {
 impl Iterator for Lexer<'_> {
     type Item = (Kind, Span);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<(Kind, Span)> {
         while self.text.get(self.at)?.is_ascii_whitespace() {
             self.at += 1;
@@ -100,6 +100,7 @@ impl<'t> Tokens<'t> {
 
     /// Appends the tokens of `span` that a rule can match.
     pub(super) fn lex(&mut self, span: Span, mode: Mode) {
+        self.reserve();
         for (kind, span) in Lexer::new(self.text, span, mode) {
             let is_anchor = kind == Kind::Wild && wildcard::is_anchor(&self.text[span]);
             if kind != Kind::Comment && !is_anchor {

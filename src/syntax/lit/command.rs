@@ -16,6 +16,9 @@ pub struct Command {
     pub redirects: Vec<Redirect>,
     /// Its input is the output of the command before it.
     pub is_piped_into: bool,
+    tool_index: usize,
+    /// Where the program's name starts in its word.
+    tool_start: usize,
 }
 
 /// A word that starts with one dash or two.
@@ -78,13 +81,12 @@ impl<'c> Flag<'c> {
 impl Command {
     /// The word that names the program.
     pub fn tool_word(&self) -> Option<&Word> {
-        self.words.get(self.tool_index())
+        self.words.get(self.tool_index)
     }
 
     /// The program's name, without its folder. lit's aliases for `llc` and `lli` count as those.
     pub fn tool(&self) -> &str {
-        let path = self.tool_word().map_or("", |word| word.text.as_str());
-        match path.rsplit('/').next().unwrap_or(path) {
+        match self.tool_word().map_or("", |word| &word.text[self.tool_start..]) {
             "%llc_dwarf" => "llc",
             "%lli" => "lli",
             name => name.strip_suffix(".exe").unwrap_or(name),
@@ -92,20 +94,21 @@ impl Command {
     }
 
     pub fn arguments(&self) -> &[Word] {
-        self.words.get(self.tool_index() + 1..).unwrap_or_default()
+        self.words.get(self.tool_index + 1..).unwrap_or_default()
     }
 
     /// Does it run under `not`?
     pub fn must_fail(&self) -> bool {
-        self.words.iter().take(self.tool_index()).any(|word| word.text == "not")
+        self.words.iter().take(self.tool_index).any(|word| word.text == "not")
     }
 
     pub fn flags(&self) -> impl Iterator<Item = Flag<'_>> {
         let arguments = self.arguments();
         arguments.iter().enumerate().filter_map(|(index, word)| {
-            let body = word.text.strip_prefix("--").or_else(|| word.text.strip_prefix('-'))?;
-            let (name, attached) = match body.split_once('=') {
-                Some((name, value)) => (name, Some(value)),
+            let body = word.text.strip_prefix('-')?;
+            let body = body.strip_prefix('-').unwrap_or(body);
+            let (name, attached) = match body.bytes().position(|byte| byte == b'=') {
+                Some(equals) => (&body[..equals], Some(&body[equals + 1..])),
                 None => (body, None),
             };
             (!name.is_empty()).then(|| Flag {
@@ -156,8 +159,17 @@ impl Command {
         self.words.iter().chain(self.redirects.iter().map(|redirect| &redirect.target))
     }
 
-    fn tool_index(&self) -> usize {
-        let mut words = self.words.iter().map(|word| word.text.as_str());
+    pub(super) fn new(words: Vec<Word>, redirects: Vec<Redirect>, is_piped_into: bool) -> Self {
+        let tool_index = Self::count_wrappers(&words);
+        let tool_start = words
+            .get(tool_index)
+            .and_then(|tool| tool.text.rfind('/'))
+            .map_or(0, |slash| slash + 1);
+        Self { words, redirects, is_piped_into, tool_index, tool_start }
+    }
+
+    fn count_wrappers(words: &[Word]) -> usize {
+        let mut words = words.iter().map(|word| word.text.as_str());
         let mut index = 0;
         while let Some(word) = words.next() {
             index += match word {

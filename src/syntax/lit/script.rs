@@ -1,6 +1,7 @@
 //! The RUN lines of a test as commands, with `DEFINE` substitutions applied.
 
 use std::collections::HashMap;
+use std::mem::take;
 
 use bstr::ByteSlice;
 
@@ -38,9 +39,11 @@ impl Script {
             match directive.keyword {
                 Keyword::Define | Keyword::Redefine => substitutions.define(&join(text, directive)),
                 Keyword::Run => {
-                    let mut expanded = Traced::default();
-                    substitutions.expand(&join(text, directive), 0, &mut expanded);
-                    lines.push(RunLine::parse(index, &expanded));
+                    let mut line = join(text, directive);
+                    if !substitutions.values.is_empty() {
+                        substitutions.expand(&take(&mut line), 0, &mut line);
+                    }
+                    lines.push(RunLine::parse(index, &line));
                 }
                 _ => {}
             }
@@ -54,6 +57,7 @@ impl Script {
 
     /// The directive that `offset` lies in, and the index of its piece there.
     pub fn piece_at(&self, offset: usize) -> Option<(&Directive, usize)> {
+        self.directives.last().filter(|last| offset <= last.last().line.end)?;
         let started = self.directives.partition_point(|one| one.pieces[0].line.start <= offset);
         let directive = self.directives[..started].last()?;
         let piece = directive.pieces.partition_point(|piece| piece.line.start <= offset) - 1;
@@ -95,7 +99,7 @@ impl Substitutions {
 
     fn expand(&mut self, line: &Traced, depth: usize, into: &mut Traced) {
         let mut copied = 0;
-        if !self.values.is_empty() && depth < MAX_EXPANSION_DEPTH {
+        if depth < MAX_EXPANSION_DEPTH {
             for start in line.bytes.find_iter("%{") {
                 let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-:".contains(byte);
                 let end = start + 3 + line.bytes[start + 2..].iter().take_while(is_name).count();
@@ -116,7 +120,8 @@ impl Substitutions {
 impl RunLine {
     fn parse(directive: usize, line: &Traced) -> Self {
         let (items, is_closed) = shell::split(line);
-        let (mut commands, mut command) = (Vec::new(), Command::default());
+        let (mut commands, mut words, mut redirects, mut is_piped_into) =
+            (Vec::new(), Vec::new(), Vec::new(), false);
         let (mut redirect, mut in_condition, mut is_conditional) = (None, false, false);
         for item in items {
             match item {
@@ -127,18 +132,25 @@ impl RunLine {
                 _ if in_condition => {}
                 Item::Word(word) if matches!(word.text.as_str(), "%{" | "%}" | "%else") => {}
                 Item::Word(target) => match redirect.take() {
-                    Some(operator) => command.redirects.push(Redirect { operator, target }),
-                    None => command.words.push(target),
+                    Some(operator) => redirects.push(Redirect { operator, target }),
+                    None => {
+                        words.reserve(8);
+                        words.push(target)
+                    }
                 },
                 Item::Redirect(operator) => redirect = Some(operator),
                 Item::Pipe | Item::Separator => {
-                    let next = Command { is_piped_into: item == Item::Pipe, ..Command::default() };
-                    commands.push(std::mem::replace(&mut command, next));
+                    commands.push(Command::new(
+                        take(&mut words),
+                        take(&mut redirects),
+                        is_piped_into,
+                    ));
+                    is_piped_into = item == Item::Pipe;
                 }
             }
         }
-        if command != Command::default() {
-            commands.push(command);
+        if is_piped_into || !words.is_empty() || !redirects.is_empty() {
+            commands.push(Command::new(words, redirects, is_piped_into));
         }
         Self { directive, commands, has_unclosed_quote: !is_closed, is_conditional }
     }
