@@ -3,6 +3,8 @@
 use std::fmt;
 
 const MAX_DEPTH: usize = 64;
+/// In bytes.
+const MAX_UNROLLED: usize = 400;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pipeline(pub Vec<Pass>);
@@ -151,6 +153,24 @@ impl Pipeline {
             }
             None => !pass.is(name),
         });
+    }
+
+    /// Writes out what each `name<N>(...)` holds N times, unless that gets too long to read.
+    pub fn unroll(&mut self, name: &str) {
+        for mut pass in std::mem::take(&mut self.0) {
+            let times = pass.parameters().next().and_then(|times| times.parse::<usize>().ok());
+            let times = times.filter(|times| *times > 0 && pass.is(name));
+            if let Some(inner) = &mut pass.inner {
+                inner.unroll(name);
+                let length = inner.to_string().len();
+                if let Some(times) = times.filter(|n| n.saturating_mul(length + 1) <= MAX_UNROLLED)
+                {
+                    self.0.extend(std::iter::repeat_n(&inner.0, times).flatten().cloned());
+                    continue;
+                }
+            }
+            self.0.push(pass);
+        }
     }
 
     /// Moves the passes called `name` out of all adaptors below `level`, which it cuts in two.

@@ -2,10 +2,11 @@
 
 use bstr::ByteSlice;
 
+use super::layout;
 use crate::edit::{Change, Edit};
 use crate::rule::{Draft, Native};
 use crate::syntax::ir::Operand;
-use crate::syntax::{Kind, Passage, Scope, Test};
+use crate::syntax::{Kind, Passage, Scope};
 
 /// Each intrinsic, and which of its arguments is the pointer. The alignment follows it.
 const INTRINSICS: [(&str, usize); 4] = [
@@ -54,7 +55,7 @@ fn rewrite(passage: &Passage, name: usize, position: usize, draft: &mut Draft) {
             passage.bytes_of(alignment.value.clone()),
         ) {
             (_, b"0") => element_type(passage.bytes(name))
-                .and_then(|ty| abi_alignment(draft.test, ty))
+                .and_then(|ty| layout::abi_alignment(draft.test, ty))
                 .map(|n| n.to_string().into_bytes()),
             (Some(Kind::Number), number) => number
                 .to_str_lossy()
@@ -89,41 +90,4 @@ fn set_alignment(passage: &Passage, pointer: &Operand, bytes: &[u8]) -> Vec<Edit
 fn element_type(name: &[u8]) -> Option<&str> {
     let vector = name.to_str().ok()?.split('.').nth(3)?;
     Some(vector.trim_start_matches(|c: char| "nxv".contains(c) || c.is_ascii_digit()))
-}
-
-/// From the module's data layout. Without one, only where the target cannot matter or is known.
-fn abi_alignment<'t>(test: &'t Test<'t>, element: &str) -> Option<u64> {
-    let (key, natural) = match element {
-        "i1" | "i8" => return Some(1),
-        "i16" | "f16" | "bf16" => (element.trim_start_matches('b'), 16),
-        "i32" | "f32" => (element, 32),
-        "i64" | "f64" => (element, 64),
-        "p0" => ("p", 64),
-        _ => return None,
-    };
-    let by_default = if key == "i64" { 32 } else { natural };
-    let is_64_bit =
-        |triple: &&str| triple.split('-').next().is_some_and(|arch| arch.ends_with("64"));
-    let bits = match (
-        test.module_settings("datalayout").first(),
-        test.module_settings("triple").first(),
-    ) {
-        (Some(layout), _) => {
-            let entry = layout
-                .split('-')
-                .map(|entry| entry.split(':').collect::<Vec<_>>())
-                .find(|fields| [key, "p0"][..1 + usize::from(key == "p")].contains(&fields[0]));
-            entry.map_or(Some(by_default), |fields| {
-                fields.get(1 + usize::from(key == "p"))?.parse().ok()
-            })?
-        }
-        _ if natural < 64 => natural,
-        (None, Some(triple)) => is_64_bit(triple).then_some(natural)?,
-        (None, None) if test.targets().is_empty() => by_default,
-        // Tools that run without the RUN line's triple must agree.
-        (None, None) => {
-            (natural == by_default && test.triples().iter().all(is_64_bit)).then_some(natural)?
-        }
-    };
-    Some(bits / 8)
 }

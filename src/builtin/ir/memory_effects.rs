@@ -30,7 +30,7 @@ fn run(draft: &mut Draft) {
                 list.iter().copied().filter(|&index| is_memory_attribute(passage, index)).collect();
             let has_location = old.iter().any(|&index| passage.bytes(index).ends_with(b"memonly"));
             match (belongs_to_function(passage, first), spelling(passage, &old)) {
-                (Some(false), _) => index = first + 1,
+                (Some(false), _) if !has_location => index = first + 1,
                 (None, _) if !has_location => unclear.push(passage.span(first)),
                 (_, None) => draft.leave(
                     passage.span(first),

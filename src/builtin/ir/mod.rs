@@ -1,10 +1,14 @@
 //! Rules about IR that patterns cannot say. They share the readers in `syntax::ir`.
 
+pub(super) mod callbr;
 pub(super) mod captures;
+pub(super) mod coro_end;
 pub(super) mod debug_records;
 mod definitions;
 pub(super) mod element_types;
+pub(super) mod inrange;
 pub(super) mod intrinsic_declarations;
+mod layout;
 pub(super) mod lifetime_markers;
 pub(super) mod masked_alignment;
 pub(super) mod memory_effects;
@@ -12,6 +16,7 @@ pub(super) mod noop_casts;
 pub(super) mod opaque_pointers;
 pub(super) mod ptx_kernel;
 mod regexes;
+pub(super) mod trip_counts;
 
 use std::ops::Range;
 

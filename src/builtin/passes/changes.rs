@@ -18,6 +18,7 @@ struct Change {
 enum Verb {
     Rename(&'static str),
     Drop,
+    Unroll,
     Move(Level),
     Need(&'static str),
     Remove(String),
@@ -51,6 +52,7 @@ fn parse(row: &'static str) -> Option<Change> {
     let (pass, verb) = match words[1..] {
         ["rename", old, new] => (old, Verb::Rename(new)),
         ["drop", pass] => (pass, Verb::Drop),
+        ["unroll", pass] => (pass, Verb::Unroll),
         ["move", pass, level] => (pass, Verb::Move(Level::of_adaptor(level)?)),
         ["need", pass, analysis] => (pass, Verb::Need(analysis)),
         ["remove", pass, ref advice @ ..] => (pass, Verb::Remove(advice.join(" "))),
@@ -87,6 +89,7 @@ pub fn apply<'t>(
                 pipeline.for_each(name, &mut |pass| pass.text.replace_range(..name.len(), new));
             }
             Verb::Drop => pipeline.remove(name),
+            Verb::Unroll => pipeline.unroll(name),
             Verb::Move(level) => {
                 pipeline.hoist(name, level);
                 make_room(pipeline, name, level);

@@ -67,13 +67,14 @@ fn convert<'t>(legacy: &Legacy<'t>, release: u32, draft: &mut Draft<'t>) {
 
 fn follow_changes<'t>(command: &'t Command, release: u32, draft: &mut Draft<'t>) {
     edit_pipeline(command, draft, |pipeline, flag, draft| {
+        let absorbed = changes::apply(pipeline, command, changes::Origin::Test, release);
         for removal in changes::removals() {
             if removal.release == release && pipeline.has(removal.pass) {
                 let message = format!("the pass `{}` is gone by LLVM {release}", removal.pass);
                 draft.leave(flag.word.span, message, removal.advice);
             }
         }
-        changes::apply(pipeline, command, changes::Origin::Test, release)
+        absorbed
     });
 }
 

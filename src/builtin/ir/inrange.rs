@@ -1,0 +1,54 @@
+//! The `inrange` mark on an index of a constant `getelementptr` becomes a range of bytes.
+
+use std::ops::Range;
+
+use super::layout;
+use crate::edit::{Change, Edit};
+use crate::rule::{Draft, Native};
+use crate::syntax::{Passage, Scope, Test};
+
+pub static RULE: Native = Native { needles: &["inrange i"], run };
+
+fn run(draft: &mut Draft) {
+    draft.read(Scope::IR, |passage, draft| {
+        let is_mark = |&at: &usize| passage.is(at, "inrange") && !passage.is(at + 1, "(");
+        for mark in passage.all().filter(is_mark) {
+            let open = passage.parent(mark).filter(|&open| open > 0);
+            match open.and_then(|open| Some((open, reach(draft.test, passage, open, mark)?))) {
+                Some((open, Range { start, end })) => {
+                    let range = format!(" inrange({start}, {end})").into_bytes();
+                    let mut edits = passage.remove(mark..mark + 1);
+                    edits.insert(0, Edit::insert(passage.span(open - 1).end, range));
+                    draft.change(Change::new(passage.span(mark), edits));
+                }
+                None => draft.leave(
+                    passage.span(mark),
+                    "`inrange` marks no index since LLVM 19, and the bytes that it spans are not certain",
+                    "write `inrange(START, END)` before the operands, in bytes from the result",
+                ),
+            }
+        }
+    });
+}
+
+/// The bytes around the result, where the mark selects an array and one last index a slot of it.
+fn reach<'t>(test: &'t Test<'t>, gep: &Passage, open: usize, mark: usize) -> Option<Range<i64>> {
+    let number = |at: usize| str::from_utf8(gep.bytes(at)).ok()?.parse::<u32>().ok().map(i64::from);
+    let [table, _, _, marked, slot] = &gep.arguments(open)[..] else { return None };
+    if marked.start != mark {
+        return None;
+    }
+    let array = match gep.bytes(table.start) {
+        b"{" => gep.arguments(table.start).get(number(mark + 2)? as usize)?.start,
+        b"[" => table.start + 3,
+        _ => return None,
+    };
+    let element = gep.after_pair(array, "[").map(|end| array + 3..end - 1)?;
+    let size = match gep.bytes_of(element) {
+        b"ptr" => i64::from(layout::pointer_bits(test)? / 8),
+        b"i32" => 4,
+        _ => return None,
+    };
+    let (length, slot) = (number(array + 1).filter(|length| *length > 0)?, number(slot.start + 1)?);
+    Some(-slot * size..(length - slot) * size)
+}
