@@ -9,6 +9,11 @@ use crate::rule::{Params, Rule, RuleError, RuleSource};
 /// The LLVM releases that `--to` can aim at.
 pub const RELEASES: RangeInclusive<u32> = 15..=22;
 
+/// The lowest N for which `--to N` runs `rule`.
+pub fn first_upgrade(rule: &Rule) -> Option<u32> {
+    rule.since.filter(|_| rule.is_upgrade()).map(|since| since.max(*RELEASES.start()))
+}
+
 macro_rules! rules {
     ($($id:literal $(=> $native:path)?,)*) => {
         [$(RuleSource {

@@ -8,6 +8,6 @@ mod passes;
 mod temporary_folder;
 mod unused_prefixes;
 
-pub use catalogue::{Catalogue, RELEASES, UpgradeError};
+pub use catalogue::{Catalogue, RELEASES, UpgradeError, first_upgrade};
 pub use lint::DEFAULT_LINTS;
 pub use order::in_declared_order;

@@ -5,17 +5,17 @@ use std::fmt::Write;
 use super::patch::compare;
 use super::style::Palette;
 use super::text::one_line;
+use crate::builtin::first_upgrade;
 use crate::rule::{Example, Rule, Safety};
 
 /// The upgrade rules by release, then all others.
 pub fn rule_list(rules: &[Rule], palette: Palette) -> String {
-    let release = |rule: &Rule| rule.since.filter(|_| rule.is_upgrade());
     let mut rules: Vec<&Rule> = rules.iter().collect();
-    rules.sort_by_key(|rule| release(rule).unwrap_or(u32::MAX));
+    rules.sort_by_key(|rule| first_upgrade(rule).unwrap_or(u32::MAX));
     let width = rules.iter().map(|rule| rule.id.chars().count()).max().unwrap_or_default();
     let Palette { strong, hunk, .. } = palette;
-    let groups = rules.chunk_by(|a, b| release(a) == release(b)).map(|group| {
-        let title = release(group[0]).map_or("Run by name, with --rule".to_owned(), |to| {
+    let groups = rules.chunk_by(|a, b| first_upgrade(a) == first_upgrade(b)).map(|group| {
+        let title = first_upgrade(group[0]).map_or("Run by name, with --rule".to_owned(), |to| {
             format!("Part of --to {to} and later")
         });
         let rows = group.iter().map(|rule| {

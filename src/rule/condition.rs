@@ -276,12 +276,9 @@ impl Condition {
                         && is_argument(passage, passage.inside(open), site.start, *argument)
                 })
             }
-            Self::Opcode(name, argument) => {
-                passage.operation_around(site.start).is_some_and(|(opcode, operands)| {
-                    name.is_match(passage.bytes(opcode))
-                        && is_argument(passage, operands, site.start, *argument)
-                })
-            }
+            Self::Opcode(name, argument) => passage
+                .operands_around(site.start, |opcode| name.is_match(opcode))
+                .is_some_and(|operands| is_argument(passage, operands, site.start, *argument)),
             Self::PrecededBy(pattern) => {
                 pattern.is_pinned(passage, pattern.items.len(), site.start)
             }

@@ -155,9 +155,7 @@ impl<'t> Test<'t> {
 
     /// The commands whose output `check` is matched against.
     pub fn printers<'s>(&'s self, check: &Check<'s>) -> impl Iterator<Item = &'s Command> {
-        let printers = &check.prefix.printers;
-        let commands = self.script().commands().enumerate();
-        commands.filter(|(index, _)| printers.contains(index)).map(|(_, command)| command)
+        check.prefix.printers.iter().map(|&index| self.script().command(index))
     }
 
     pub fn region_at(&self, offset: usize) -> Region {

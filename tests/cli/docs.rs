@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use expect_test::expect_file;
-use llfix::builtin::Catalogue;
+use llfix::builtin::{Catalogue, first_upgrade};
 use llfix::rule::Rule;
 use walkdir::WalkDir;
 
@@ -66,13 +66,12 @@ fn the_rule_reference_is_current() {
     let catalogue = Catalogue::built_in();
     let mut rules: Vec<Rule> =
         catalogue.sources().map(|source| source.describe().unwrap()).collect();
-    let release = |rule: &Rule| rule.since.filter(|_| rule.is_upgrade());
-    rules.sort_by_key(|rule| release(rule).unwrap_or(u32::MAX));
+    rules.sort_by_key(|rule| first_upgrade(rule).unwrap_or(u32::MAX));
 
     let mut page = "# Built-in rules\n\nGenerated from [`rules/`](../rules). `llfix rules ID` also shows a rule's examples.\n\n".to_owned();
     page += "| Rule | In `--to` from | What it does |\n|---|---|---|\n";
     for rule in &rules {
-        let since = release(rule).map(|release| release.to_string()).unwrap_or_default();
+        let since = first_upgrade(rule).map(|release| release.to_string()).unwrap_or_default();
         writeln!(page, "| [`{0}`](#{0}) | {since} | {1} |", rule.id, rule.summary).unwrap();
     }
     for rule in &rules {

@@ -12,7 +12,7 @@ use signal_hook::consts::SIGINT;
 use crate::sandbox::{LLFIX, NEW, OLD, RENAME, Sandbox, expect, interrupt, text, wait_until};
 
 const FILES: usize = 900;
-const LINES: usize = 60;
+const LINES: usize = 150;
 
 /// A tree whose patch is far more than a pipe and llfix's own buffers hold.
 fn large_tree() -> Sandbox {

@@ -106,6 +106,29 @@ fn debug_checks_keep_the_part_of_the_call_that_they_show() {
 }
 
 #[test]
+fn a_node_of_one_item_is_unwrapped_for_a_record() {
+    with("--to 19").gives(
+        r"
+        -  call void @llvm.dbg.value(metadata !{null}, metadata !1, metadata !2), !dbg !3
+        -  call void @llvm.dbg.value(metadata !{i8 0}, metadata !1, metadata !2), !dbg !3
+        +  #dbg_value(!{}, !1, !2, !3)
+        +  #dbg_value(i8 0, !1, !2, !3)
+        ",
+    );
+}
+
+#[test]
+fn a_test_that_asks_for_typed_pointers_keeps_them() {
+    with("--to 15").in_file("t.c").reports(
+        "the test asks for typed pointers",
+        r"
+         // RUN: %clang_cc1 -no-opaque-pointers -emit-llvm %s -o - | FileCheck %s
+         // CHECK: ret i8* null
+        ",
+    );
+}
+
+#[test]
 fn only_a_shuffles_mask_is_a_mask() {
     with("--to 20").gives(
         r"

@@ -10,6 +10,21 @@ use crate::syntax::{Needles, Passage, Scope};
 
 pub static RULE: Native = Native { needles: &["@llvm."], run };
 
+/// Tests also declare made-up names that start with `llvm.`.
+fn is_intrinsic(name: &[u8]) -> bool {
+    static FAMILIES: LazyLock<HashSet<&[u8]>> = LazyLock::new(|| {
+        let lines = include_str!("../../../rules/data/intrinsic-families.txt").lines();
+        lines
+            .filter(|line| !line.starts_with('#'))
+            .flat_map(str::split_whitespace)
+            .map(str::as_bytes)
+            .collect()
+    });
+    let family =
+        name.strip_prefix(b"llvm.").and_then(|rest| rest.split(|byte| *byte == b'.').next());
+    family.is_some_and(|family| FAMILIES.contains(family))
+}
+
 fn run(draft: &mut Draft) {
     static GROUPS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["#"]));
     let test = draft.test;
@@ -20,7 +35,7 @@ fn run(draft: &mut Draft) {
             .filter(|_| statement.is(0, "declare") && !statement.is_negative());
         name.map(|name| bare_name(statement.bytes(name))).is_some_and(|name| {
             let is_input = test.symbols().named(name).next().is_some();
-            name.starts_with(b"llvm.") && is_input && !test.symbols().is_address_taken(test, name)
+            is_intrinsic(name) && is_input && !test.symbols().is_address_taken(test, name)
         })
     };
     draft.read(Scope::IR, |statement, draft| {

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
 use crate::syntax::filecheck::{CheckKind, Prefix};
-use crate::syntax::ir::{Function, bare_name};
+use crate::syntax::ir::Function;
 use crate::syntax::{
     Dialect, Kind, Language, Languages, Needles, Passage, Region, Scope, wildcard,
 };
@@ -67,8 +67,14 @@ fn run(draft: &mut Draft) {
             casts.follow(passage, &types);
         }
     });
+    let takes_block_addresses = test.text.contains_str("blockaddress");
     for casts in functions.into_values() {
-        match casts.obstacle {
+        let renumbers_blocks = takes_block_addresses && !casts.numbers.is_empty();
+        match casts
+            .obstacle
+            .or(renumbers_blocks
+                .then_some("a block address may depend on the numbers of these casts"))
+        {
             Some(why) => draft.leave(casts.first, why, "drop this function's casts by hand"),
             None => draft.change(Change::new(casts.first, casts.edits)),
         }
@@ -88,7 +94,7 @@ fn source_of(statement: &Passage) -> Option<Vec<u8>> {
 }
 
 fn number(name: &[u8]) -> Option<u64> {
-    bare_name(name).to_str().ok()?.parse().ok()
+    name.strip_prefix(b"%")?.to_str().ok()?.parse().ok()
 }
 
 impl Casts {
@@ -108,7 +114,7 @@ impl Casts {
         if chain.next().is_some() {
             self.obstacle = Some("these casts go round in a circle");
         }
-        match number(value).filter(|_| value.starts_with(b"%")) {
+        match number(value) {
             Some(old) => {
                 format!("%{}", old - self.numbers.partition_point(|gone| *gone < old) as u64)
                     .into_bytes()
@@ -120,10 +126,8 @@ impl Casts {
     fn follow(&mut self, passage: &Passage, types: &HashSet<&[u8]>) {
         if self.sources.is_empty() {
             return;
-        } else if passage.is(0, "uselistorder")
-            || (!self.numbers.is_empty() && passage.text.contains_str("blockaddress"))
-        {
-            self.obstacle = Some("a use-list order or a block address may depend on these casts");
+        } else if passage.is(0, "uselistorder") {
+            self.obstacle = Some("a use-list order may depend on these casts");
         } else if self.sources.contains_key(passage.bytes(0))
             && source_of(passage).is_some()
             && !passage.is_negative()

@@ -104,8 +104,14 @@ impl<'t> Tokens<'t> {
         Some((opcode, opcode + 1 + (opcode + 1..).take_while(is_flag).count()..self.len()))
     }
 
-    /// The opcode and the operands of the nearest constant expression or instruction around `index`.
-    pub fn operation_around(&self, index: usize) -> Option<(usize, Range<usize>)> {
+    /// The operands of the nearest constant expression or instruction around `index`, if its opcode is wanted.
+    pub fn operands_around(
+        &self,
+        index: usize,
+        is_wanted: impl Fn(&[u8]) -> bool,
+    ) -> Option<Range<usize>> {
+        /// More tokens than an analysis prints before an instruction that it quotes.
+        const PREAMBLE: usize = 32;
         /// More flags than any opcode has.
         const FLAGS: usize = 6;
         let of_constant = |open: usize| {
@@ -113,18 +119,21 @@ impl<'t> Tokens<'t> {
                 .rfind(|&at| self.constant_expression_operands(at) == Some(open))?;
             Some((opcode, self.inside(open)))
         };
-        if let Some(found) =
+        if let Some((opcode, operands)) =
             self.ancestors(index).filter(|&open| self.is(open, "(")).find_map(of_constant)
         {
-            return Some(found);
+            return is_wanted(self.bytes(opcode)).then_some(operands);
         }
         let statement = self.statement_at(index);
-        let opcode =
-            self.outermost(statement.start..index).find(|&at| is_opcode(self.bytes(at)))?;
+        let opcode = self
+            .outermost(statement.start..index)
+            .take(PREAMBLE)
+            .find(|&at| is_opcode(self.bytes(at)));
+        let opcode = opcode.filter(|&at| is_wanted(self.bytes(at)))?;
         let attachment = self
             .outermost(opcode..statement.end)
             .find(|&at| self.is(at, ",") && self.kind(at + 1) == Some(Kind::Metadata));
-        Some((opcode, opcode + 1..attachment.unwrap_or(statement.end)))
+        Some(opcode + 1..attachment.unwrap_or(statement.end))
     }
 
     /// The result and parameter types of the function whose name is at `name`, without blanks.

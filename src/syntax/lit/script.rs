@@ -18,6 +18,8 @@ const MAX_EXPANSION_DEPTH: usize = 16;
 pub struct Script {
     pub directives: Vec<Directive>,
     pub lines: Vec<RunLine>,
+    /// For each of all commands, its line and its place there.
+    places: Vec<(usize, usize)>,
 }
 
 #[derive(Debug)]
@@ -48,11 +50,20 @@ impl Script {
                 _ => {}
             }
         }
-        Self { directives, lines }
+        let places_in = |(index, line): (usize, &RunLine)| {
+            (0..line.commands.len()).map(move |place| (index, place))
+        };
+        Self { places: lines.iter().enumerate().flat_map(places_in).collect(), directives, lines }
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
         self.lines.iter().flat_map(|line| &line.commands)
+    }
+
+    /// By its index among all commands.
+    pub fn command(&self, index: usize) -> &Command {
+        let (line, place) = self.places[index];
+        &self.lines[line].commands[place]
     }
 
     /// The directive that `offset` lies in, and the index of its piece there.

@@ -3,18 +3,22 @@
 mod constants;
 mod mangling;
 mod negatives;
+mod output;
 mod outside_tokens;
 mod variables;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
 use negatives::Negative;
+use output::Output;
 
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
+use crate::syntax::filecheck::Check;
 use crate::syntax::lit::Flag;
 use crate::syntax::{Dialect, Kind, Languages, Passage, Region, Scope, Test, wildcard};
 
@@ -28,6 +32,7 @@ fn run(draft: &mut Draft) {
         has_typed_code: false,
         quoted: Vec::new(),
         negatives: Vec::new(),
+        outputs: BTreeMap::new(),
         dropped: Vec::new(),
     };
     // Tests that pipe themselves through `sed` keep variants of their code in comments.
@@ -82,6 +87,8 @@ struct Rewriter<'t> {
     /// Changes of CHECK lines for output that only quotes IR.
     quoted: Vec<Change>,
     negatives: Vec<Negative>,
+    /// By prefix.
+    outputs: BTreeMap<&'t [u8], Output>,
     /// Stretches of CHECK patterns that go, and that define FileCheck variables.
     dropped: Vec<Span>,
 }
@@ -98,7 +105,8 @@ impl<'t> Rewriter<'t> {
                 help,
             );
         }
-        self.within(passage, self.part_with_types(passage), draft);
+        let output = passage.checks.first().map_or(Output::Module, |check| self.output_for(check));
+        self.within(passage, output.part_with_types(passage), draft);
         if passage.is_check() {
             let taken: Vec<Span> = self.edits.iter().map(|edit| edit.span).collect();
             self.dropped.extend(
@@ -117,35 +125,20 @@ impl<'t> Rewriter<'t> {
             self.edits[self.edits.len() - 1].span.through(self.edits[0].span),
             self.edits.drain(..).rev(),
         );
-        let prints_module = |check| {
-            self.test
-                .printers(check)
-                .all(|printer| printer.tool() != "opt" || printer.has_flag(&["S"]))
-        };
         if passage.is_negative() {
             self.negatives.push(Negative::new(passage, change));
-        } else if passage.checks.first().is_none_or(prints_module) {
+        } else if output == Output::Module {
             draft.change(change);
         } else {
             self.quoted.push(change);
         }
     }
 
-    /// Alias analysis prints `T*` for the type of an access, whatever the pointers are.
-    fn part_with_types(&self, passage: &Passage<'t>) -> Range<usize> {
-        let evaluates_aliases = |check| {
-            self.test
-                .printers(check)
-                .flat_map(|printer| printer.arguments())
-                .any(|word| word.text.contains("aa-eval"))
-        };
-        if !passage.checks.first().is_some_and(evaluates_aliases) {
-            return passage.all();
-        }
-        let starts_instruction = |&index: &usize| {
-            passage.is_any(index, &["=", "store", "call", "invoke", "define", "declare"])
-        };
-        passage.all().find(starts_instruction).unwrap_or(passage.len())..passage.len()
+    fn output_for(&mut self, check: &Check<'t>) -> Output {
+        *self
+            .outputs
+            .entry(&self.test.text[check.name])
+            .or_insert_with(|| Output::of(self.test, check))
     }
 
     /// Goes backwards, so that the outermost star of a type is met first.
