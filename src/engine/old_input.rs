@@ -44,6 +44,9 @@ impl<'s> OldInput<'s> {
         };
         let kept: &[Region] = match subject {
             Subject::ParseError => &[Region::Code, Region::String, Region::Check],
+            Subject::OldInput if rule.prints_old_form => {
+                &[Region::Code, Region::String, Region::Check]
+            }
             Subject::OldInput => &[Region::Code, Region::String],
             Subject::RoundTrip
                 if !rule.new_form.is_empty() && test.checks().any(shows_new_form) =>

@@ -106,6 +106,7 @@ impl RuleSource {
                 .collect(),
             examples: take(&mut file.examples),
             new_form: take(&mut file.new_form),
+            old_form_printed_until: file.old_form_printed_until,
             ..Rule::default()
         }
     }

@@ -74,6 +74,9 @@ pub struct Rule {
     pub examples: Vec<Example>,
     /// Text that only the new syntax has. It tells a test of LLVM's own upgrader.
     pub new_form: Vec<String>,
+    /// The release that is aimed at prints old input in the old form.
+    pub prints_old_form: bool,
+    old_form_printed_until: Option<u32>,
     targets: Vec<Target>,
     native: Option<&'static Native>,
     /// The value of each parameter.
@@ -114,6 +117,7 @@ impl Rule {
     /// Without the rewrites that need a release after `release`.
     pub fn up_to(mut self, release: u32) -> Self {
         self.passes = self.passes.into_iter().flat_map(|pass| pass.up_to(release)).collect();
+        self.prints_old_form = Some(release) <= self.old_form_printed_until;
         self.run_rewrites.retain(|rewrite| rewrite.since <= Some(release));
         self.with_needles()
     }

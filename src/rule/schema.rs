@@ -37,6 +37,7 @@ pub(super) struct RuleFile {
     pub unless_lit_config_has: Option<String>,
     #[serde(default)]
     pub new_form: Vec<String>,
+    pub old_form_printed_until: Option<u32>,
     #[serde(default)]
     pub params: BTreeMap<String, Spanned<Parameter>>,
     #[serde(default)]

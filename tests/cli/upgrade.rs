@@ -161,6 +161,12 @@ fn a_marker_follows_its_alloca_across_address_spaces_or_goes() {
 
 #[test]
 fn tests_of_old_syntax_keep_their_input_and_are_counted() {
+    with("--to 15").gives(
+        r"
+         ; RUN: llvm-dis < %s.bc | FileCheck %s
+         ; CHECK: global i8* null
+        ",
+    );
     let kept = "3 tests of old or invalid syntax kept";
     with("--to 22").reports(
         kept,
