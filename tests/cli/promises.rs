@@ -169,3 +169,15 @@ fn crlf_and_a_byte_order_mark_change_no_result() {
         assert_eq!(String::from_utf8_lossy(&actual), expected);
     }
 }
+
+#[test]
+fn a_directive_in_the_middle_of_code_cannot_make_edits_overlap() {
+    let text = b"; RUN: opt -S %s | FileCheck %s\n\
+        ; CHECK: define\n\
+        ; CHECK: declare void @llvm.trap(\n\
+        \n\
+        declare void @llvm.trap() ( CHECK-SAME: x\n";
+    let outcome = rewrite(&ALL_RULES, "t.ll", text);
+    assert!(outcome.findings.iter().any(|finding| finding.message.contains("overlaps")));
+    assert_consistent(text, &outcome);
+}

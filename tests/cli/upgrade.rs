@@ -63,6 +63,9 @@ fn stars_in_the_output_of_analyses_are_no_pointers() {
          ; RUN: opt -passes='print<scalar-evolution>' %s 2>&1 | FileCheck %s --check-prefix=SCEV
          ; CHECK: NoAlias: i8* %p, i8* %q
          ; SCEV: --> (%n * %m)
+         ; SCEV: *** IR Dump of {{.*}} ***
+         ; SCEV-NOT: [* x i8]
+         ; SCEV-NOT: *** IR Dump of {{.*}}***
         -@g = global i8* null
         +@g = global ptr null
         ",

@@ -110,6 +110,8 @@ impl Mender<'_, '_> {
             changes[owner].edits.push(edit);
         }
         changes.retain(|change| !change.edits.is_empty());
+        // An edit can reach into one of these from outside, where code and a directive share a line.
+        drop_overlaps(self);
     }
 }
 

@@ -164,12 +164,18 @@ impl<'t> Rewriter<'t> {
         }
     }
 
-    /// Rewrites the pointer type that ends in `star`, and returns where it starts.
+    /// Rewrites the pointer type that ends in `star`, and returns where to go on backwards.
     fn pointer(&mut self, passage: &Passage, star: usize, draft: &mut Draft) -> Option<usize> {
         let is_ir_code = passage.region == Region::Code && passage.languages == Languages::IR;
-        // The printer sets no blank before a star, so one that has a blank is a product.
-        if !is_ir_code && !passage.gap_before(star).is_empty() {
-            return None;
+        // The printer sets no blank before a star, so one that has a blank is a product, or part of a banner.
+        let stars = (0..=star).rev().take_while(|&index| passage.is(index, "*"));
+        let first_star = stars.clone().last().unwrap_or(star);
+        let is_banner =
+            star - first_star >= 2 && passage.kind(first_star.wrapping_sub(1)) == Some(Kind::Wild);
+        if !is_ir_code
+            && (is_banner || stars.into_iter().any(|star| !passage.gap_before(star).is_empty()))
+        {
+            return Some(first_star);
         }
         let Some(start) = self.type_start(passage, star) else {
             let is_cut_off = passage.is_check()
@@ -197,8 +203,7 @@ impl<'t> Rewriter<'t> {
         let ty = start..star + 1;
         let pointee = passage.pointee(&ty)?;
         // A regex at the start may stand for more than the pointee, so it stays.
-        let first = passage.bytes(start);
-        let is_loose = first.starts_with(b"{{") && wildcard::spans_tokens(first);
+        let is_loose = passage.is_any(start, &["{{.*}}", "{{.+}}"]);
         let mut text = Cow::Borrowed(if is_loose { b"{{.*}}ptr".as_slice() } else { b"ptr" });
         if pointee.end < star && passage.address_space(&ty) != b"0" {
             self.edits.push(Edit::replace(
@@ -249,7 +254,9 @@ impl<'t> Rewriter<'t> {
             && !passage.is(start + 1, "(")
             && passage.kind(start + 1) != Some(Kind::Wild);
         (!is_invalid
-            && (passage.after_type(start).is_some_and(|end| end > star) || is_placeholder()))
+            && ((passage.step(start) <= star
+                && passage.after_type(start).is_some_and(|end| end > star))
+                || is_placeholder()))
         .then_some(start)
     }
 }

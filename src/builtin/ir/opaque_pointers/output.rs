@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::syntax::filecheck::Check;
+use crate::syntax::lit::Command;
 use crate::syntax::{Passage, Test};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,10 +20,7 @@ impl Output {
         let mut words = test.printers(check).flat_map(|printer| printer.arguments());
         if words.any(|word| word.text.contains("aa-eval")) {
             Self::AliasEvaluation
-        } else if test
-            .printers(check)
-            .all(|printer| printer.tool() != "opt" || printer.has_flag(&["S"]))
-        {
+        } else if test.printers(check).all(prints_only_module) {
             Self::Module
         } else {
             Self::Analysis
@@ -41,4 +39,8 @@ impl Output {
             Self::Module | Self::Analysis => passage.all(),
         }
     }
+}
+
+fn prints_only_module(printer: &Command) -> bool {
+    !printer.merges_errors() && (printer.tool() != "opt" || printer.has_flag(&["S"]))
 }
