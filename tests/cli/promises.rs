@@ -181,3 +181,13 @@ fn a_directive_in_the_middle_of_code_cannot_make_edits_overlap() {
     assert!(outcome.findings.iter().any(|finding| finding.message.contains("overlaps")));
     assert_consistent(text, &outcome);
 }
+
+#[test]
+fn code_that_runs_into_a_directive_does_not_upset_a_negative_check() {
+    let text = b"; RUN: opt -S %s | FileCheck %s\n\
+        ; CHECK-NOT: phi i8*\n\
+        define void @f(i8*\n\
+        # CHECK: i32* %p) {\n\
+        }\n";
+    assert_consistent(text, &rewrite(&ALL_RULES, "t.ll", text));
+}

@@ -43,6 +43,8 @@ pub(super) fn settle(negatives: Vec<Negative>, draft: &mut Draft) {
     let mut edits: Vec<Edit> =
         draft.changes().iter().flat_map(|change| change.edits.iter().cloned()).collect();
     edits.sort_by_key(|edit| edit.span);
+    // Code that runs into a directive is read twice, and the engine settles that later.
+    edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
     for negative in negatives {
         if negative.is_pointer_cast
             || (!negative.is_anchored && forbids_more(&negative, &edits, draft))
