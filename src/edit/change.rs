@@ -1,6 +1,6 @@
 //! Edits, and the groups in which they apply.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 
 use smallvec::{SmallVec, smallvec};
 
@@ -64,4 +64,11 @@ pub fn splice<'e>(text: &[u8], window: Span, edits: impl IntoIterator<Item = &'e
     }
     result.extend_from_slice(&text[copied..window.end]);
     result
+}
+
+/// Those of `edits`, which are in order, that lie within `span`.
+pub fn within<E: Borrow<Edit>>(edits: &[E], span: Span) -> &[E] {
+    let span_of = |edit: &E| edit.borrow().span;
+    let rest = &edits[edits.partition_point(|edit| span_of(edit).start < span.start)..];
+    &rest[..rest.iter().take_while(|edit| span_of(edit).end <= span.end).count()]
 }

@@ -9,7 +9,7 @@ use super::error::Fault;
 use super::pattern::{Match, Node, Pattern, Piece, pieces, slot_of};
 use super::table::{Table, Tables};
 use super::writer::Writer;
-use crate::edit::{Edit, Span, splice};
+use crate::edit::{Edit, Span, splice, within};
 use crate::syntax::{Dialect, Passage, lex_pattern, wildcard};
 
 #[derive(Debug)]
@@ -157,10 +157,6 @@ impl Template {
         found: &Match,
         inner: &[Edit],
     ) -> Result<Vec<Edit>, Stuck> {
-        let within = |span: Span| {
-            let first = inner.partition_point(|edit| edit.span.start < span.start);
-            inner[first..].iter().take_while(move |edit| edit.span.end <= span.end)
-        };
         let mut writer = Writer::new(passage, found);
         let mut written: Vec<usize> = Vec::new();
         let mut next_item = 0;
@@ -176,7 +172,7 @@ impl Template {
                 Some((item, Some(tokens))) => {
                     let was_spaced = [next_item, item].map(|item| pattern.items[item].is_spaced);
                     writer.keep(tokens.clone(), &part.gap, was_spaced);
-                    writer.edits.extend(within(passage.span_of(tokens)).cloned());
+                    writer.edits.extend(within(inner, passage.span_of(tokens)).iter().cloned());
                     next_item = item + 1;
                 }
                 None if found.items.last() == Some(&None)
@@ -187,7 +183,7 @@ impl Template {
                 None => {
                     let copy = |slot: usize| {
                         let span = found.holes[slot]?;
-                        let text = copy_of(passage, span, within(span));
+                        let text = copy_of(passage, span, within(inner, span).iter());
                         Some(
                             if written.contains(&slot) {
                                 wildcard::as_uses(&text).into_owned()

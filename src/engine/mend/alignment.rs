@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Mender, within};
-use crate::edit::{Edit, Span};
+use super::Mender;
+use crate::edit::{Edit, Span, within};
 use crate::syntax::{Dialect, Kind, Languages, Part, Passage, Region, Scope, lines};
 
 pub(super) fn keep(mender: &mut Mender) {

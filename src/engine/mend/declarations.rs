@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use super::{Mender, within};
-use crate::edit::{Edit, Span, splice};
+use super::Mender;
+use crate::edit::{Edit, Span, splice, within};
 use crate::syntax::{Needles, Passage, Scope, Tokens, is_name_byte};
 
 struct Declaration<'t> {

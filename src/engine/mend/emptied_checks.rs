@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Mender, within};
-use crate::edit::{Edit, Span, splice};
+use super::Mender;
+use crate::edit::{Edit, Span, splice, within};
 use crate::syntax::filecheck::{Check, CheckKind, LineRole};
 use crate::syntax::lines;
 

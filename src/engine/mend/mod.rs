@@ -115,12 +115,6 @@ impl Mender<'_, '_> {
     }
 }
 
-/// Those of `edits`, which are in order, that lie within `span`.
-fn within<'e>(edits: &'e [&'e Edit], span: Span) -> &'e [&'e Edit] {
-    let rest = &edits[edits.partition_point(|edit| edit.span.start < span.start)..];
-    &rest[..rest.partition_point(|edit| edit.span.end <= span.end)]
-}
-
 fn drop_overlaps(mender: &mut Mender) {
     if mender.all_edits().is_sorted_by(|earlier, later| earlier.span.end <= later.span.start) {
         return;

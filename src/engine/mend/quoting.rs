@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::{Mender, within};
-use crate::edit::{Edit, splice};
+use super::Mender;
+use crate::edit::{Edit, splice, within};
 use crate::syntax::lit::quote_in_place;
 
 pub(super) fn requote(mender: &mut Mender) {

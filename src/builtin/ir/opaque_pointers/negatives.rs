@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::edit::{Change, Edit, Span, splice};
+use crate::edit::{Change, Edit, Span, splice, within};
 use crate::rule::Draft;
 use crate::syntax::filecheck::{CheckKind, LineRole};
 use crate::syntax::{Kind, Passage, Region, lines, wildcard};
@@ -75,8 +75,7 @@ fn forbids_more(negative: &Negative, edits: &[Edit], draft: &Draft) -> bool {
     let (old, new) =
         (&text[negative.pattern], splice(text, negative.pattern, &negative.change.edits));
     lines::within(text, lines::whole(text, window)).any(|line| {
-        let rest = &edits[edits.partition_point(|edit| edit.span.start < line.start)..];
-        let inside = &rest[..rest.iter().take_while(|edit| edit.span.end <= line.end).count()];
+        let inside = within(edits, line);
         let is_no_evidence = || match test.role_of(line) {
             LineRole::Check(check) => check.kind == CheckKind::Not,
             _ => test.region_at(lines::skip_blanks(text, line.start)) != Region::Code,
