@@ -8,7 +8,8 @@ use clap::Args;
 use super::options::{FileOptions, OutputOptions, RuleOptions};
 use super::printer::{FileReport, Mode, Printer};
 use super::review::{self, Answers};
-use super::run::{Run, Site};
+use super::run::Run;
+use super::workspace::Workspace;
 use super::{Status, verify};
 use crate::files::{Workers, interrupt, replace};
 use crate::report::{Detail, Layout, Palette, Patches, Streams};
@@ -59,19 +60,19 @@ Examples:
 
 impl Apply {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let site = Site::open(&self.files)?;
-        let rules = site.rules(&self.rules)?;
-        if site.stdin.is_some() {
-            return filter(&Run::new(site, rules), streams);
+        let workspace = Workspace::open(&self.files)?;
+        let rules = workspace.rules(&self.rules)?;
+        if workspace.stdin.is_some() {
+            return filter(&Run::new(workspace, rules), streams);
         }
         if self.care.interactive {
             review::ensure_terminal()?;
         }
-        let patches = self.output.patches(&site.tree)?;
-        verify::recover(&site, streams)?;
-        let mut run = Run::new(site, rules);
+        let patches = self.output.patches(&workspace.tree)?;
+        verify::recover(&workspace, streams)?;
+        let (mut listing, run) = (workspace.list(), Run::new(workspace, rules));
         let answers = if self.care.interactive {
-            review::ask(&mut run, streams)?
+            review::ask(&run, listing.complete(), streams)?
         } else {
             Answers::default()
         };
@@ -80,11 +81,11 @@ impl Apply {
         let layout = patches.layout();
         let mut printer = Printer::new(&run, Mode::Write, patches, streams)?;
         if self.care.verify {
-            return verify::apply(&run, &answers, &self.care.lit, printer);
+            return verify::apply(&run, listing, &answers, &self.care.lit, printer);
         }
         let least = if self.files.jobs.is_some() { 1 } else { LEAST_WRITERS };
-        let writers = Workers { threads: run.site.workers.threads.max(least) };
-        printer.take_all(writers, |input| {
+        let writers = Workers { threads: run.workspace.workers.threads.max(least) };
+        printer.take_all(listing, writers, |input| {
             run.rewrite(input, &mut answers.reviewer(input), |old, outcome| {
                 let report = FileReport::new(&run, &layout, input, old, &outcome);
                 outcome.text.map_or(Ok(()), |new| replace(&input.path, old, &new))?;
@@ -100,14 +101,14 @@ fn filter(run: &Run, streams: &mut Streams) -> Result<Status> {
     let layout = Layout { detail: Detail::Nothing, split: None, palette: Palette::default() };
     let mut printer = Printer::new(run, Mode::Write, Patches::new(layout, None)?, streams)?;
     let new = OnceLock::new();
-    printer.take_all(run.site.workers, |input| {
+    printer.take_all(run.workspace.list(), run.workspace.workers, |input| {
         run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {
             let report = FileReport::new(run, &layout, input, old, &outcome);
             new.get_or_init(|| outcome.text);
             Ok(report)
         })
     })?;
-    let text = new.get().and_then(Option::as_deref).or(run.site.stdin.as_deref());
+    let text = new.get().and_then(Option::as_deref).or(run.workspace.stdin.as_deref());
     printer.streams.print(text.unwrap_or_default());
     printer.finish()
 }

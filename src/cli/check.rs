@@ -3,17 +3,18 @@
 use std::io;
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::Status;
 use super::options::{FileOptions, RuleOptions};
 use super::remedy::Remedy;
 use super::reports::Reports;
-use super::run::{Run, Site, repository, required};
+use super::run::Run;
 use super::selection::Library;
+use super::workspace::{Workspace, repository};
 use crate::edit::Severity;
-use crate::engine::{Baseline, Engine, Issue, Outcome};
+use crate::engine::{Baseline, Issue, Outcome};
 use crate::files::{Blobs, Input, Revisions};
 use crate::report::{FileRecords, Format, Palette, Report, Streams, Summary};
 
@@ -48,29 +49,32 @@ Examples:
 
 impl Check {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let site = Site::open(&self.files)?;
-        let blobs = site.changes.is_some().then(|| repository(&site.tree)?.blobs()).transpose()?;
-        let library = Library::open(&site.config)?;
-        let rules = required(library.select_checks(&self.rules, &site.config)?)?;
-        let run = Run { engine: Engine::new(rules), listing: site.list_with_index(), site };
+        let workspace = Workspace::open(&self.files)?;
+        let blobs = workspace
+            .changes
+            .is_some()
+            .then(|| repository(&workspace.tree)?.blobs())
+            .transpose()?;
+        let library = Library::open(&workspace.config)?;
+        let rules = library.select_checks(&self.rules, &workspace.config)?;
+        let (mut listing, run) = (workspace.list_with_index(), Run::new(workspace, rules));
 
-        let mut reports = Reports::create(&run.site.reports, run.engine.rules())?;
+        let mut reports = Reports::create(&run.workspace.reports, run.engine.rules())?;
         let (mut report, mut remedy) = (Report::new(self.format), Remedy::default());
-        run.listing.errors.iter().for_each(|error| reports.fail(&anyhow!("{error}"), streams));
 
         let palette = Palette::of(&io::stdout());
         let work = |input: &Input| {
             let file = records(&run, blobs.as_ref(), input)?;
             Ok((self.format.entries(&file, palette), file))
         };
-        run.site.workers.in_order(&run.listing.inputs, work, |input, result| {
+        run.workspace.workers.in_order(&mut listing, work, |input, result| {
             match result {
                 Ok((entries, file)) => {
                     streams.print(report.add(&entries));
                     reports.add(&file);
-                    remedy.add(input, &file);
+                    remedy.add(&input, &file);
                 }
-                Err(error) => reports.fail(&run.blame(input, error), streams),
+                Err(error) => reports.fail(&run.blame(&input, error), streams),
             }
             if reports.has_no_reader(streams) {
                 ControlFlow::Break(())
@@ -79,6 +83,7 @@ impl Check {
             }
         })?;
 
+        reports.fail_folders(&listing.census, streams);
         let totals = &reports.totals;
         streams.print(report.close(totals));
         let status = Status::of(totals.findings() > 0, !totals.errors.is_empty());
@@ -86,8 +91,8 @@ impl Check {
             streams.say(totals.summary(streams.palette));
             if let Some(command) = remedy.command(&run, &library, (&self.rules, &self.files)) {
                 streams.say(command);
-            } else if run.listing.inputs.is_empty() && run.site.changes.is_none() {
-                Summary::hints(&run.listing).iter().for_each(|hint| streams.hint(hint));
+            } else if listing.census.inputs == 0 && run.workspace.changes.is_none() {
+                Summary::hints(&listing.census).iter().for_each(|hint| streams.hint(hint));
             }
         }
         reports.finish().map(|()| status)
@@ -96,7 +101,8 @@ impl Check {
 
 /// The findings in `input`; with `--staged` or `--since`, those that the change brought in.
 fn records(run: &Run, blobs: Option<&Blobs>, input: &Input) -> Result<FileRecords> {
-    let change = blobs.zip(run.site.changes.as_ref().and_then(|changes| changes.get(&input.path)));
+    let change =
+        blobs.zip(run.workspace.changes.as_ref().and_then(|changes| changes.get(&input.path)));
     let staged = match change {
         Some((blobs, Revisions { new: Some(id), .. })) => Some(input.holding(blob(blobs, id)?)),
         _ => None,
@@ -122,7 +128,7 @@ fn earlier_texts(
     revisions: &Revisions,
 ) -> Result<Vec<Vec<u8>>> {
     let old = revisions.old.as_ref().map(|id| blob(blobs, id)).transpose()?;
-    let merged = blobs.read(&[b"MERGE_HEAD:", &*run.site.tree.name(&input.path)].concat())?;
+    let merged = blobs.read(&[b"MERGE_HEAD:", &*run.workspace.tree.name(&input.path)].concat())?;
     Ok(old.into_iter().chain(merged).collect())
 }
 

@@ -5,7 +5,8 @@ use clap::Args;
 
 use super::options::{FileOptions, OutputOptions, RuleOptions};
 use super::printer::{FileReport, Mode, Printer};
-use super::run::{Run, Site};
+use super::run::Run;
+use super::workspace::Workspace;
 use super::{Status, verify};
 use crate::report::Streams;
 
@@ -32,13 +33,13 @@ Examples:
 
 impl Diff {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let site = Site::open(&self.files)?;
-        let rules = site.rules(&self.rules)?;
-        let patches = self.output.patches(&site.tree)?;
-        verify::warn_of_journal(&site, streams);
-        let (run, layout) = (Run::new(site, rules), patches.layout());
+        let workspace = Workspace::open(&self.files)?;
+        let rules = workspace.rules(&self.rules)?;
+        let patches = self.output.patches(&workspace.tree)?;
+        verify::warn_of_journal(&workspace, streams);
+        let (run, layout) = (Run::new(workspace, rules), patches.layout());
         let mut printer = Printer::new(&run, Mode::Preview, patches, streams)?;
-        printer.take_all(run.site.workers, |input| {
+        printer.take_all(run.workspace.list(), run.workspace.workers, |input| {
             run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {
                 Ok(FileReport::new(&run, &layout, input, old, &outcome))
             })

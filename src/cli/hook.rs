@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, Subcommand};
 
 use super::Status;
-use super::run::repository;
+use super::workspace::repository;
 use crate::files::{Tree, platform, replace, resolve};
 use crate::report::text::{readable, shell_word};
 use crate::report::{Hint, Streams};

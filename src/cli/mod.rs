@@ -16,6 +16,7 @@ mod run;
 mod selection;
 mod test;
 mod verify;
+mod workspace;
 
 use std::process::ExitCode;
 

@@ -2,21 +2,22 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::Status;
 use super::reports::Reports;
 use super::run::Run;
 use crate::engine::Outcome;
-use crate::files::{Input, Workers, interrupt};
+use crate::files::{Census, Input, Listing, Workers, interrupt};
 use crate::report::{
     Diagnostic, FileRecords, Layout, Patches, Piece, Streams, Summary, Tally, verdict,
 };
 use crate::verify::Verdict;
 
-/// All that is to be said about one file. It is made on any thread.
-#[derive(Default)]
-pub struct FileReport {
+/// All that is to be said about one file, which for most is nothing. It is made on any thread.
+pub struct FileReport(Option<Box<News>>);
+
+struct News {
     pieces: Vec<Piece>,
     diagnostics: Vec<Diagnostic>,
     tally: Tally,
@@ -26,16 +27,16 @@ pub struct FileReport {
 impl FileReport {
     pub fn new(run: &Run, layout: &Layout, input: &Input, old: &[u8], outcome: &Outcome) -> Self {
         if outcome.text.is_none() && outcome.findings.is_empty() && !outcome.keeps_old_input {
-            return Self::default();
+            return Self(None);
         }
-        let is_wanted = !run.site.reports.is_empty();
+        let is_wanted = !run.workspace.reports.is_empty();
         let issues = if is_wanted { outcome.issues(old, run.engine.rules()) } else { Vec::new() };
-        Self {
+        Self(Some(Box::new(News {
             records: run.records(input, old, issues),
-            pieces: layout.pieces(&run.site.tree, input, old, outcome),
+            pieces: layout.pieces(&run.workspace.tree, input, old, outcome),
             diagnostics: Diagnostic::locate(old, &outcome.findings),
             tally: Tally::of(outcome, run.engine.rules()),
-        }
+        })))
     }
 }
 
@@ -51,6 +52,7 @@ pub struct Printer<'r> {
     mode: Mode,
     patches: Patches,
     summary: Summary,
+    census: Census,
     pub reports: Reports,
 }
 
@@ -61,12 +63,9 @@ impl<'r> Printer<'r> {
         patches: Patches,
         streams: &'r mut Streams,
     ) -> Result<Self> {
-        let mut reports = Reports::create(&run.site.reports, run.engine.rules())?;
-        for error in &run.listing.errors {
-            reports.fail(&anyhow!("{error}"), streams);
-        }
-        let summary = Summary { failed: run.listing.errors.len(), ..Summary::default() };
-        Ok(Self { run, streams, mode, patches, summary, reports })
+        let reports = Reports::create(&run.workspace.reports, run.engine.rules())?;
+        let (summary, census) = Default::default();
+        Ok(Self { run, streams, mode, patches, summary, census, reports })
     }
 
     /// How a [`FileReport`] for this printer is made.
@@ -74,19 +73,19 @@ impl<'r> Printer<'r> {
         self.patches.layout()
     }
 
-    /// Takes what `work` reports for each file of the run.
+    /// Takes what `work` reports for each file of the `listing`.
     pub fn take_all(
         &mut self,
+        mut listing: Listing,
         workers: Workers,
         work: impl Fn(&Input) -> Result<FileReport> + Sync,
     ) -> Result<()> {
-        let inputs = &self.run.listing.inputs;
         // A patch that scrolls by shows progress itself, and a bar would garble it.
-        if !self.patches.is_streamed() || Streams::prints_to_file() {
-            self.streams.begin("Rewriting", inputs.len());
+        if Streams::is_watched() && (!self.patches.is_streamed() || Streams::prints_to_file()) {
+            self.streams.begin("Rewriting", listing.complete().len());
         }
-        workers.in_order(inputs, work, |input, report| {
-            self.take(input, report);
+        workers.in_order(&mut listing, work, |input, report| {
+            self.take(&input, report);
             self.streams.advance(1);
             if self.mode == Mode::Preview && self.reports.has_no_reader(self.streams) {
                 return ControlFlow::Break(());
@@ -94,6 +93,9 @@ impl<'r> Printer<'r> {
             ControlFlow::Continue(())
         })?;
         self.streams.end();
+        self.reports.fail_folders(&listing.census, self.streams);
+        self.summary.failed += listing.census.errors.len();
+        self.census = listing.census;
         Ok(())
     }
 
@@ -110,14 +112,22 @@ impl<'r> Printer<'r> {
         self.reports.fail(&self.run.blame(input, error), self.streams);
     }
 
-    fn print(&mut self, input: &Input, mut report: FileReport) -> Result<()> {
+    fn print(&mut self, input: &Input, FileReport(news): FileReport) -> Result<()> {
+        let Some(mut report) = news else {
+            self.reports.totals.files += 1;
+            return Ok(());
+        };
         if self.mode == Mode::Write {
             report.records.mark_fixed();
         }
         self.reports.add(&report.records);
         self.summary.tally.add(report.tally);
         if !report.pieces.is_empty() {
-            self.patches.add(&self.run.site.tree.name(&input.path), report.pieces, self.streams)?;
+            self.patches.add(
+                &self.run.workspace.tree.name(&input.path),
+                report.pieces,
+                self.streams,
+            )?;
         }
         if !report.diagnostics.is_empty() {
             let (path, palette) = (self.run.shown(input), self.streams.palette);
@@ -135,10 +145,10 @@ impl<'r> Printer<'r> {
 
     /// The same, and what lit made of the changes.
     pub fn finish_with(self, verdict: Option<&Verdict>) -> Result<Status> {
-        let Self { run, streams, mode, patches, summary, mut reports } = self;
+        let Self { run, streams, mode, patches, summary, census, mut reports } = self;
         let tests = verdict.map_or(&[][..], |verdict| &verdict.tests);
         reports.totals.tests =
-            tests.iter().map(|test| verdict::record(test, &run.site.tree)).collect();
+            tests.iter().map(|test| verdict::record(test, &run.workspace.tree)).collect();
         let reported = reports.finish();
         let is_pending = mode == Mode::Preview && summary.tally.changed > 0;
         let is_left =
@@ -150,7 +160,7 @@ impl<'r> Printer<'r> {
         }
         patches.finish(run.engine.rules(), streams)?;
         let verb = if mode == Mode::Preview { "to change" } else { "changed" };
-        streams.say(verdict::failures(tests, &run.site.tree, streams.palette));
+        streams.say(verdict::failures(tests, &run.workspace.tree, streams.palette));
         streams.say(summary.render(run.engine.rules(), verb, streams.palette));
         if let Some(verdict) = verdict {
             streams.say(verdict::closing(verdict));
@@ -158,7 +168,7 @@ impl<'r> Printer<'r> {
         if interrupt::is_pending() {
             streams.note("interrupted: each file is wholly old or wholly new, and a second run does the rest");
         } else if summary.tally.changed == 0 && status == Status::Clean {
-            Summary::hints(&run.listing).iter().for_each(|hint| streams.hint(hint));
+            Summary::hints(&census).iter().for_each(|hint| streams.hint(hint));
         }
         reported.map(|()| status)
     }

@@ -43,7 +43,7 @@ impl Remedy {
         library: &Library,
         (rules, files): (&RuleOptions, &FileOptions),
     ) -> Option<String> {
-        if self.findings == 0 || run.site.stdin.is_some() {
+        if self.findings == 0 || run.workspace.stdin.is_some() {
             return None;
         }
         let mut words =
@@ -55,7 +55,7 @@ impl Remedy {
         if env::var_os("GIT_PREFIX").is_some_and(|prefix| !prefix.is_empty()) {
             command = format!(
                 "(cd {} && {command})",
-                shell_word(&run.site.tree.current.to_string_lossy())
+                shell_word(&run.workspace.tree.current.to_string_lossy())
             );
         }
         let then = if files.staged { ", and stage the files again" } else { "" };
@@ -75,7 +75,7 @@ impl Remedy {
             library.catalogue.source(&rule.id).is_some_and(|source| source.origin == rule.origin)
         };
         // Named alone, an upgrade rule would also make the changes of later releases.
-        let to = run.site.config.keys.to.as_ref().map(|release| *release.get_ref());
+        let to = run.workspace.config.keys.to.as_ref().map(|release| *release.get_ref());
         let (upgrades, others): (Vec<&Rule>, Vec<&Rule>) = fired.clone().partition(|rule| {
             rule.is_upgrade()
                 && rule.since <= to
@@ -101,7 +101,7 @@ impl Remedy {
         let can_be_typed =
             |file: &PathBuf| file.to_str().is_some_and(|name| !name.contains(char::is_control));
         if self.files.len() <= MAX_NAMED_FILES && self.files.iter().all(can_be_typed) {
-            return self.files.iter().map(|file| spelled(run.site.tree.shown(file))).collect();
+            return self.files.iter().map(|file| spelled(run.workspace.tree.shown(file))).collect();
         }
         let mut words: Vec<_> =
             options.exclude.iter().map(|glob| format!("--exclude={glob}")).collect();

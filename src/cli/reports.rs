@@ -5,9 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
 
+use crate::files::Census;
 use crate::report::text::readable;
 use crate::report::{FileRecords, Format, Palette, Report, Streams, Totals};
 use crate::rule::Rule;
@@ -64,6 +65,10 @@ impl Reports {
     pub fn fail(&mut self, error: &anyhow::Error, streams: &mut Streams) {
         streams.error(error);
         self.totals.errors.push(format!("{error:#}"));
+    }
+
+    pub fn fail_folders(&mut self, census: &Census, streams: &mut Streams) {
+        census.errors.iter().for_each(|error| self.fail(&anyhow!("{error}"), streams));
     }
 
     /// Is there no report to finish, and no reader of standard output left?

@@ -48,29 +48,25 @@ pub fn ensure_terminal() -> Result<()> {
     Ok(())
 }
 
-/// Asks about every file of the run. Nothing is written meanwhile.
-pub fn ask(run: &mut Run, streams: &mut Streams) -> Result<Answers> {
+/// Asks about each of the `inputs`. Nothing is written meanwhile.
+pub fn ask(run: &Run, inputs: &mut [Input], streams: &mut Streams) -> Result<Answers> {
     let answers = Answers { is_reviewed: true, ..Answers::default() };
     let mut review = Review { streams, answers, for_file: None, has_quit: false };
-    let mut reviewed = HashMap::new();
-    let has_questions = |input: &Input| {
+    let has_questions = |input: &&mut Input| {
         run.rewrite(input, &mut |_, _, _| {}, |_, outcome| {
             Ok(outcome.text.is_some() || outcome.findings.iter().any(has_choices))
         })
     };
-    run.site.workers.in_order(&run.listing.inputs, has_questions, |input, has_questions| {
+    run.workspace.workers.in_order(inputs, has_questions, |input, has_questions| {
         // A file that fails here fails again in the run that writes, which reports it.
         if has_questions.unwrap_or(false)
             && let Ok(Some(text)) = review.file(run, input)
         {
-            reviewed.insert(input.path.clone(), text);
+            // The answers hold for these bytes alone. The writer refuses a file that has others by then.
+            input.held = Some(text);
         }
         if review.has_quit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
-    // The answers hold for these bytes alone. The writer refuses a file that has others by now.
-    for input in &mut run.listing.inputs {
-        input.held = reviewed.remove(&input.path);
-    }
     Ok(review.answers)
 }
 

@@ -61,7 +61,7 @@ impl Library {
         ))
     }
 
-    /// The rules that the options select, or else those that `config` does. There may be none.
+    /// The rules that the options select, or else those that `config` does.
     pub fn select(&self, options: &RuleOptions, config: &Config) -> Result<Vec<Rule>> {
         self.select_after(Vec::new(), options, config)
     }
@@ -133,6 +133,15 @@ impl Library {
         }
         let mut rules = in_declared_order(rules)?;
         rules.extend(one_off.as_ref().map(Rule::one_off).transpose()?);
+        // A run without rules would pass whatever the files hold.
+        ensure!(
+            !rules.is_empty(),
+            Hint::new(
+                "no rules are selected",
+                "pass --to N, --rule ID or --match PATTERN, or set `to` or `rules` in llfix.toml; \
+                 `llfix rules` lists the rules"
+            )
+        );
         Ok(rules)
     }
 }

@@ -11,8 +11,8 @@ use super::platform;
 use crate::syntax::FileKind;
 
 const SIZE_LIMIT: u64 = 256 << 20;
-/// Holds nearly every test, so that most files take one read and no allocation.
-const BUFFER_SIZE: usize = 256 << 10;
+/// Holds nearly every test, so that it takes one read. Only the part that is used costs memory.
+const BUFFER_SIZE: usize = 4 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Input {

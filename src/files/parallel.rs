@@ -27,47 +27,62 @@ impl Workers {
     ///
     /// A panic is the error of its item alone. After Ctrl-C no item is begun, and those that were
     /// are still taken.
-    pub fn in_order<'i, I: Sync, T: Send>(
+    pub fn in_order<I: Send, T: Send>(
         self,
-        items: &'i [I],
+        items: impl IntoIterator<Item = I>,
         work: impl Fn(&I) -> Result<T> + Sync,
-        mut take: impl FnMut(&'i I, Result<T>) -> ControlFlow<()>,
+        mut take: impl FnMut(I, Result<T>) -> ControlFlow<()>,
     ) -> Result<()> {
         let work_on = |batch: &[I]| -> Vec<Result<T>> {
             let begun = batch.iter().take_while(|_| !interrupt::is_pending());
             begun.map(|item| contain_panic(|| work(item))).collect()
         };
-        let mut take_all = |batch: &'i [I], results: Vec<Result<T>>| {
-            batch.iter().zip(results).try_for_each(|(item, result)| take(item, result))
+        let mut take_all = |(results, batch): (Vec<Result<T>>, Vec<I>)| {
+            batch.into_iter().zip(results).try_for_each(|(item, result)| take(item, result))
         };
-        let threads = self.threads.min(items.len());
+        let mut items = items.into_iter().take_while(|_| !interrupt::is_pending()).fuse();
+        let first: Vec<I> = items.by_ref().take(self.threads).collect();
+        let threads = first.len();
+        let items = first.into_iter().chain(items);
         if threads <= 1 {
-            let _ = items.chunks(1).try_for_each(|batch| take_all(batch, work_on(batch)));
+            let _ = items.map(|item| vec![item]).try_for_each(|one| take_all((work_on(&one), one)));
             return Ok(());
         }
 
         let window = threads * BATCHES_PER_THREAD;
-        let batch_size = ((items.len() / 4).min(MOST_UNDER_WAY) / window).max(1);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build()?;
         pool.in_place_scope_fifo(|scope| {
             let work_on = &work_on;
-            let mut begun = items.chunks(batch_size).map(|batch| {
+            let mut begun = batches(items, window).map(|batch| {
                 let (done, results) = mpsc::sync_channel(1);
-                scope.spawn_fifo(move |_| drop(done.send(work_on(batch))));
-                (batch, results)
+                scope.spawn_fifo(move |_| drop(done.send((work_on(&batch), batch))));
+                results
             });
             let mut under_way: VecDeque<_> = begun.by_ref().take(window).collect();
-            while let Some((batch, results)) = under_way.pop_front() {
+            while let Some(results) = under_way.pop_front() {
                 let results = results.recv()?;
                 under_way.extend(begun.next());
-                if take_all(batch, results).is_break() {
+                if take_all(results).is_break() {
                     break;
                 }
             }
             Ok(())
         })
     }
+}
+
+/// Batches of which `window` can be under way. They grow with the run, so that a short one is
+/// spread over all threads too.
+fn batches<I>(mut items: impl Iterator<Item = I>, window: usize) -> impl Iterator<Item = Vec<I>> {
+    let mut taken = 0;
+    std::iter::from_fn(move || {
+        let size = ((taken / 4).min(MOST_UNDER_WAY) / window).max(1);
+        let mut batch = Vec::with_capacity(size);
+        batch.extend(items.by_ref().take(size));
+        taken += batch.len();
+        (!batch.is_empty()).then_some(batch)
+    })
 }
 
 fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -86,8 +101,7 @@ mod tests {
 
     #[test]
     fn results_come_in_order_and_a_panic_costs_one_item() {
-        let items: Vec<usize> = (0..1000).collect();
-        let mut expected: Vec<_> = items.iter().map(|&item| Ok(item)).collect();
+        let mut expected: Vec<_> = (0..1000).map(Ok).collect();
         expected[500] = Err("a bug in llfix: unlucky 500".to_owned());
         for threads in [1, 7] {
             let mut results = Vec::new();
@@ -97,7 +111,7 @@ mod tests {
                 results.push(result.map_err(|error| error.to_string()));
                 ControlFlow::Continue(())
             };
-            Workers { threads }.in_order(&items, work, take).unwrap();
+            Workers { threads }.in_order(0..1000, work, take).unwrap();
             assert_eq!(results, expected);
         }
     }

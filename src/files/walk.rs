@@ -1,142 +1,83 @@
-//! Turns the paths of a command line into the sorted list of files to read.
+//! Finds the files at and below some paths, one by one and in git's order.
 
-use std::collections::{BTreeMap, HashSet};
-use std::mem;
+use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Sender};
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use ignore::WalkBuilder;
+use itertools::Itertools;
 
-use super::{Exclusions, Input};
-use crate::syntax::FileKind;
+use super::platform::git_spelling;
 
-/// Which files count.
-#[derive(Debug, Default)]
-pub struct Filter {
-    pub exclusions: Vec<Exclusions>,
-    /// Extensions to read beside the known ones, without their dot.
-    pub extensions: Vec<String>,
-    /// Also walk what is hidden, or named in an ignore file.
-    pub no_ignore: bool,
+pub(super) struct Found {
+    pub path: PathBuf,
+    /// One of the paths that were given.
+    pub named: bool,
 }
 
-#[derive(Debug, Default)]
-pub struct Listing {
-    /// In git's order, each file once.
-    pub inputs: Vec<Input>,
-    /// How many files were passed over, by their extension.
-    pub unknown: BTreeMap<String, usize>,
-    /// How many files and folders an exclusion covered.
-    pub excluded: usize,
-    /// Folders that could not be read. Each message names its folder.
-    pub errors: Vec<String>,
+/// An error names the folder that could not be read.
+pub(super) type Step = Result<Found, String>;
+
+/// Each file at or below `paths`, once. The walk follows no symlink, and opens only the folders
+/// that `enters` accepts. `no_ignore` adds what is hidden, or named in an ignore file.
+pub(super) fn walk(
+    paths: &[PathBuf],
+    no_ignore: bool,
+    enters: impl Fn(&Path) -> bool + Clone + Send + Sync + 'static,
+) -> impl Iterator<Item = Step> + 'static {
+    let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
+    let named =
+        in_git_order(files.into_iter().map(|path| Found { path: path.clone(), named: true }));
+    let mut sources: Vec<Box<dyn Iterator<Item = Step>>> = vec![Box::new(named)];
+    for folder in folders.into_iter().filter(|folder| enters(folder)) {
+        sources.push(Box::new(below(folder, no_ignore, enters.clone())));
+    }
+    let is_earlier = |a: &Step, b: &Step| match (a, b) {
+        (Ok(a), Ok(b)) => order(a, b).is_lt(),
+        _ => a.is_err(),
+    };
+    let is_repeat = |a: &Step, b: &Step| match (a, b) {
+        (Ok(a), Ok(b)) => a.path.as_os_str() == b.path.as_os_str(),
+        _ => false,
+    };
+    sources.into_iter().kmerge_by(is_earlier).dedup_by(is_repeat)
 }
 
-impl Filter {
-    /// The files at and below `paths`, which are resolved. The walk follows no symlink.
-    pub fn list(&self, paths: &[PathBuf], threads: usize) -> Listing {
-        let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
-        let mut listing = Listing::default();
-        for file in files {
-            listing.offer(self, file.clone(), true);
-        }
-        if !folders.is_empty() {
-            let (done, parts) = mpsc::channel();
-            let mut walk = WalkBuilder::from_iter(folders);
-            walk.standard_filters(!self.no_ignore).threads(threads).build_parallel().run(|| {
-                let mut part = Part { listing: Listing::default(), done: done.clone() };
-                Box::new(move |entry| part.visit(self, entry))
-            });
-            parts.try_iter().for_each(|part| listing.absorb(part));
-        }
-        listing.errors.sort();
-        listing.sort();
-        listing.inputs.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
-        listing
-    }
-
-    /// Those of `files`, which are resolved and distinct, that lie at or below `paths`.
-    pub fn list_among<'f>(
-        &self,
-        files: impl Iterator<Item = &'f PathBuf>,
-        paths: &[PathBuf],
-    ) -> Listing {
-        let (paths, mut listing) =
-            (HashSet::<&Path>::from_iter(paths.iter().map(PathBuf::as_path)), Listing::default());
-        for file in files.filter(|file| file.ancestors().any(|path| paths.contains(path))) {
-            listing.offer(self, file.clone(), paths.contains(file.as_path()));
-        }
-        listing.sort();
-        listing
-    }
-
-    fn excludes(&self, path: &Path) -> bool {
-        self.exclusions.iter().any(|exclusions| exclusions.covers(path))
-    }
-
-    fn kind_of(&self, path: &Path) -> Option<FileKind> {
-        FileKind::of(path).or_else(|| {
-            let extension = path.extension()?;
-            self.extensions.iter().any(|added| extension == &**added).then_some(FileKind::Other)
-        })
-    }
+pub(super) fn in_git_order(files: impl Iterator<Item = Found>) -> std::vec::IntoIter<Step> {
+    files.sorted_by(order).map(Ok).collect_vec().into_iter()
 }
 
-impl Listing {
-    /// Adds the file at `path`, or counts it as passed over.
-    pub fn offer(&mut self, filter: &Filter, path: PathBuf, named: bool) {
-        if filter.excludes(&path) {
-            self.excluded += 1;
-        } else if let Some(kind) = filter.kind_of(&path) {
-            self.inputs.push(Input { path, kind, named, held: None });
-        } else {
-            let extension = path.extension().unwrap_or_default().to_string_lossy();
-            *self.unknown.entry(extension.into_owned()).or_default() += 1;
-        }
-    }
-
-    /// Of two ways to one file, the one that names it comes first. Sorted runs are only merged.
-    fn sort(&mut self) {
-        self.inputs
-            .sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()).then(b.named.cmp(&a.named)));
-    }
-
-    fn absorb(&mut self, other: Listing) {
-        self.inputs.extend(other.inputs);
-        self.errors.extend(other.errors);
-        self.excluded += other.excluded;
-        for (extension, count) in other.unknown {
-            *self.unknown.entry(extension).or_default() += count;
-        }
-    }
+/// Of two ways to one file, the one that names it comes first.
+fn order(a: &Found, b: &Found) -> Ordering {
+    git_spelling(&a.path).cmp(&git_spelling(&b.path)).then(b.named.cmp(&a.named))
 }
 
-/// What one thread of the walk has found. It is sorted and handed in when the thread ends.
-struct Part {
-    listing: Listing,
-    done: Sender<Listing>,
-}
-
-impl Part {
-    fn visit(&mut self, filter: &Filter, entry: Result<DirEntry, ignore::Error>) -> WalkState {
-        match entry.map(|entry| (entry.file_type(), entry.into_path())) {
-            Ok((Some(kind), path)) if kind.is_file() => self.listing.offer(filter, path, false),
-            Ok((_, path)) if path.ends_with(".git") => return WalkState::Skip,
-            Ok((_, path)) if filter.excludes(&path) => {
-                self.listing.excluded += 1;
-                return WalkState::Skip;
-            }
-            Err(error) if error.is_io() => self.listing.errors.push(error.to_string()),
-            // As in git, a faulty line of an ignore file matches nothing.
-            Ok(_) | Err(_) => {}
+fn below(
+    folder: &Path,
+    no_ignore: bool,
+    enters: impl Fn(&Path) -> bool + Send + Sync + 'static,
+) -> impl Iterator<Item = Step> + 'static {
+    let is_folder = |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
+    let entries = WalkBuilder::new(folder)
+        .standard_filters(!no_ignore)
+        .sort_by_file_path(order_of_siblings)
+        .filter_entry(move |entry| !is_folder(entry) || enters(entry.path()))
+        .build();
+    entries.filter_map(|entry| match entry {
+        Ok(entry) if entry.file_type()?.is_file() => {
+            Some(Ok(Found { path: entry.into_path(), named: false }))
         }
-        WalkState::Continue
-    }
+        Err(error) if error.is_io() => Some(Err(error.to_string())),
+        // As in git, a faulty line of an ignore file matches nothing.
+        Ok(_) | Err(_) => None,
+    })
 }
 
-impl Drop for Part {
-    fn drop(&mut self) {
-        self.listing.sort();
-        let _ = self.done.send(mem::take(&mut self.listing));
-    }
+/// To git, the name of a folder ends in a slash. That matters only beside a name that it starts.
+fn order_of_siblings(a: &Path, b: &Path) -> Ordering {
+    let [a_bytes, b_bytes] = [a, b].map(|path| path.as_os_str().as_encoded_bytes());
+    let common = a_bytes.len().min(b_bytes.len());
+    let next = |path: &Path, bytes: &[u8]| {
+        bytes.get(common).copied().or_else(|| path.is_dir().then_some(b'/'))
+    };
+    a_bytes[..common].cmp(&b_bytes[..common]).then_with(|| next(a, a_bytes).cmp(&next(b, b_bytes)))
 }

@@ -50,6 +50,11 @@ impl Streams {
         stdout.is_ok_and(|stdout| stdout.is_file())
     }
 
+    /// Is a person there to see a progress bar?
+    pub fn is_watched() -> bool {
+        io::stderr().is_terminal()
+    }
+
     pub fn print(&mut self, bytes: impl AsRef<[u8]>) {
         if self.lost.is_none() {
             self.lost = self.stdout.write_all(bytes.as_ref()).err();
@@ -110,7 +115,7 @@ impl Streams {
 
     /// Begins a task of `steps` steps. A bar shows if it takes long and a person is watching.
     pub fn begin(&mut self, task: &'static str, steps: usize) {
-        self.progress = io::stderr().is_terminal().then(|| {
+        self.progress = Self::is_watched().then(|| {
             let style = ProgressStyle::with_template(
                 "{msg} [{wide_bar}] {human_pos}/{human_len} {elapsed}",
             );

@@ -8,9 +8,8 @@ use super::style::Palette;
 use super::text::{counted, one_line};
 use crate::edit::Severity;
 use crate::engine::Outcome;
-use crate::files::Listing;
+use crate::files::Census;
 use crate::rule::Rule;
-use crate::syntax::FileKind;
 
 /// The most extensions that a hint names.
 const NAMED_EXTENSIONS: usize = 4;
@@ -110,17 +109,15 @@ impl Summary {
     }
 
     /// Why a run may have missed what the user expected it to find.
-    pub fn hints(listing: &Listing) -> Vec<String> {
+    pub fn hints(census: &Census) -> Vec<String> {
         let mut unknown: Vec<_> =
-            listing.unknown.iter().filter(|(name, _)| !name.is_empty()).collect();
+            census.unknown.iter().filter(|(name, _)| !name.is_empty()).collect();
         unknown.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let passed_over = unknown.iter().map(|(_, count)| **count).sum();
         let named: Vec<_> =
             unknown.iter().take(NAMED_EXTENSIONS).map(|(name, _)| format!(".{name}")).collect();
         let more = if unknown.len() > named.len() { " and more" } else { "" };
-        let has_code = |kind| matches!(kind, FileKind::Cpp | FileKind::TableGen);
-        let sources =
-            listing.inputs.iter().filter(|input| has_code(input.kind) && !input.named).count();
+        let (sources, excluded) = (census.unnamed_sources, census.excluded());
         let hints = [
             (
                 passed_over,
@@ -138,14 +135,14 @@ impl Summary {
                 ),
             ),
             (
-                listing.excluded,
+                excluded,
                 format!(
                     "--exclude or `exclude` in llfix.toml covered {}",
-                    counted(listing.excluded, "path")
+                    counted(excluded, "path")
                 ),
             ),
             (
-                usize::from(listing.inputs.is_empty() && passed_over + listing.excluded == 0),
+                usize::from(census.inputs + passed_over + excluded == 0),
                 "tests are .ll, .mir and the like; --no-ignore reads hidden and ignored files too"
                     .to_owned(),
             ),

@@ -37,19 +37,18 @@ pub fn find(changed: &[PathBuf], extensions: &[String], workers: Workers) -> Res
     let filter =
         Filter { exclusions: Vec::new(), extensions: extensions.to_vec(), no_ignore: false };
     let roots: Vec<_> = suites.iter().chain(changed).cloned().collect();
-    let candidates = filter.list(&roots, workers.threads).inputs;
 
     let numbers =
         changed.iter().enumerate().map(|(number, path)| (spelling(path), number)).collect();
     let mut judges = Vec::new();
     let read = |test: &Input| Ok(test.with_text(|text| changes_read(&test.path, text, &numbers))?);
-    workers.in_order(&candidates, read, |test, changes| {
+    workers.in_order(filter.list(&roots), read, |test, changes| {
         // Lit could not run a test that cannot be read.
         if let Some(changes) = changes.ok().filter(|changes| !changes.is_empty())
             && let Some(suite) = suite_of(&test.path)
             && !test.path.strip_prefix(&suite).is_ok_and(is_in_inputs)
         {
-            judges.push(Judge { test: test.path.clone(), suite, changes });
+            judges.push(Judge { test: test.path, suite, changes });
         }
         ControlFlow::Continue(())
     })?;

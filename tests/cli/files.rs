@@ -111,3 +111,12 @@ fn only_a_named_symlink_is_followed_and_it_stays_a_link() {
     assert_eq!(sandbox.read("outside/t.ll"), NEW);
     assert!(sandbox.path("tree/link.ll").is_symlink());
 }
+
+#[test]
+fn files_come_in_the_order_of_git_from_any_paths() {
+    let names = ["a-b/t.ll", "a.ll", "a.ll.ll", "a/t.ll", "a0.ll", "b.ll-c.ll", "b.ll/t.ll"];
+    let sandbox = Sandbox::new(&names.map(|name| (name, OLD))).committed();
+    assert_eq!(Vec::from_iter(text(&sandbox.git("ls-files")).lines()), names);
+    assert_eq!(changed(&sandbox, ".", ""), names);
+    assert_eq!(changed(&sandbox, ".", "b.ll a0.ll a . a-b a.ll"), names);
+}

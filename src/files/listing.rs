@@ -1,0 +1,130 @@
+//! Chooses the files of a run, and counts those that it passes over.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::walk::{self, Found, Step};
+use super::{Exclusions, Input};
+use crate::syntax::FileKind;
+
+/// Which files count.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub exclusions: Vec<Exclusions>,
+    /// Extensions to read beside the known ones, without their dot.
+    pub extensions: Vec<String>,
+    /// Also walk what is hidden, or named in an ignore file.
+    pub no_ignore: bool,
+}
+
+/// The files to read, in git's order. They are found as they are asked for, so that the work
+/// starts at once and no list grows with the tree.
+pub struct Listing {
+    filter: Filter,
+    steps: Box<dyn Iterator<Item = Step>>,
+    /// Found by [`Listing::complete`], and not handed out yet.
+    ahead: VecDeque<Input>,
+    pub census: Census,
+}
+
+/// What a listing has met so far.
+#[derive(Debug, Default)]
+pub struct Census {
+    pub inputs: usize,
+    /// The C++ and TableGen files among those that were not named.
+    pub unnamed_sources: usize,
+    /// How many files were passed over, by their extension.
+    pub unknown: BTreeMap<String, usize>,
+    /// Folders that could not be read. Each message names its folder.
+    pub errors: Vec<String>,
+    excluded: Arc<AtomicUsize>,
+}
+
+impl Census {
+    /// How many files and folders an exclusion covered.
+    pub fn excluded(&self) -> usize {
+        self.excluded.load(Ordering::Relaxed)
+    }
+}
+
+impl Filter {
+    /// The files at and below `paths`, which are resolved.
+    pub fn list(&self, paths: &[PathBuf]) -> Listing {
+        let census = Census::default();
+        let (filter, excluded) = (Arc::new(self.clone()), Arc::clone(&census.excluded));
+        let enters =
+            move |folder: &Path| !folder.ends_with(".git") && filter.admits(folder, &excluded);
+        self.listing(walk::walk(paths, self.no_ignore, enters), census)
+    }
+
+    /// Those of `files`, which are resolved and distinct, that lie at or below `paths`.
+    pub fn list_among<'f>(
+        &self,
+        files: impl Iterator<Item = &'f PathBuf>,
+        paths: &[PathBuf],
+    ) -> Listing {
+        let paths: HashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
+        let found = files
+            .filter(|file| file.ancestors().any(|path| paths.contains(path)))
+            .map(|file| Found { path: file.clone(), named: paths.contains(file.as_path()) });
+        self.listing(walk::in_git_order(found), Census::default())
+    }
+
+    fn listing(&self, steps: impl Iterator<Item = Step> + 'static, census: Census) -> Listing {
+        Listing { filter: self.clone(), steps: Box::new(steps), ahead: VecDeque::new(), census }
+    }
+
+    fn admits(&self, path: &Path, excluded: &AtomicUsize) -> bool {
+        let is_excluded = self.exclusions.iter().any(|exclusions| exclusions.covers(path));
+        if is_excluded {
+            excluded.fetch_add(1, Ordering::Relaxed);
+        }
+        !is_excluded
+    }
+
+    fn kind_of(&self, path: &Path) -> Option<FileKind> {
+        FileKind::of(path).or_else(|| {
+            let extension = path.extension()?;
+            self.extensions.iter().any(|added| extension == &**added).then_some(FileKind::Other)
+        })
+    }
+}
+
+impl Listing {
+    /// Finds all remaining files now. Those that appear later are then no part of the run.
+    pub fn complete(&mut self) -> &mut [Input] {
+        while let Some(input) = self.find_next() {
+            self.ahead.push_back(input);
+        }
+        self.ahead.make_contiguous()
+    }
+
+    fn find_next(&mut self) -> Option<Input> {
+        let Self { filter, steps, census, .. } = self;
+        steps.find_map(|step| {
+            let Found { path, named } = step.map_err(|error| census.errors.push(error)).ok()?;
+            if !filter.admits(&path, &census.excluded) {
+                return None;
+            }
+            let Some(kind) = filter.kind_of(&path) else {
+                let extension = path.extension().unwrap_or_default().to_string_lossy();
+                *census.unknown.entry(extension.into_owned()).or_default() += 1;
+                return None;
+            };
+            let is_source = matches!(kind, FileKind::Cpp | FileKind::TableGen);
+            census.inputs += 1;
+            census.unnamed_sources += usize::from(is_source && !named);
+            Some(Input { path, kind, named, held: None })
+        })
+    }
+}
+
+impl Iterator for Listing {
+    type Item = Input;
+
+    fn next(&mut self) -> Option<Input> {
+        self.ahead.pop_front().or_else(|| self.find_next())
+    }
+}
