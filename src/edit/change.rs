@@ -66,6 +66,23 @@ pub fn splice<'e>(text: &[u8], window: Span, edits: impl IntoIterator<Item = &'e
     result
 }
 
+/// The edits of `changes` in the order of the text. Insertions at one offset keep their order.
+pub fn in_order(changes: &[Change]) -> Vec<&Edit> {
+    let mut edits = Vec::with_capacity(changes.len());
+    edits.extend(changes.iter().flat_map(|change| &change.edits));
+    edits.sort_by_key(|edit: &&Edit| edit.span);
+    edits
+}
+
+/// `edits` in the order of the text, without those that overlap an earlier one.
+pub fn apart<E: Borrow<Edit>>(edits: impl IntoIterator<Item = E>) -> Vec<E> {
+    let span_of = |edit: &E| edit.borrow().span;
+    let mut edits = Vec::from_iter(edits);
+    edits.sort_by_key(span_of);
+    edits.dedup_by(|later, earlier| span_of(later).start < span_of(earlier).end);
+    edits
+}
+
 /// Those of `edits`, which are in order, that lie within `span`.
 pub fn within<E: Borrow<Edit>>(edits: &[E], span: Span) -> &[E] {
     let span_of = |edit: &E| edit.borrow().span;

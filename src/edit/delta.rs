@@ -1,6 +1,6 @@
 //! Where two versions of a text differ, known from the edits and never from comparing them.
 
-use super::{Change, Edit, Span, splice};
+use super::{Change, Edit, Finding, Span, splice};
 
 /// A stretch of the old text, and the stretch of the new text that took its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,12 @@ pub struct Swap {
 pub struct Delta(Vec<Swap>);
 
 impl Delta {
+    /// What `edits`, which are in order and apart, make of `text`, and where it then differs.
+    pub fn apply(text: &[u8], edits: &[&Edit]) -> (Vec<u8>, Self) {
+        let edits = edits.iter().copied();
+        (splice(text, Span::new(0, text.len()), edits.clone()), Self::of(edits))
+    }
+
     /// The effect of `edits`, which are in order and apart.
     pub fn of<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> Self {
         let (mut old_end, mut new_end) = (0, 0);
@@ -85,6 +91,15 @@ impl Delta {
             edits: carried.collect(),
             reason: change.reason.clone(),
         }
+    }
+
+    /// `finding` in the `new` text as one in the old text.
+    pub fn finding_to_old(&self, mut finding: Finding, new: &[u8]) -> Finding {
+        finding.span = self.to_old(finding.span);
+        for choice in &mut finding.choices {
+            choice.change = self.change_to_old(&choice.change, new);
+        }
+        finding
     }
 
     /// `span` of the new text, with all of the written text in which it starts or ends.

@@ -40,3 +40,9 @@ pub struct Proposal {
     pub changes: Vec<Change>,
     pub findings: Vec<Finding>,
 }
+
+impl Proposal {
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.findings.is_empty()
+    }
+}

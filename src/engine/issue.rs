@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Outcome;
-use crate::edit::{Choice, Delta, Finding, Severity, Span, splice};
+use crate::edit::{Choice, Delta, Finding, Severity, in_order};
 use crate::rule::Rule;
 
 #[derive(Clone, Debug)]
@@ -38,9 +38,8 @@ impl Outcome {
                 };
                 Issue { finding, is_change: true }
             }));
-            let edits = stage.edits();
-            text = splice(&text, Span::new(0, text.len()), edits.iter().copied()).into();
-            delta = delta.then(&Delta::of(edits));
+            let (new_text, step) = Delta::apply(&text, &in_order(&stage.changes));
+            (text, delta) = (new_text.into(), delta.then(&step));
         }
         issues.sort_by_key(|issue| issue.finding.span);
         issues

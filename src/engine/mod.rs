@@ -19,7 +19,7 @@ pub use examples::{ExampleFailure, run_example};
 pub use issue::Issue;
 pub use stage::Stage;
 
-use crate::edit::{Delta, Finding, Proposal, Severity, Span, splice};
+use crate::edit::{Delta, Finding, Proposal, Severity, Span, in_order};
 use crate::rule::Rule;
 pub use crate::syntax::Refusal;
 use crate::syntax::{FileKind, Locator, Region, Test, Unchanged, lit};
@@ -70,6 +70,16 @@ pub struct Outcome {
     pub keeps_old_input: bool,
 }
 
+impl Outcome {
+    /// A refusal of `text` by `rule`, as one of the original.
+    fn in_original(&self, refusal: &Refusal, rule: &Rule) -> Refusal {
+        Refusal {
+            offset: refusal.offset.map(|offset| self.delta.to_old(Span::at(offset)).start),
+            message: format!("{} (rule {})", refusal.message, rule.id),
+        }
+    }
+}
+
 /// Sees a rule, the text that it read and its proposal. It may drop changes, or add a finding's choice.
 pub type Review<'r> = dyn FnMut(&Rule, &[u8], &mut Proposal) + 'r;
 
@@ -97,11 +107,7 @@ impl Engine {
         source: Source,
         review: &mut Review,
     ) -> Result<Outcome, Refusal> {
-        if source.text.starts_with(b"\xFF\xFE") || source.text.starts_with(b"\xFE\xFF") {
-            let message =
-                "the file is UTF-16, which neither lit nor LLVM reads; save it as UTF-8".to_owned();
-            return Err(Refusal { offset: None, message });
-        }
+        refuse_unreadable(source.text)?;
         let mut concerned = self.prefilter.search(source.text);
         if !concerned.contains(&true) {
             return Ok(Outcome::default());
@@ -113,18 +119,15 @@ impl Engine {
             let text = outcome.text.as_deref().unwrap_or(source.text);
             let test = Test::new(source.path, text, source.kind).knowing(unchanged);
             let mut stage = None;
-            for (index, rule) in pending.by_ref().filter(|(index, _)| concerned[*index]) {
-                let mut proposal = rule.propose(&test, source.named);
+            for (index, rule) in pending.by_ref() {
+                let steps = self.prefilter.of_rule(index, &concerned);
+                if !steps.contains(&true) {
+                    continue;
+                }
+                let mut proposal = rule.propose(&test, source.named, |step| steps[step]);
                 if let Some(refusal) = test.refusal() {
-                    let offset =
-                        refusal.offset.map(|offset| outcome.delta.to_old(Span::at(offset)).start);
-                    return Err(Refusal {
-                        offset,
-                        message: format!("{} (rule {})", refusal.message, rule.id),
-                    });
-                } else if (proposal.changes.is_empty() && proposal.findings.is_empty())
-                    || source.is_exempt_from(rule)
-                {
+                    return Err(outcome.in_original(refusal, rule));
+                } else if proposal.is_empty() || source.is_exempt_from(rule) {
                     continue;
                 }
                 skip::apply(&test, rule, &mut proposal);
@@ -132,28 +135,22 @@ impl Engine {
                 keep_whole(&test, rule, &mut proposal);
                 review(rule, text, &mut proposal);
                 mend::apply(&test, rule, &mut proposal);
-
-                let in_original = |mut finding: Finding| {
-                    finding.span = outcome.delta.to_old(finding.span);
-                    for choice in &mut finding.choices {
-                        choice.change = outcome.delta.change_to_old(&choice.change, text);
-                    }
-                    finding
-                };
-                outcome.findings.extend(proposal.findings.into_iter().map(in_original));
+                let findings = proposal.findings.into_iter();
+                outcome
+                    .findings
+                    .extend(findings.map(|one| outcome.delta.finding_to_old(one, text)));
                 if !proposal.changes.is_empty() {
                     stage = Some(Stage { rule: index, changes: proposal.changes });
                     break;
                 }
             }
             let Some(stage) = stage else { break };
-            let edits = stage.edits();
+            let edits = in_order(&stage.changes);
             unchanged = test.into_unchanged(&edits);
-            let (new_text, step) =
-                (splice(text, Span::new(0, text.len()), edits.iter().copied()), Delta::of(edits));
-            self.prefilter.search_again(&new_text, &step, &mut concerned);
+            let (new_text, delta) = Delta::apply(text, &edits);
+            self.prefilter.search_again(&new_text, &delta, &mut concerned);
             outcome.delta =
-                if outcome.stages.is_empty() { step } else { outcome.delta.then(&step) };
+                if outcome.stages.is_empty() { delta } else { outcome.delta.then(&delta) };
             outcome.text = Some(new_text);
             outcome.stages.push(stage);
         }
@@ -165,6 +162,14 @@ impl Engine {
         outcome.findings.dedup();
         Ok(outcome)
     }
+}
+
+fn refuse_unreadable(text: &[u8]) -> Result<(), Refusal> {
+    if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
+        let message = "the file is UTF-16, which neither lit nor LLVM reads; save it as UTF-8";
+        return Err(Refusal { offset: None, message: message.to_owned() });
+    }
+    Ok(())
 }
 
 /// An atomic rule that has to leave a site in the code changes nothing.

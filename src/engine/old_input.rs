@@ -9,7 +9,7 @@ use crate::edit::Proposal;
 use crate::rule::Rule;
 use crate::syntax::filecheck::{Check, CheckKind};
 use crate::syntax::lit::Command;
-use crate::syntax::{Locator, Region, Test, is_name_byte};
+use crate::syntax::{Locator, Region, Test, is_name_byte, name_length};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Subject {
@@ -121,8 +121,7 @@ fn checks_name_other_intrinsics(test: &Test) -> bool {
     let (mut locator, text) = (Locator::new(test), test.text);
     let (mut in_code, mut in_checks) = (std::collections::BTreeSet::new(), Vec::new());
     for at in text.find_iter("@llvm.") {
-        let name =
-            &text[at..=at + text[at + 1..].iter().take_while(|byte| is_name_byte(**byte)).count()];
+        let name = &text[at..=at + name_length(&text[at + 1..])];
         match locator.place(at) {
             place if place.region == Region::Code => drop(in_code.insert(name)),
             place if place.check.is_some_and(|check| check.kind != CheckKind::Not) => {

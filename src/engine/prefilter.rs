@@ -2,12 +2,12 @@
 
 use super::sieve::{self, Sieve};
 use crate::edit::{Delta, Span};
-use crate::rule::Rule;
+use crate::rule::{Rule, Step};
 use crate::syntax::Needles;
 
 /// Shorter literals are frequent, and would slow the search for the others.
 const MIN_SHARED_LENGTH: usize = 4;
-/// So would a rule with more than this many that are too short for the sieve.
+/// So would a step with more than this many that are too short for the sieve.
 const MOST_SHORT: usize = 16;
 /// Up to this many literals, vector instructions beat the sieve.
 const FEW: usize = 8;
@@ -18,29 +18,35 @@ pub(super) struct Prefilter {
     sieve: Option<Sieve>,
     /// Those that are not in the sieve.
     needles: Option<Needles>,
-    /// Each of those, with a rule that it concerns.
+    /// Each of those, with a step that it concerns.
     owners: Vec<(Vec<u8>, usize)>,
     longest: usize,
-    /// True for the rules that search for themselves.
+    /// True for the steps that search for themselves. The steps of all rules are numbered in a row.
     unfiltered: Vec<bool>,
+    /// The number of each rule's first step, and last the count of all.
+    firsts: Vec<usize>,
 }
 
 impl Prefilter {
     pub fn new(rules: &[Rule]) -> Self {
-        let searches_alone = |rule: &Rule| {
-            let lengths = || rule.needles().literals().iter().map(Vec::len);
+        let steps = || rules.iter().flat_map(Rule::steps);
+        let is_many = steps().map(|step| step.needles().literals().len()).sum::<usize>() > FEW;
+        let searches_alone = |step: &Step| {
+            let lengths = || step.needles().literals().iter().map(Vec::len);
+            let most_short = if is_many && step.is_narrow() { 0 } else { MOST_SHORT };
             lengths().min() < Some(MIN_SHARED_LENGTH)
-                || lengths().filter(|length| *length < sieve::MIN_LENGTH).count() > MOST_SHORT
+                || lengths().filter(|length| *length < sieve::MIN_LENGTH).count() > most_short
         };
-        let unfiltered: Vec<bool> = rules.iter().map(searches_alone).collect();
-        let filtered = rules.iter().enumerate().filter(|(index, _)| !unfiltered[*index]);
+        let unfiltered: Vec<bool> = steps().map(searches_alone).collect();
+        let filtered = steps().enumerate().filter(|(number, _)| !unfiltered[*number]);
         let all: Vec<(Vec<u8>, usize)> = filtered
-            .flat_map(|(index, rule)| {
-                rule.needles().literals().iter().map(move |literal| (literal.clone(), index))
+            .flat_map(|(number, step)| {
+                step.needles().literals().iter().map(move |literal| (literal.clone(), number))
             })
             .collect();
+        let mut firsts = vec![0];
+        rules.iter().for_each(|rule| firsts.push(firsts[firsts.len() - 1] + rule.steps().len()));
         let longest = all.iter().map(|(literal, _)| literal.len()).max().unwrap_or(0);
-        let is_many = all.len() > FEW;
         let (long, owners): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|(literal, _)| is_many && literal.len() >= sieve::MIN_LENGTH);
         Self {
@@ -50,20 +56,26 @@ impl Prefilter {
             owners,
             longest,
             unfiltered,
+            firsts,
         }
     }
 
-    /// For each rule, whether `text` may concern it.
+    /// The share of `concerned` for the steps of the rule with this index.
+    pub fn of_rule<'c>(&self, rule: usize, concerned: &'c [bool]) -> &'c [bool] {
+        &concerned[self.firsts[rule]..self.firsts[rule + 1]]
+    }
+
+    /// For each step, whether `text` may concern it.
     pub fn search(&self, text: &[u8]) -> Vec<bool> {
         let mut concerned = self.unfiltered.clone();
         self.search_within(text, &mut concerned);
         concerned
     }
 
-    /// Adds the rules that are concerned by what `step` wrote into `text`.
-    pub fn search_again(&self, text: &[u8], step: &Delta, concerned: &mut [bool]) {
+    /// Adds the steps that are concerned by what `delta` wrote into `text`.
+    pub fn search_again(&self, text: &[u8], delta: &Delta, concerned: &mut [bool]) {
         for nearby in
-            step.swaps().chunk_by(|earlier, later| later.new.start - earlier.new.end < NEARBY)
+            delta.swaps().chunk_by(|earlier, later| later.new.start - earlier.new.end < NEARBY)
         {
             let written = nearby[0].new.through(nearby[nearby.len() - 1].new);
             let window = written.start.saturating_sub(self.longest)
@@ -81,8 +93,8 @@ impl Prefilter {
         while let Some(found) =
             concerned.contains(&false).then(|| needles.find(text, window)).flatten()
         {
-            for (literal, rule) in &self.owners {
-                concerned[*rule] = concerned[*rule]
+            for (literal, step) in &self.owners {
+                concerned[*step] = concerned[*step]
                     || (literal[0] == text[found.start] && text[found].starts_with(literal));
             }
             window.start = found.start + 1;

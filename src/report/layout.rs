@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::hunks::Versions;
 use super::patch::{LineCounts, Patch};
 use super::style::Palette;
-use crate::edit::{Delta, Span, splice};
+use crate::edit::{Delta, in_order};
 use crate::engine::Outcome;
 use crate::files::{Input, Tree};
 
@@ -90,9 +90,8 @@ impl Layout {
             Some(Split::Rule) => {
                 let (mut old, mut pieces) = (Cow::Borrowed(old), Vec::new());
                 for stage in &outcome.stages {
-                    let edits = stage.edits();
-                    let new = splice(&old, Span::new(0, old.len()), edits.iter().copied());
-                    let step = Versions { old: &old, new: &new, delta: &Delta::of(edits) };
+                    let (new, delta) = Delta::apply(&old, &in_order(&stage.changes));
+                    let step = Versions { old: &old, new: &new, delta: &delta };
                     if step.old != step.new {
                         pieces.push(piece(Section::Rule(stage.rule), step));
                     }

@@ -7,7 +7,7 @@ use super::hunks::Versions;
 use super::patch::Patch;
 use super::style::Palette;
 use super::text::{counted, one_line};
-use crate::edit::{Change, Delta, Edit, Finding, Span, splice};
+use crate::edit::{Change, Delta, Finding, apart};
 use crate::rule::Rule;
 use crate::syntax::lines;
 
@@ -33,12 +33,10 @@ impl Offer<'_> {
 
     /// The hunks of changes that belong together. `number` says which of how many bundles it is.
     pub fn bundle(&self, changes: &[Change], (number, count): (usize, usize)) -> Vec<u8> {
-        let mut edits: Vec<&Edit> = changes.iter().flat_map(|change| &change.edits).collect();
-        edits.sort_by_key(|edit| edit.span);
         // The engine reports the later of two overlapping edits, once the review is over.
-        edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
-        let new = splice(self.text, Span::new(0, self.text.len()), edits.iter().copied());
-        let versions = Versions { old: self.text, new: &new, delta: &Delta::of(edits) };
+        let edits = apart(changes.iter().flat_map(|change| &change.edits));
+        let (new, delta) = Delta::apply(self.text, &edits);
+        let versions = Versions { old: self.text, new: &new, delta: &delta };
         let title = self.title(&format!("{number} of {count}, {}", counted(changes.len(), "site")));
         [title.into_bytes(), Patch::new(versions, self.palette).hunks().0].concat()
     }

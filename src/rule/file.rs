@@ -3,17 +3,14 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use regex::bytes::Regex;
-
+use super::compiler::Compiler;
 use super::error::Fault;
-use super::pattern::{self, Pattern};
+use super::pass::Pass;
 use super::rewrite::Rewrite;
-use super::run_rewrite::RunRewrite;
-use super::schema::{RuleFile, Text, Version};
-use super::search::Pass;
-use super::table::{Table, Tables};
-use super::template::Template;
-use super::{Native, Params, Rule, RuleError};
+use super::run_rewrite::{RunPass, RunRewrite};
+use super::schema::{RuleFile, Version};
+use super::table::Table;
+use super::{Native, Params, Rule, RuleError, Step};
 use crate::syntax::{Dialect, Language, Languages, Region, Scope};
 
 const FORMAT: u32 = 1;
@@ -147,68 +144,8 @@ impl RuleSource {
         compiler.dialect = file.language.unwrap_or(Language::Ir).dialect();
         let run_rewrites =
             file.run_rewrites.iter().map(|keys| RunRewrite::compile(keys, &compiler));
-        let rule = Rule {
-            targets: file.targets,
-            native: self.native,
-            arguments: compiler.params.clone(),
-            passes: Pass::by_dialect(rewrites),
-            run_rewrites: run_rewrites.collect::<Result<_, _>>()?,
-            ..description
-        };
-        Ok(rule.with_needles())
-    }
-}
-
-/// Compiles the strings of one rule, and places their faults in its file.
-pub(super) struct Compiler<'f> {
-    pub file: &'f str,
-    pub params: Params,
-    pub tables: Tables,
-    pub dialect: Dialect,
-}
-
-impl Compiler<'_> {
-    pub fn pattern(&self, text: &Text) -> Result<Pattern, Fault> {
-        self.with_text(text, str::to_owned, |source| {
-            Pattern::parse(source, self.dialect, &self.tables)
-        })
-    }
-
-    /// `holes` names what the template may refer to.
-    pub fn template(&self, text: &Text, holes: &[String]) -> Result<Template, Fault> {
-        self.with_text(text, str::to_owned, |source| {
-            Template::parse(source, self.dialect, holes, &self.tables)
-        })
-    }
-
-    /// A regex that may match anywhere.
-    pub fn regex(&self, text: &Text) -> Result<Regex, Fault> {
-        self.with_text(text, regex::escape, pattern::regex)
-    }
-
-    pub fn lazy_regex(&self, text: &Text) -> Result<pattern::LazyRegex, Fault> {
-        self.with_text(text, regex::escape, pattern::LazyRegex::new)
-    }
-
-    /// A regex that must match a whole name.
-    pub fn name(&self, text: &Text) -> Result<pattern::Name, Fault> {
-        self.with_text(text, regex::escape, pattern::Name::new)
-    }
-
-    pub fn hole(&self, name: &Text, holes: &[String]) -> Result<usize, Fault> {
-        self.with_text(name, str::to_owned, |name| pattern::slot_of(name, holes, 0))
-    }
-
-    pub fn with_text<T>(
-        &self,
-        text: &Text,
-        escape: fn(&str) -> String,
-        compile: impl FnOnce(&str) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let substitute = |source: String, (name, value): (&String, &String)| {
-            source.replace(&format!("${{{name}}}"), &escape(value))
-        };
-        let source = self.params.iter().fold(text.get_ref().clone(), substitute);
-        compile(&source).map_err(|fault| fault.within(self.file, text))
+        let commands = RunPass::new(run_rewrites.collect::<Result<_, _>>()?);
+        let rule = Rule { targets: file.targets, arguments: compiler.params, ..description };
+        Ok(rule.with_steps(Step::all_for(self.native, Pass::all_for(rewrites), commands)))
     }
 }

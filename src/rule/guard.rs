@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use toml::Spanned;
 
 use super::Draft;
+use super::compiler::Compiler;
 use super::condition::{Answer, Condition, Site, settle};
 use super::error::Fault;
-use super::file::Compiler;
 use super::schema::{self, Text};
 use super::template::Template;
 use crate::edit::{Choice, Severity};

@@ -1,17 +1,22 @@
 //! What a rule is, how it is read from TOML, and how it turns a test into a proposal.
 
+mod command_edit;
+mod compiler;
 mod condition;
 mod draft;
 mod error;
 mod file;
 mod guard;
+mod near_miss;
 mod one_off;
+mod pass;
 mod pattern;
 mod regex_search;
 mod rewrite;
 mod run_rewrite;
 mod schema;
 mod search;
+mod step;
 mod table;
 mod template;
 mod writer;
@@ -21,11 +26,13 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-pub use draft::{CommandEdit, Draft};
+pub use command_edit::CommandEdit;
+pub use draft::Draft;
 pub use error::RuleError;
 pub use file::RuleSource;
 pub use one_off::{OneOff, Search};
 pub use schema::{Example, Parameter};
+pub use step::Step;
 
 use crate::edit::Proposal;
 use crate::syntax::{Needles, Target, Test};
@@ -78,12 +85,9 @@ pub struct Rule {
     pub prints_old_form: bool,
     old_form_printed_until: Option<u32>,
     targets: Vec<Target>,
-    native: Option<&'static Native>,
     /// The value of each parameter.
     arguments: Params,
-    passes: Vec<search::Pass>,
-    run_rewrites: Vec<run_rewrite::RunRewrite>,
-    flag_starts: Needles,
+    steps: Vec<Step>,
     needles: Needles,
 }
 
@@ -98,36 +102,36 @@ impl Rule {
         &self.needles
     }
 
-    /// `is_named` says that the user named this very file.
-    pub fn propose<'t>(&'t self, test: &'t Test<'t>, is_named: bool) -> Proposal {
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// `is_named` says that the user named this very file. `is_concerned` is asked about each step
+    /// by its index, and may spare the test those whose needles it lacks.
+    pub fn propose<'t>(
+        &'t self,
+        test: &'t Test<'t>,
+        is_named: bool,
+        is_concerned: impl Fn(usize) -> bool,
+    ) -> Proposal {
         if !self.targets.is_empty() && condition::is_for(test, &self.targets) != Some(true) {
             return Proposal::default();
         }
         let mut draft = Draft::new(self, test);
-        if let Some(native) = self.native {
-            (native.run)(&mut draft);
+        for (_, step) in self.steps.iter().enumerate().filter(|(index, _)| is_concerned(*index)) {
+            step.run(&mut draft, is_named);
         }
-        for pass in self.passes.iter().filter(|pass| is_named || !pass.needs_named_file) {
-            pass.run(&mut draft);
-        }
-        run_rewrite::run(&self.run_rewrites, &self.flag_starts, &mut draft);
         draft.finish()
     }
 
     /// Without the rewrites that need a release after `release`.
     pub fn up_to(mut self, release: u32) -> Self {
-        self.passes = self.passes.into_iter().flat_map(|pass| pass.up_to(release)).collect();
         self.prints_old_form = Some(release) <= self.old_form_printed_until;
-        self.run_rewrites.retain(|rewrite| rewrite.since <= Some(release));
-        self.with_needles()
+        let steps = self.steps.drain(..).filter_map(|step| step.up_to(release)).collect();
+        self.with_steps(steps)
     }
 
-    fn with_needles(mut self) -> Self {
-        let native = self.native.map(|native| Needles::new(native.needles));
-        let passes = self.passes.iter().map(|pass| &pass.needles);
-        let flags = run_rewrite::needles(&self.run_rewrites);
-        self.flag_starts = run_rewrite::flag_starts(&self.run_rewrites);
-        self.needles = Needles::union(native.iter().chain(passes).chain(&flags));
-        self
+    fn with_steps(self, steps: Vec<Step>) -> Self {
+        Self { needles: Needles::union(steps.iter().map(Step::needles)), steps, ..self }
     }
 }

@@ -2,10 +2,11 @@
 
 use toml::Spanned;
 
-use super::file::{Compiler, DEFAULT_REGIONS};
+use super::compiler::Compiler;
+use super::file::DEFAULT_REGIONS;
+use super::pass::Pass;
 use super::rewrite::Rewrite;
-use super::search::Pass;
-use super::{Rule, RuleError, schema};
+use super::{Rule, RuleError, Step, schema};
 use crate::syntax::{Dialect, Language, Languages, Region, Scope};
 
 #[derive(Clone, Debug)]
@@ -55,7 +56,8 @@ impl Rule {
             Some(with) => format!("Replace `{search}` with `{with}`"),
             None => format!("Found `{search}`"),
         };
-        Ok(Rule { id: "one-off".into(), summary, passes, ..Rule::default() }.with_needles())
+        let rule = Rule { id: "one-off".into(), summary, ..Rule::default() };
+        Ok(rule.with_steps(Step::all_for(None, passes, None)))
     }
 }
 
@@ -87,6 +89,6 @@ impl OneOff {
             fault.offset = fault.offset.saturating_sub(start);
             fault.locate(origin, text)
         })?;
-        Ok(Pass::by_dialect(vec![rewrite]))
+        Ok(Pass::all_for(vec![rewrite]))
     }
 }

@@ -3,15 +3,15 @@
 use bstr::ByteSlice;
 
 use super::Draft;
+use super::compiler::Compiler;
 use super::condition::Site;
 use super::error::Fault;
-use super::file::Compiler;
 use super::guard::{Guards, Reason};
 use super::pattern::{LazyRegex, Pattern};
 use super::schema::{self, Text};
 use super::template::{Stuck, Template};
 use crate::edit::{Change, Choice, Edit, Severity, Span, splice};
-use crate::syntax::{Needles, Scope, wildcard};
+use crate::syntax::{Needles, Scope};
 
 #[derive(Debug)]
 pub(super) struct Rewrite {
@@ -97,6 +97,13 @@ impl Rewrite {
         Ok(Self { finder, scope, needles, guards, since, takes_fragments, action, reason })
     }
 
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match &self.finder {
+            Finder::Pattern(pattern) => Some(pattern),
+            Finder::Regex(..) => None,
+        }
+    }
+
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
         let (one, several) = match &self.action {
             Action::Replace(template) => (Some(template), &[][..]),
@@ -166,26 +173,5 @@ impl Rewrite {
         };
         self.reason.report(Severity::Left, site, Some(why), candidates.collect(), draft);
         None
-    }
-
-    /// Does one of its regexes spell a word that the rewrite takes away, where the line has all the other words too?
-    pub fn is_hidden_in(&self, pattern: &Pattern, line: &[u8]) -> bool {
-        let has_word = |text: &[u8], word: &[u8]| {
-            let is_apart = |byte: Option<&u8>| {
-                byte.is_none_or(|byte| !byte.is_ascii_alphanumeric() && !b"_%.".contains(byte))
-            };
-            text.find_iter(word)
-                .any(|at| is_apart(text[..at].last()) && is_apart(text.get(at + word.len())))
-        };
-        let regexes = || {
-            wildcard::within(line, Span::new(0, line.len())).filter_map(|(_, found)| found.regex)
-        };
-        self.templates().any(|template| {
-            let mut removed = pattern.words().filter(|(item, _)| !template.keeps(*item));
-            removed.any(|(_, word)| regexes().any(|regex| has_word(regex, word)))
-                && pattern.words().all(|(_, word)| has_word(line, word))
-                && (template.additions().next().is_none()
-                    || !template.additions().all(|word| line.contains_str(word)))
-        })
     }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use toml::Spanned;
 
+use super::compiler::Compiler;
 use super::condition::Site;
 use super::error::Fault;
-use super::file::Compiler;
 use super::guard::{Guards, Reason, Verdict};
 use super::pattern::Name;
 use super::schema::{self, Text};
@@ -37,47 +37,54 @@ pub(super) struct RunRewrite {
     guards: Guards,
     reason: Reason,
     /// A later release than the rule's own.
-    pub since: Option<u32>,
+    since: Option<u32>,
     /// What the name of the flag starts with, or without a `flag` that of the tool.
     needles: Needles,
 }
 
-/// None if there are no rewrites.
-pub(super) fn needles(rewrites: &[RunRewrite]) -> Option<Needles> {
-    let all = Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles));
-    let are_few = (1..=MAX_NEEDLES).contains(&all.literals().len());
-    (!rewrites.is_empty()).then(|| if are_few { all } else { Needles::new(["RUN:"]) })
+/// All `[[run]]` of a rule.
+#[derive(Debug)]
+pub(super) struct RunPass {
+    rewrites: Vec<RunRewrite>,
+    pub needles: Needles,
+    /// The starts of all flags that the rewrites are for.
+    flags: Needles,
 }
 
-pub(super) fn flag_starts(rewrites: &[RunRewrite]) -> Needles {
-    Needles::union(
-        rewrites.iter().filter(|rewrite| rewrite.flag.is_some()).map(|rewrite| &rewrite.needles),
-    )
-}
-
-/// `flags` holds the starts of all flags that the rewrites are for.
-pub(super) fn run<'t>(rewrites: &[RunRewrite], flags: &Needles, draft: &mut Draft<'t>) {
-    if rewrites.is_empty() {
-        return;
+impl RunPass {
+    /// None if there are no rewrites.
+    pub fn new(rewrites: Vec<RunRewrite>) -> Option<Self> {
+        let all = Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles));
+        let are_few = (1..=MAX_NEEDLES).contains(&all.literals().len());
+        let needles = if are_few { all } else { Needles::new(["RUN:"]) };
+        let for_flags = rewrites.iter().filter(|rewrite| rewrite.flag.is_some());
+        let flags = Needles::union(for_flags.map(|rewrite| &rewrite.needles));
+        (!rewrites.is_empty()).then_some(Self { rewrites, needles, flags })
     }
-    for command in draft.test.script().commands() {
-        let for_tool = |rewrite: &&RunRewrite| {
-            rewrite.tool.as_ref().is_none_or(|tool| tool.is_match(command.tool().as_bytes()))
-        };
-        let mut edit = CommandEdit::default();
-        for flag in command
-            .flags()
-            .filter(|flag| flags.may_start(flag.name.as_bytes()))
-            .map(Some)
-            .chain([None])
-        {
-            let mut fitting = rewrites.iter().filter(|rewrite| rewrite.fits(flag)).filter(for_tool);
-            let mut is_taken = |rewrite: &RunRewrite| {
-                rewrite.settle(command, flag, &mut edit, draft) && flag.is_some()
+
+    /// Without the rewrites that need a release after `release`.
+    pub fn up_to(mut self, release: u32) -> Option<Self> {
+        self.rewrites.retain(|rewrite| rewrite.since <= Some(release));
+        Self::new(self.rewrites)
+    }
+
+    pub fn run(&self, draft: &mut Draft) {
+        for command in draft.test.script().commands() {
+            let for_tool = |rewrite: &&RunRewrite| {
+                rewrite.tool.as_ref().is_none_or(|tool| tool.is_match(command.tool().as_bytes()))
             };
-            fitting.find(|rewrite| is_taken(rewrite));
+            let fitting =
+                |flag| self.rewrites.iter().filter(move |one| one.fits(flag)).filter(for_tool);
+            let mut edit = CommandEdit::default();
+            for flag in command.flags().filter(|flag| self.flags.may_start(flag.name.as_bytes())) {
+                // The first rewrite that takes a flag has it.
+                fitting(Some(flag)).any(|one| one.settle(command, Some(flag), &mut edit, draft));
+            }
+            for rewrite in fitting(None) {
+                rewrite.settle(command, None, &mut edit, draft);
+            }
+            draft.edit_command(edit);
         }
-        draft.edit_command(edit);
     }
 }
 

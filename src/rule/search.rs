@@ -1,86 +1,17 @@
-//! Runs a rule's rewrites over a test, in one pass.
+//! Runs patterns over a passage. At each token, the first rewrite that takes the site wins.
 
 use std::ops::Range;
 
-use bstr::ByteSlice;
 use smallvec::SmallVec;
 
-use super::Draft;
 use super::condition::Site;
 use super::guard::Verdict;
 use super::pattern::{Attempt, Fit, Match, Matcher, Pattern};
-use super::rewrite::{Finder, Rewrite};
+use super::rewrite::Rewrite;
 use super::template::Template;
-use crate::edit::{Change, Edit, Span};
-use crate::syntax::{MAX_NESTING, Needles, Passage, Scope};
-
-/// The rewrites of one dialect. At each token, the first that takes the site wins.
-#[derive(Debug)]
-pub(super) struct Pass {
-    rewrites: Vec<Rewrite>,
-    pub needles: Needles,
-    /// Each regex searches for its own.
-    pattern_needles: Needles,
-    pub needs_named_file: bool,
-}
-
-impl Pass {
-    pub fn by_dialect(rewrites: Vec<Rewrite>) -> Vec<Pass> {
-        let mut groups: Vec<Vec<Rewrite>> = Vec::new();
-        for rewrite in rewrites {
-            match groups.iter_mut().find(|group| group[0].scope.dialect == rewrite.scope.dialect) {
-                Some(group) => group.push(rewrite),
-                None => groups.push(vec![rewrite]),
-            }
-        }
-        let pass = |rewrites: Vec<Rewrite>| {
-            let needles = Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles));
-            let patterns =
-                rewrites.iter().filter(|rewrite| matches!(rewrite.finder, Finder::Pattern(_)));
-            let pattern_needles = Needles::union(patterns.map(|rewrite| &rewrite.needles));
-            Pass { rewrites, needles, pattern_needles, needs_named_file: false }
-        };
-        groups.into_iter().map(pass).collect()
-    }
-
-    /// Without the rewrites that need a release after `release`.
-    pub fn up_to(mut self, release: u32) -> Vec<Pass> {
-        self.rewrites.retain(|rewrite| rewrite.since <= Some(release));
-        Self::by_dialect(self.rewrites)
-    }
-
-    pub fn for_named_files(self) -> Self {
-        Self { needs_named_file: true, ..self }
-    }
-
-    pub fn run(&self, draft: &mut Draft) {
-        let test = draft.test;
-        let scope = self.patterns().map(|(rewrite, _)| rewrite.scope).reduce(Scope::or);
-        if let Some(scope) = scope.filter(|scope| test.may_hold(*scope)) {
-            test.read(scope, &self.pattern_needles, |passage| {
-                let admitted = self
-                    .patterns()
-                    .filter(|(rewrite, _)| rewrite.scope.admits(passage.region, passage.languages));
-                Search { rewrites: admitted.collect(), passage, draft, budget: MAX_COPIED }.run();
-            });
-        }
-        for rewrite in &self.rewrites {
-            if let Finder::Regex(regex, groups) = &rewrite.finder
-                && test.may_hold(rewrite.scope)
-                && rewrite.guards.may_hold_in(test)
-            {
-                super::regex_search::run(rewrite, regex, groups, draft);
-            }
-        }
-    }
-
-    fn patterns(&self) -> impl Iterator<Item = (&Rewrite, &Pattern)> {
-        self.rewrites.iter().filter_map(|rewrite| match &rewrite.finder {
-            Finder::Pattern(pattern) => Some((rewrite, pattern)),
-            Finder::Regex(..) => None,
-        })
-    }
-}
+use super::{Draft, near_miss};
+use crate::edit::{Change, Edit};
+use crate::syntax::{MAX_NESTING, Passage};
 
 /// A template that copies a hole doubles the text at each level of nesting.
 const MAX_COPIED: usize = 1 << 29;
@@ -93,53 +24,60 @@ struct Search<'s, 't> {
     budget: usize,
 }
 
-impl<'s> Search<'s, '_> {
-    fn run(mut self) {
-        let findings = self.draft.proposal.findings.len();
-        let changes = self.within(self.passage.all(), 0);
-        if self.passage.is_check()
-            && changes.is_empty()
-            && findings == self.draft.proposal.findings.len()
-        {
-            self.report_near_miss();
-        }
-        changes.into_iter().for_each(|change| self.draft.change(change));
+pub(super) fn run<'t>(rewrites: &[Rewrite], passage: &Passage<'t>, draft: &mut Draft<'t>) {
+    let admitted =
+        rewrites.iter().filter(|rewrite| rewrite.scope.admits(passage.region, passage.languages));
+    let rewrites = admitted.filter_map(|rewrite| Some((rewrite, rewrite.pattern()?))).collect();
+    let findings = draft.proposal.findings.len();
+    let mut search = Search { rewrites, passage, draft, budget: MAX_COPIED };
+    let changes = search.within(passage.all(), 0);
+    let Search { rewrites, draft, .. } = search;
+    if passage.is_check() && changes.is_empty() && findings == draft.proposal.findings.len() {
+        rewrites
+            .iter()
+            .any(|(rewrite, pattern)| near_miss::report(rewrite, pattern, passage, draft));
     }
+    changes.into_iter().for_each(|change| draft.change(change));
+}
 
-    fn within(&mut self, range: Range<usize>, depth: usize) -> Vec<Change> {
-        let passage = self.passage;
-        let mut matchers: SmallVec<[Option<Matcher>; 2]> =
-            self.rewrites.iter().map(|_| None).collect();
-        let (mut changes, mut start) = (Vec::new(), range.start);
-        while start < range.end && self.draft.test.refusal().is_none() {
-            let mut next = start + 1;
+impl Search<'_, '_> {
+    fn within(&mut self, mut range: Range<usize>, depth: usize) -> Vec<Change> {
+        let (passage, whole) = (self.passage, range.clone());
+        let mut matchers: SmallVec<[Option<Matcher>; 2]> = SmallVec::new();
+        let mut changes = Vec::new();
+        while let Some(start) = range
+            .find(|&at| self.rewrites.iter().any(|(_, pattern)| self.may_start_at(pattern, at)))
+            .filter(|_| self.draft.test.refusal().is_none())
+        {
+            matchers.resize_with(self.rewrites.len(), || None);
             for (index, matcher) in matchers.iter_mut().enumerate() {
                 let (rewrite, pattern) = self.rewrites[index];
-                if !(pattern.may_start_at(passage, start)
-                    || (start == 0 && passage.is_check() && pattern.optional_head() > 0))
-                {
+                if !self.may_start_at(pattern, start) {
                     continue;
                 }
                 let matcher =
-                    matcher.get_or_insert_with(|| Matcher::new(pattern, passage, range.clone()));
+                    matcher.get_or_insert_with(|| Matcher::new(pattern, passage, whole.clone()));
                 let found =
                     self.attempts(rewrite, pattern, start).find_map(|attempt| matcher.run(attempt));
                 if matcher.is_exhausted() {
-                    self.give_up(
-                        start,
-                        "a pattern backtracks too much here; give its holes narrower kinds",
-                    );
+                    let why = "a pattern backtracks too much here; give its holes narrower kinds";
+                    self.give_up(start, why);
                 }
-                if let Some(found) =
-                    found.filter(|found| self.settle(rewrite, pattern, found, depth, &mut changes))
+                if let Some(found) = &found
+                    && self.settle(rewrite, pattern, found, depth, &mut changes)
                 {
-                    next = found.tokens.end;
+                    range.start = found.tokens.end;
                     break;
                 }
             }
-            start = next;
         }
         changes
+    }
+
+    #[inline]
+    fn may_start_at(&self, pattern: &Pattern, token: usize) -> bool {
+        pattern.may_start_at(self.passage, token)
+            || (token == 0 && self.passage.is_check() && pattern.optional_head() > 0)
     }
 
     fn attempts(
@@ -172,8 +110,8 @@ impl<'s> Search<'s, '_> {
         changes: &mut Vec<Change>,
     ) -> bool {
         let passage = self.passage;
-        let holes = held(passage, &found.holes);
-        let site = site_of(passage, rewrite, found, &holes);
+        let holes = found.held(passage);
+        let site = Site::of_match(passage, rewrite.scope, found, &holes);
         let verdict = rewrite.guards.judge(&site, self.draft);
         if verdict == Verdict::Pass {
             return false;
@@ -214,70 +152,4 @@ impl<'s> Search<'s, '_> {
     fn give_up(&self, token: usize, why: &str) {
         self.draft.test.refuse(self.passage.span(token).start, why.to_owned());
     }
-
-    /// Names a CHECK line that spells what a rewrite takes away, but hides the rest in a regex.
-    fn report_near_miss(&mut self) {
-        let passage = self.passage;
-        let span = passage.span_of(passage.all());
-        if !passage.text[span].contains_str("{{") && !passage.text[span].contains_str("[[") {
-            return;
-        }
-        for (rewrite, pattern) in
-            self.rewrites.clone().into_iter().filter(|(rewrite, _)| rewrite.takes_fragments)
-        {
-            let spells_removed_word = |found: &Match| {
-                let spelled = pattern.words().filter(|(item, word)| {
-                    found.items[*item].clone().is_some_and(|at| passage.bytes_of(at) == *word)
-                });
-                spelled
-                    .into_iter()
-                    .any(|(item, _)| rewrite.templates().any(|template| !template.keeps(item)))
-            };
-            let mut matcher = Matcher::new(pattern, passage, passage.all());
-            let is_whole = |matcher: &mut Matcher, start| {
-                matcher.run(Attempt { fit: Fit::Fragment, ..Attempt::whole(start) }).is_some()
-            };
-            let loose = passage.all().find_map(|start| {
-                let found = matcher.run(Attempt { fit: Fit::Loose, ..Attempt::whole(start) });
-                found.filter(|found| spells_removed_word(found) && !is_whole(&mut matcher, start))
-            });
-            let hidden = || {
-                let nothing = Match {
-                    tokens: passage.all(),
-                    items: SmallVec::new(),
-                    holes: pattern.holes.iter().map(|_| None).collect(),
-                };
-                rewrite.is_hidden_in(pattern, &passage.text[span]).then_some(nothing)
-            };
-            let Some(found) = loose.or_else(hidden) else { continue };
-            let holes = held(passage, &found.holes);
-            let site = site_of(passage, rewrite, &found, &holes);
-            if rewrite.guards.hold(&site, self.draft) != Some(false) {
-                let message =
-                    "this CHECK line concerns the rule, but a regex hides part of what it matches";
-                return self.draft.leave(
-                    site.span,
-                    message,
-                    "change it by hand, or spell it out and run again",
-                );
-            }
-        }
-    }
-}
-
-type Held<'t> = SmallVec<[Option<&'t [u8]>; 8]>;
-
-fn held<'t>(passage: &Passage<'t>, holes: &[Option<Span>]) -> Held<'t> {
-    holes.iter().map(|span| span.map(|span| &passage.text[span])).collect()
-}
-
-fn site_of<'s>(
-    passage: &'s Passage,
-    rewrite: &Rewrite,
-    found: &Match,
-    holes: &'s Held,
-) -> Site<'s> {
-    let (span, tokens) =
-        (passage.span_of(found.tokens.clone()), Some((passage, found.tokens.clone())));
-    Site { span, holes, tokens, command: None, scope: rewrite.scope }
 }

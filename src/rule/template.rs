@@ -9,7 +9,7 @@ use super::error::Fault;
 use super::pattern::{Match, Node, Pattern, Piece, pieces, slot_of};
 use super::table::{Table, Tables};
 use super::writer::Writer;
-use crate::edit::{Edit, Span, splice, within};
+use crate::edit::{Edit, Span, apart, splice, within};
 use crate::syntax::{Dialect, Passage, lex_pattern, wildcard};
 
 #[derive(Debug)]
@@ -206,20 +206,23 @@ impl Template {
 }
 
 impl Part {
-    fn fill<'v>(&self, value: &impl Fn(usize) -> Option<Cow<'v, [u8]>>) -> Result<Vec<u8>, Stuck> {
+    fn fill<'p, 'v: 'p>(
+        &'p self,
+        value: &impl Fn(usize) -> Option<Cow<'v, [u8]>>,
+    ) -> Result<Cow<'p, [u8]>, Stuck> {
         let value = |slot| {
             value(slot).ok_or_else(|| {
                 Stuck("the CHECK line leaves out a part that the rewrite needs".into())
             })
         };
         match &self.content {
-            Content::Literal(bytes) => Ok(bytes.clone()),
-            Content::Hole(slot) => Ok(value(*slot)?.into_owned()),
+            Content::Literal(bytes) => Ok(bytes.into()),
+            Content::Hole(slot) => value(*slot),
             Content::Lookup(slot, name, table) => {
                 let key = value(*slot)?;
                 let missing =
                     || Stuck(format!("table `{name}` has no entry for `{}`", key.as_bstr()));
-                Ok(table.get(&key).ok_or_else(missing)?.into())
+                Ok(table.get(&key).ok_or_else(missing)?.as_bytes().into())
             }
         }
     }
@@ -237,9 +240,6 @@ fn copy_of<'e>(passage: &Passage, span: Span, edits: impl Iterator<Item = &'e Ed
     let gaps = tokens
         .filter(|&index| passage.is_interrupted_at(index))
         .map(|index| passage.gap_before(index));
-    let mut all: Vec<Edit> =
-        gaps.map(|gap| Edit::replace(gap, b" ")).chain(edits.cloned()).collect();
-    all.sort_by_key(|edit| edit.span);
-    all.dedup_by(|later, earlier| later.span.start < earlier.span.end);
-    splice(passage.text, span, &all)
+    let joined = gaps.map(|gap| Edit::replace(gap, b" "));
+    splice(passage.text, span, &apart(joined.chain(edits.cloned())))
 }

@@ -20,7 +20,7 @@ mod test;
 mod token;
 
 pub use language::{Dialect, FileKind, Language, Languages, Region};
-pub use lexer::{is_name_byte, lex_pattern, wildcard};
+pub use lexer::{is_name_byte, lex_pattern, name_length, wildcard};
 pub use needles::Needles;
 pub use parts::Part;
 pub use passage::Passage;

@@ -8,10 +8,18 @@ use memchr::memmem::Finder;
 use crate::edit::Span;
 
 /// With no literal at all, every place is worth reading.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Needles {
     literals: Vec<Vec<u8>>,
+    /// A bit for each byte with which a text that `may_start` can begin.
+    first_bytes: [u64; 4],
     searcher: OnceLock<Searcher>,
+}
+
+impl Default for Needles {
+    fn default() -> Self {
+        Self::new::<&str>([])
+    }
 }
 
 #[derive(Debug)]
@@ -24,11 +32,16 @@ enum Searcher {
 }
 
 impl Needles {
-    pub fn new(literals: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+    pub fn new<L: AsRef<[u8]>>(literals: impl IntoIterator<Item = L>) -> Self {
         let mut literals: Vec<_> = literals.into_iter().map(|one| one.as_ref().to_vec()).collect();
         literals.sort();
         literals.dedup();
-        Self { literals, searcher: OnceLock::new() }
+        let is_open = literals.first().is_none_or(Vec::is_empty);
+        let mut first_bytes = [if is_open { u64::MAX } else { 0 }; 4];
+        for first in literals.iter().filter_map(|literal| literal.first()) {
+            first_bytes[usize::from(first / 64)] |= 1 << (first % 64);
+        }
+        Self { literals, first_bytes, searcher: OnceLock::new() }
     }
 
     /// Needles that find all that any of `sets` finds.
@@ -50,10 +63,18 @@ impl Needles {
     }
 
     /// Does `text` start with a literal, or are there none?
+    #[inline]
     pub fn may_start(&self, text: &[u8]) -> bool {
-        let up_to = &self.literals[..self.literals.partition_point(|literal| **literal <= *text)];
-        let mut alike = up_to.iter().rev().take_while(|literal| literal.first() == text.first());
-        self.literals.is_empty() || alike.any(|literal| text.starts_with(literal))
+        let may_be_first =
+            |byte: &u8| self.first_bytes[usize::from(byte / 64)] >> (byte % 64) & 1 != 0;
+        text.first().is_none_or(may_be_first) && (self.literals.is_empty() || self.starts(text))
+    }
+
+    /// Literals are short, so comparing them in place beats a call of `memcmp`.
+    fn starts(&self, text: &[u8]) -> bool {
+        let up_to = self.literals.partition_point(|literal| literal.iter().le(text));
+        let alike = self.literals[..up_to].iter().rev();
+        alike.take_while(|literal| literal.first() == text.first()).any(|one| text.starts_with(one))
     }
 
     /// The leftmost, and there the longest, literal within `window`.

@@ -62,7 +62,7 @@ impl Pass {
 
     /// Is `name` its name, with or without its parameters?
     pub fn is(&self, name: &str) -> bool {
-        self.text == name || self.name() == name
+        self.text.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('<'))
     }
 
     pub fn parameters(&self) -> impl Iterator<Item = &str> {

@@ -200,7 +200,7 @@ impl<'t> Tokens<'t> {
 
     /// Makes room for a usual statement in one step.
     pub(super) fn reserve(&mut self) {
-        self.list.reserve(64);
+        self.list.reserve(48);
     }
 
     pub(super) fn clear(&mut self) {

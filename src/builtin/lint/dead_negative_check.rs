@@ -50,7 +50,7 @@ fn run(draft: &mut Draft) {
             let index = negative_at(site).filter(|index| !was_reported[*index]);
             index.inspect(|index| is_reported[*index] = true).is_some()
         };
-        let proposal = rule.propose(test, false);
+        let proposal = rule.propose(test, false, |_| true);
         for change in proposal.changes.into_iter().filter(|change| claim(change.at)) {
             draft.change(change.because(message.as_str()));
         }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::Mender;
 use crate::edit::{Edit, Span, splice, within};
-use crate::syntax::{Needles, Passage, Scope, Tokens, is_name_byte};
+use crate::syntax::{Needles, Passage, Scope, Tokens, is_name_byte, name_length};
 
 struct Declaration<'t> {
     old_name: &'t [u8],
@@ -75,13 +75,7 @@ pub(super) fn merge(mender: &mut Mender) {
 /// The global's name that `edit` starts in, or at the end of.
 fn global_at<'t>(text: &'t [u8], edit: &Edit) -> Option<&'t [u8]> {
     let at = edit.span.start;
-    let name_length = |bytes: &mut dyn Iterator<Item = &u8>| {
-        bytes.take_while(|byte| is_name_byte(**byte)).count()
-    };
-    let sigil = if text.get(at) == Some(&b'@') {
-        at
-    } else {
-        at.checked_sub(1 + name_length(&mut text[..at].iter().rev()))?
-    };
-    (text[sigil] == b'@').then(|| &text[sigil..=sigil + name_length(&mut text[sigil + 1..].iter())])
+    let before = text[..at].iter().rev().take_while(|byte| is_name_byte(**byte));
+    let sigil = if text.get(at) == Some(&b'@') { at } else { at.checked_sub(1 + before.count())? };
+    (text[sigil] == b'@').then(|| &text[sigil..=sigil + name_length(&text[sigil + 1..])])
 }

@@ -8,8 +8,7 @@ mod quoting;
 mod twins;
 mod variables;
 
-use super::stage::in_order;
-use crate::edit::{Change, Delta, Edit, Finding, Proposal, Severity, Span, splice};
+use crate::edit::{Change, Delta, Edit, Finding, Proposal, Severity, Span, in_order};
 use crate::rule::Rule;
 use crate::syntax::Test;
 
@@ -49,11 +48,7 @@ impl Mender<'_, '_> {
 
     /// The text as the changes so far would leave it.
     fn result(&self) -> (Vec<u8>, Delta) {
-        let edits = self.ordered_edits();
-        (
-            splice(self.test.text, Span::new(0, self.test.text.len()), edits.iter().copied()),
-            Delta::of(edits),
-        )
+        Delta::apply(self.test.text, &self.ordered_edits())
     }
 
     /// Takes back the changes for which `reason` gives a message, and leaves their sites to a person.

@@ -44,9 +44,16 @@ impl Attempt {
 pub(in crate::rule) struct Match {
     pub tokens: Range<usize>,
     /// The tokens of each item of the pattern; none for one that a fragment leaves out.
-    pub items: SmallVec<[Option<Range<usize>>; 8]>,
+    pub items: SmallVec<[Option<Range<usize>>; 4]>,
     /// The bytes in each slot; none for one that a fragment leaves out.
-    pub holes: SmallVec<[Option<Span>; 8]>,
+    pub holes: SmallVec<[Option<Span>; 2]>,
+}
+
+impl Match {
+    /// What each slot holds.
+    pub fn held<'t>(&self, passage: &Passage<'t>) -> SmallVec<[Option<&'t [u8]>; 4]> {
+        self.holes.iter().map(|span| span.map(|span| &passage.text[span])).collect()
+    }
 }
 
 enum Undo {
@@ -59,7 +66,7 @@ pub(in crate::rule) struct Matcher<'m> {
     passage: &'m Passage<'m>,
     range: Range<usize>,
     /// Four for each slot, one for each boundary, and the token that may start a statement.
-    registers: SmallVec<[usize; 32]>,
+    registers: SmallVec<[usize; 12]>,
     stack: Vec<Undo>,
     /// A bit for each fit, step and token.
     tried: Vec<u64>,

@@ -21,8 +21,8 @@ pub(super) struct Pattern {
     /// The name of each slot: holes, and named groups of their regexes. Empty for a hole without one.
     pub holes: Vec<String>,
     program: program::Program,
-    /// The first token of every match starts with one of these, if they are known.
-    openings: Option<Vec<Vec<u8>>>,
+    /// The first token of every match starts with one of these.
+    openings: Needles,
 }
 
 #[derive(Debug)]
@@ -87,7 +87,12 @@ impl Pattern {
             ));
         }
         let program = program::compile(&items, dialect)?;
-        Ok(Self { openings: openings(&items), items, holes, program })
+        Ok(Self {
+            openings: Needles::new(openings(&items).unwrap_or_default()),
+            items,
+            holes,
+            program,
+        })
     }
 
     /// Every match holds one of these.
@@ -163,11 +168,9 @@ impl Pattern {
     }
 
     /// Tells most tokens at which no match starts, without setting up a matcher.
+    #[inline]
     pub fn may_start_at(&self, tokens: &Tokens, index: usize) -> bool {
-        let token = tokens.bytes(index);
-        let opens =
-            |opening: &Vec<u8>| opening.first() == token.first() && token.starts_with(opening);
-        self.openings.as_ref().is_none_or(|openings| openings.iter().any(opens))
+        self.openings.may_start(tokens.bytes(index))
     }
 }
 

@@ -98,6 +98,8 @@ pub(in crate::rule) struct Name(Arc<Lazy>);
 struct Lazy {
     source: String,
     hir: Hir,
+    /// Every match starts with one of these. They turn most names down without the regex.
+    openings: OnceLock<Needles>,
     compiled: OnceLock<Option<Regex>>,
 }
 
@@ -107,13 +109,17 @@ impl Name {
         if hir.properties().minimum_len().is_some_and(|length| length > 10_000) {
             return Err(Fault::at(0, "bad regex: it is too large"));
         }
-        Ok(Self(Arc::new(Lazy { source: source.to_owned(), hir, compiled: OnceLock::new() })))
+        let (openings, compiled) = Default::default();
+        Ok(Self(Arc::new(Lazy { source: source.to_owned(), hir, openings, compiled })))
     }
 
     pub fn is_match(&self, name: &[u8]) -> bool {
         match self.0.hir.kind() {
             HirKind::Literal(literal) => *literal.0 == *name,
-            _ => self.compiled().is_some_and(|regex| regex.is_match(name)),
+            _ => {
+                self.openings().may_start(name)
+                    && self.compiled().is_some_and(|regex| regex.is_match(name))
+            }
         }
     }
 
@@ -134,6 +140,10 @@ impl Name {
             pending.extend(hir.kind().subs());
         }
         groups
+    }
+
+    fn openings(&self) -> &Needles {
+        self.0.openings.get_or_init(|| Needles::new(self.literals().unwrap_or_default()))
     }
 
     pub fn literals(&self) -> Option<Vec<Vec<u8>>> {

@@ -5,7 +5,7 @@
 
 use crate::edit::Span;
 use crate::syntax::lexer::{Lexer, Mode};
-use crate::syntax::{Kind, Language, Part, Tokens, is_name_byte, lines};
+use crate::syntax::{Kind, Language, Part, Tokens, lines, name_length};
 
 #[derive(PartialEq, Eq)]
 enum Line {
@@ -79,8 +79,7 @@ fn classify(text: &[u8], part: &Part, line_start: usize) -> Line {
         return Line::Starts;
     }
     // Most lines are `%name = ...`.
-    let name_end =
-        first + 1 + text[first + 1..].iter().take_while(|byte| is_name_byte(**byte)).count();
+    let name_end = first + 1 + name_length(&text[first + 1..]);
     if text[first] == b'%' && text[name_end..].starts_with(b" = ") {
         return Line::Starts;
     }

@@ -19,8 +19,13 @@ pub fn is_name_byte(byte: u8) -> bool {
     NAME_BYTES[usize::from(byte)]
 }
 
+/// How many bytes of a name `text` starts with.
+pub fn name_length(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| is_name_byte(**byte)).count()
+}
+
 impl Lexer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ir_token(&mut self) -> Kind {
         let in_code = matches!(self.mode, Mode::Code(_));
         match self.peek(0) {
@@ -51,6 +56,7 @@ impl Lexer<'_> {
             && self.text[..self.at].last().is_none_or(|byte| !byte.is_ascii_graphic())
     }
 
+    #[inline(always)]
     fn name_with_sigil(&mut self, kind: Kind) -> Kind {
         self.at += 1;
         let name = self.at;
@@ -114,7 +120,7 @@ impl Lexer<'_> {
         self.finish_word(start, Kind::Number)
     }
 
-    #[inline]
+    #[inline(always)]
     fn ir_word(&mut self) -> Kind {
         let start = self.at;
         self.take_while(is_name_byte);
@@ -126,7 +132,7 @@ impl Lexer<'_> {
         self.finish_word(start, Kind::Word)
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish_word(&mut self, start: usize, kind: Kind) -> Kind {
         match self.peek(0) {
             b':' if kind == Kind::Word => self.take(1, Kind::Label),

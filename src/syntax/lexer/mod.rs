@@ -4,7 +4,7 @@ mod c_like;
 mod ir;
 pub mod wildcard;
 
-pub use ir::is_name_byte;
+pub use ir::{is_name_byte, name_length};
 
 use super::{Dialect, Kind, Language, Tokens};
 use crate::edit::Span;
@@ -73,6 +73,8 @@ impl Iterator for Lexer<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<(Kind, Span)> {
+        // Half of all tokens follow one space, which no branch could foresee.
+        self.at += usize::from(*self.text.get(self.at)? == b' ');
         while self.text.get(self.at)?.is_ascii_whitespace() {
             self.at += 1;
         }

@@ -1,11 +1,13 @@
 //! One command of a RUN line: its tool, flags and redirections.
 
+use compact_str::CompactString;
+
 use super::Word;
 use crate::edit::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Redirect {
-    pub operator: String,
+    pub operator: CompactString,
     pub target: Word,
 }
 

@@ -1,6 +1,7 @@
 //! Cuts a RUN line into words and operators, and remembers where in the file each word stands.
 
-use bstr::ByteVec;
+use compact_str::CompactString;
+use smallvec::SmallVec;
 
 use crate::edit::Span;
 
@@ -26,7 +27,7 @@ impl Traced {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word {
     /// Without quotes and escapes.
-    pub text: String,
+    pub text: CompactString,
     /// As it is spelled in the file. For a word that is not whole, its first byte.
     pub span: Span,
     /// False when continuations or substitutions piece it together, so that no edit can replace it.
@@ -51,7 +52,7 @@ pub(super) enum Item {
     /// `;`, `&`, `&&` or `||`.
     Separator,
     /// Such as `<`, `2>` or `2>&`; its target is the next word.
-    Redirect(String),
+    Redirect(CompactString),
 }
 
 /// The items of `line`, and whether all its quotes are closed.
@@ -66,16 +67,13 @@ pub(super) fn split(line: &Traced) -> (Vec<Item>, bool) {
             rest @ ([b'<' | b'>', ..] | [b'&' | b'0'..=b'9', b'>', ..]) => {
                 let length =
                     1 + rest[1..].iter().take(2).take_while(|byte| b">&".contains(byte)).count();
-                (
-                    length,
-                    Some(Item::Redirect(String::from_utf8_lossy(&rest[..length]).into_owned())),
-                )
+                (length, Some(Item::Redirect(CompactString::from_utf8_lossy(&rest[..length]))))
             }
             [b';' | b'&', ..] => (1, Some(Item::Separator)),
             rest => {
                 let (text, length, closed) = unquote(rest);
                 is_closed &= closed;
-                (length, Some(Item::Word(word(text, &line.offsets[at..at + length]))))
+                (length, Some(Item::Word(word(&text, &line.offsets[at..at + length]))))
             }
         };
         items.extend(item);
@@ -84,20 +82,20 @@ pub(super) fn split(line: &Traced) -> (Vec<Item>, bool) {
     (items, is_closed)
 }
 
-fn word(text: Vec<u8>, offsets: &[usize]) -> Word {
+fn word(text: &[u8], offsets: &[usize]) -> Word {
     let is_whole = offsets.windows(2).all(|pair| pair[0] + 1 == pair[1]);
     let length = if is_whole { offsets.len() } else { 1 };
-    let text = text.into_string_lossy();
+    let text = CompactString::from(String::from_utf8_lossy(text));
     Word { text, span: Span::new(offsets[0], offsets[0] + length), is_whole }
 }
 
 /// The first word of `bytes`, its length with quotes, and whether they are closed.
-fn unquote(bytes: &[u8]) -> (Vec<u8>, usize, bool) {
+fn unquote(bytes: &[u8]) -> (SmallVec<[u8; 64]>, usize, bool) {
     let is_plain = |byte: &&u8| {
         !matches!(byte, b'|' | b'&' | b';' | b'<' | b'>' | b'"' | b'\'' | b'\\' | ..=b' ')
     };
     let mut at = bytes.iter().take_while(is_plain).count();
-    let (mut text, mut quote) = (bytes[..at].to_vec(), None);
+    let (mut text, mut quote) = (SmallVec::from_slice(&bytes[..at]), None);
     while let Some(&byte) = bytes.get(at) {
         match (quote, byte, bytes.get(at + 1)) {
             (None, b'|' | b'&' | b';' | b'<' | b'>', _) => break,

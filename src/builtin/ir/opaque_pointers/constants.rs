@@ -78,9 +78,10 @@ pub(super) fn fold(passage: &Passage, close: usize) -> Option<Fold> {
 
 /// In `{{.*}} @g to i8*)` and `getelementptr {{.*}} @g, i32 0)`, a regex hides the opening parenthesis.
 pub(super) fn fold_behind_regex(passage: &Passage, close: usize) -> Option<Fold> {
-    let global = (1..close)
-        .rfind(|&index| passage.kind(index) == Some(Kind::Global))
-        .filter(|_| passage.is_check() && passage.partner(close).is_none())?;
+    if !passage.is_check() || passage.partner(close).is_some() {
+        return None;
+    }
+    let global = (1..close).rfind(|&index| passage.kind(index) == Some(Kind::Global))?;
     let regex = (global.saturating_sub(2)..global)
         .find(|&index| wildcard::spans_tokens(passage.bytes(index)))?;
     let is_named =

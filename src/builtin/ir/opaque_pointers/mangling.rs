@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use crate::edit::{Edit, Span};
 use crate::rule::Draft;
-use crate::syntax::{Locator, Needles, Region, Scope, Test, is_name_byte};
+use crate::syntax::{Locator, Needles, Region, Scope, Test, is_name_byte, name_length};
 
 /// Later releases do not know these, and take them for ordinary functions with the name that the
 /// code gives. Earlier ones work the name out for themselves.
@@ -22,8 +22,7 @@ pub(super) fn rename(scope: Scope, draft: &mut Draft) {
     };
     let keeps_invariants = LazyCell::new(|| has_attributes_on_invariants(test));
     for start in text.find_iter("llvm.").filter(starts_name) {
-        let name = &text
-            [start..start + text[start..].iter().take_while(|byte| is_name_byte(**byte)).count()];
+        let name = &text[start..start + name_length(&text[start..])];
         if !name.array_windows().any(|pair| matches!(pair, [b'p', b'0'..=b'9'])) {
             continue;
         }

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::edit::{Change, Edit, Span, splice, within};
+use crate::edit::{Change, Edit, Span, apart, splice, within};
 use crate::rule::Draft;
 use crate::syntax::filecheck::{CheckKind, LineRole};
 use crate::syntax::{Kind, Passage, Region, lines, wildcard};
@@ -40,11 +40,8 @@ pub(super) fn settle(negatives: Vec<Negative>, draft: &mut Draft) {
     if negatives.is_empty() {
         return;
     }
-    let mut edits: Vec<Edit> =
-        draft.changes().iter().flat_map(|change| change.edits.iter().cloned()).collect();
-    edits.sort_by_key(|edit| edit.span);
     // Code that runs into a directive is read twice, and the engine settles that later.
-    edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+    let edits = apart(draft.changes().iter().flat_map(|change| &change.edits).cloned());
     for negative in negatives {
         if negative.is_pointer_cast
             || (!negative.is_anchored && forbids_more(&negative, &edits, draft))

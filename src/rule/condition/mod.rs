@@ -1,33 +1,22 @@
 //! The questions that a rule can ask about a site's surroundings.
 
+mod compile;
+mod site;
+
 use std::ops::Range;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobMatcher;
 use regex::bytes::Regex;
-use toml::Spanned;
+pub(super) use site::Site;
 
 use super::Draft;
-use super::error::Fault;
-use super::file::Compiler;
 use super::pattern::{LazyRegex, Name, Pattern};
-use super::schema::{self, Text};
 use crate::edit::Span;
 use crate::syntax::ir::{Function, bare_name};
-use crate::syntax::lit::Command;
 use crate::syntax::{Dialect, Needles, Passage, Region, Scope, Target, Test, cpp, lines};
 
 /// None where the test does not tell.
 pub(super) type Answer = Option<bool>;
-
-/// What a rewrite matched: tokens, or a command of a RUN line.
-pub(super) struct Site<'s> {
-    pub span: Span,
-    pub holes: &'s [Option<&'s [u8]>],
-    pub tokens: Option<(&'s Passage<'s>, Range<usize>)>,
-    pub command: Option<&'s Command>,
-    /// Where questions about the whole file look.
-    pub scope: Scope,
-}
 
 #[derive(Debug)]
 pub(super) enum Condition {
@@ -76,97 +65,6 @@ pub(super) struct Sought {
 }
 
 impl Condition {
-    pub fn compile(
-        table: &Spanned<schema::Condition>,
-        holes: &[String],
-        compiler: &Compiler,
-    ) -> Result<Self, Fault> {
-        let (keys, misuse) =
-            (table.get_ref(), |message: &str| Fault::at(table.span().start, message));
-        let hole = |name: &Text| compiler.hole(name, holes);
-        let sought = |text: &Text| {
-            compiler.pattern(text).map(|pattern| Sought { needles: pattern.needles(), pattern })
-        };
-        let of = keys.of.as_ref().map(hole).transpose()?;
-        let inside = |text: &Text, directly| {
-            let pattern = compiler.pattern(text)?;
-            let unbracketed = || {
-                Fault::at(
-                    text.span().start,
-                    "the pattern must leave a bracket open, as in `Pat<` or `f(`",
-                )
-            };
-            let bracket = pattern.last_open_bracket().ok_or_else(unbracketed)?;
-            Ok(Self::Inside {
-                pattern,
-                bracket,
-                directly,
-                argument: keys.argument.filter(|_| keys.opcode.is_none()),
-            })
-        };
-        let glob = |source: &str| {
-            let anywhere =
-                GlobBuilder::new(&format!("**/{source}")).literal_separator(true).build();
-            anywhere
-                .map(|glob| glob.compile_matcher())
-                .map_err(|error| Fault::at(0, format!("bad glob: {}", error.kind())))
-        };
-        if keys.hole.is_some() != keys.matches.is_some() {
-            return Err(misuse("`hole` and `matches` go together"));
-        } else if keys.argument.is_some()
-            && [&keys.inside, &keys.directly_inside, &keys.opcode].iter().all(|key| key.is_none())
-        {
-            return Err(misuse("`argument` goes with `inside`, `directly_inside` or `opcode`"));
-        } else if of.is_some() && keys.signature_has.is_none() && keys.body_has.is_none() {
-            return Err(misuse("`of` goes with `signature_has` or `body_has`"));
-        }
-        let any_of = |tables: &[Spanned<schema::Condition>]| {
-            let compiled = tables.iter().map(|inner| Self::compile(inner, holes, compiler));
-            (!tables.is_empty()).then(|| compiled.collect::<Result<_, _>>().map(Self::Any))
-        };
-        // The cheapest questions come first.
-        let asked = [
-            keys.region.map(|region| Ok(Self::Region(region))),
-            keys.negative.map(|wanted| Ok(Self::Negative(wanted))),
-            keys.hole
-                .as_ref()
-                .zip(keys.matches.as_ref())
-                .map(|(name, regex)| Ok(Self::Matches(hole(name)?, compiler.name(regex)?))),
-            keys.must_fail.map(|wanted| Ok(Self::MustFail(wanted))),
-            keys.tool.as_ref().map(|name| compiler.name(name).map(Self::Tool)),
-            keys.flag.as_ref().map(|name| compiler.name(name).map(Self::Flag)),
-            keys.path
-                .as_ref()
-                .map(|text| compiler.with_text(text, globset::escape, glob).map(Self::Path)),
-            keys.target.map(|target| Ok(Self::Target(target))),
-            keys.opcode.as_ref().map(|name| Ok(Self::Opcode(compiler.name(name)?, keys.argument))),
-            keys.preceded_by.as_ref().map(|text| compiler.pattern(text).map(Self::PrecededBy)),
-            keys.followed_by.as_ref().map(|text| compiler.pattern(text).map(Self::FollowedBy)),
-            keys.directly_inside.as_ref().map(|text| inside(text, true)),
-            keys.inside.as_ref().map(|text| inside(text, false)),
-            keys.statement_has.as_ref().map(|text| compiler.pattern(text).map(Self::StatementHas)),
-            keys.function.as_ref().map(|name| compiler.name(name).map(Self::Function)),
-            keys.case.as_ref().map(|regex| compiler.regex(regex).map(Self::Case)),
-            keys.if_.as_ref().map(|regex| compiler.regex(regex).map(Self::If)),
-            keys.defined.as_ref().map(|name| hole(name).map(Self::Defined)),
-            keys.called.as_ref().map(|name| hole(name).map(Self::Called)),
-            keys.address_taken.as_ref().map(|name| hole(name).map(Self::AddressTaken)),
-            keys.signature_has
-                .as_ref()
-                .map(|text| Ok(Self::FunctionHas { sought: sought(text)?, of, in_body: false })),
-            keys.body_has
-                .as_ref()
-                .map(|text| Ok(Self::FunctionHas { sought: sought(text)?, of, in_body: true })),
-            keys.file_has.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Code))),
-            keys.file_matches.as_ref().map(|text| compiler.lazy_regex(text).map(Self::FileMatches)),
-            keys.checks_have.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Check))),
-            any_of(&keys.any_of),
-            any_of(&keys.none_of).map(|any| Ok(Self::Not(Box::new(any?)))),
-        ];
-        let all: Vec<Self> = asked.into_iter().flatten().collect::<Result<_, _>>()?;
-        if all.is_empty() { Err(misuse("this condition asks nothing")) } else { Ok(Self::All(all)) }
-    }
-
     /// Literals of which the site's statement holds one wherever the condition is true.
     pub fn needles(&self) -> Needles {
         match self {
@@ -343,53 +241,5 @@ impl Sought {
             });
             is_found
         })
-    }
-}
-
-impl Site<'_> {
-    /// The functions that a hole can name, or the one around the site. A CHECK line can give a
-    /// name in part or not at all.
-    fn functions<'t>(&self, test: &'t Test, slot: Option<usize>) -> Vec<&'t Function> {
-        let symbols = test.symbols();
-        let Some(slot) = slot else {
-            return symbols.function_at(self.span.start).into_iter().collect();
-        };
-        let name = bare_name(self.holes[slot].unwrap_or_default());
-        let passage = self.tokens.as_ref().map(|(passage, _)| *passage);
-        let mut functions: Vec<_> = symbols.named(name).collect();
-        if functions.is_empty() && passage.is_some_and(Passage::is_check) {
-            let known = &name[..memchr::memchr2(b'{', b'[', name).unwrap_or(name.len())];
-            let is_partial = known.len() < name.len()
-                || self
-                    .tokens
-                    .as_ref()
-                    .is_some_and(|(passage, range)| passage.breaks_off_at(range.end));
-            functions
-                .extend(is_partial.then(|| symbols.starting_with(known)).into_iter().flatten());
-        } else if passage.is_some_and(|passage| passage.region == Region::Code)
-            && functions.len() > 1
-        {
-            let part = test.part_at(self.span.start).span;
-            functions.retain(|function| part.contains(function.name.start));
-        }
-        functions
-    }
-
-    fn for_functions<'t>(
-        &self,
-        test: &'t Test,
-        slot: Option<usize>,
-        ask: impl FnMut(&'t Function) -> bool,
-    ) -> Answer {
-        unanimous(self.functions(test, slot).into_iter().map(ask))
-    }
-
-    /// Asks the site's command, or all those whose output its CHECK line reads.
-    fn for_commands(&self, test: &Test, ask: impl Fn(&Command) -> bool) -> Answer {
-        match (self.command, self.tokens.as_ref().and_then(|(passage, _)| passage.checks.first())) {
-            (Some(command), _) => Some(ask(command)),
-            (None, Some(check)) => unanimous(test.printers(check).map(ask)),
-            (None, None) => Some(test.script().commands().any(ask)),
-        }
     }
 }

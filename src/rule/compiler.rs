@@ -1,0 +1,64 @@
+//! Compiles the strings of one rule, and places their faults in its file.
+
+use regex::bytes::Regex;
+
+use super::Params;
+use super::error::Fault;
+use super::pattern::{self, Pattern};
+use super::schema::Text;
+use super::table::Tables;
+use super::template::Template;
+use crate::syntax::Dialect;
+
+pub(super) struct Compiler<'f> {
+    pub file: &'f str,
+    pub params: Params,
+    pub tables: Tables,
+    pub dialect: Dialect,
+}
+
+impl Compiler<'_> {
+    pub fn pattern(&self, text: &Text) -> Result<Pattern, Fault> {
+        self.with_text(text, str::to_owned, |source| {
+            Pattern::parse(source, self.dialect, &self.tables)
+        })
+    }
+
+    /// `holes` names what the template may refer to.
+    pub fn template(&self, text: &Text, holes: &[String]) -> Result<Template, Fault> {
+        self.with_text(text, str::to_owned, |source| {
+            Template::parse(source, self.dialect, holes, &self.tables)
+        })
+    }
+
+    /// A regex that may match anywhere.
+    pub fn regex(&self, text: &Text) -> Result<Regex, Fault> {
+        self.with_text(text, regex::escape, pattern::regex)
+    }
+
+    pub fn lazy_regex(&self, text: &Text) -> Result<pattern::LazyRegex, Fault> {
+        self.with_text(text, regex::escape, pattern::LazyRegex::new)
+    }
+
+    /// A regex that must match a whole name.
+    pub fn name(&self, text: &Text) -> Result<pattern::Name, Fault> {
+        self.with_text(text, regex::escape, pattern::Name::new)
+    }
+
+    pub fn hole(&self, name: &Text, holes: &[String]) -> Result<usize, Fault> {
+        self.with_text(name, str::to_owned, |name| pattern::slot_of(name, holes, 0))
+    }
+
+    pub fn with_text<T>(
+        &self,
+        text: &Text,
+        escape: fn(&str) -> String,
+        compile: impl FnOnce(&str) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let substitute = |source: String, (name, value): (&String, &String)| {
+            source.replace(&format!("${{{name}}}"), &escape(value))
+        };
+        let source = self.params.iter().fold(text.get_ref().clone(), substitute);
+        compile(&source).map_err(|fault| fault.within(self.file, text))
+    }
+}
