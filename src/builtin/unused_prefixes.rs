@@ -1,9 +1,8 @@
 //! Takes the prefixes that no directive uses off FileCheck's command line.
 
 use crate::rule::{CommandEdit, Draft, Native};
-use crate::syntax::filecheck::{enabled_by, prefix_flags};
+use crate::syntax::filecheck::{enabled_by, prefix_flags, unused_prefixes};
 use crate::syntax::lit::Command;
-use crate::syntax::prefix_use::unused_prefixes;
 
 pub const RULE: Native = Native { needles: &["FileCheck"], run };
 

@@ -11,6 +11,7 @@ mod sieve;
 mod skip;
 mod stage;
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 pub use baseline::Baseline;
@@ -114,6 +115,7 @@ impl Engine {
         }
         let (mut outcome, mut old_input) = (Outcome::default(), OldInput::new(source.has_sibling));
         let (mut pending, mut unchanged) = (self.rules.iter().enumerate(), Unchanged::default());
+        let has_skips = LazyCell::new(|| skip::is_asked_for(source.text));
         // The layers of a text serve every rule up to the one that changes it.
         loop {
             let text = outcome.text.as_deref().unwrap_or(source.text);
@@ -130,7 +132,9 @@ impl Engine {
                 } else if proposal.is_empty() || source.is_exempt_from(rule) {
                     continue;
                 }
-                skip::apply(&test, rule, &mut proposal);
+                if *has_skips {
+                    skip::apply(&test, rule, &mut proposal);
+                }
                 outcome.keeps_old_input |= old_input.spare(&test, rule, &mut proposal);
                 keep_whole(&test, rule, &mut proposal);
                 review(rule, text, &mut proposal);

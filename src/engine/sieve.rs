@@ -1,13 +1,20 @@
 //! Tells which of hundreds of literals a text holds, while reading only every fourth offset.
 //!
 //! Wherever a literal of seven bytes stands, one of its four quartets starts at a multiple of four.
+//! Of a longer one, any four will do whose offsets differ modulo four.
 //! For so many literals, aho-corasick has no vector search, and its automaton is ten times slower.
+
+use std::collections::HashSet;
 
 const QUARTET: usize = 4;
 pub(super) const MIN_LENGTH: usize = 2 * QUARTET - 1;
 /// A bit for each hash still fits the fastest cache.
 const HASH_BITS: u32 = 17;
 const BUCKETS: usize = 1024;
+
+/// What tests are full of. Its quartets would raise an alarm every few lines.
+const EVERYDAY: &str = "  %x = tail call noundef void @llvm.load store align label declare function: \
+    nounwind vector mask.nxv bounds round -----";
 
 pub(super) struct Sieve {
     /// Each literal, with a number of the caller's.
@@ -21,10 +28,14 @@ pub(super) struct Sieve {
 impl Sieve {
     pub fn new(literals: Vec<(Vec<u8>, usize)>) -> Self {
         let (mut is_known, mut quartets) = (Box::new([0; _]), vec![Vec::new(); BUCKETS]);
+        let everyday: HashSet<&[u8; QUARTET]> = EVERYDAY.as_bytes().array_windows().collect();
         for (index, (literal, _)) in literals.iter().enumerate() {
-            // Names share their starts, such as `@llvm.`, so their ends tell more.
-            for (at, bytes) in literal.array_windows().enumerate().skip(literal.len() - MIN_LENGTH)
-            {
+            for remainder in 0..QUARTET {
+                let choices = literal.array_windows().enumerate().skip(remainder).step_by(QUARTET);
+                // Names share their starts, such as `@llvm.`, so of equals the last tells most.
+                let (at, bytes) = choices
+                    .max_by_key(|(_, bytes)| !everyday.contains(bytes))
+                    .expect("a literal has the least length");
                 let quartet = u32::from_le_bytes(*bytes);
                 is_known[hash(quartet) / 8] |= 1 << (hash(quartet) % 8);
                 quartets[hash(quartet) % BUCKETS].push((quartet, index, at));

@@ -9,8 +9,13 @@ use crate::syntax::{Test, lines};
 
 const MARKER: &[u8] = b"llfix:";
 
+/// No rule writes such a comment, so the answer holds for every stage of a text.
+pub(super) fn is_asked_for(text: &[u8]) -> bool {
+    text.contains_str(MARKER)
+}
+
 pub(super) fn apply(test: &Test, rule: &Rule, proposal: &mut Proposal) {
-    let spared: Vec<Span> = spared(test.text, &rule.id);
+    let spared: Vec<Span> = spared(test, &rule.id);
     if spared.is_empty() {
         return;
     }
@@ -27,8 +32,8 @@ pub(super) fn apply(test: &Test, rule: &Rule, proposal: &mut Proposal) {
 }
 
 /// Whole lines, in order.
-fn spared(text: &[u8], id: &str) -> Vec<Span> {
-    let mut spared = Vec::new();
+fn spared(test: &Test, id: &str) -> Vec<Span> {
+    let (text, mut spared) = (test.text, Vec::new());
     let mut seen = 0;
     for marker in memmem::find_iter(text, MARKER) {
         if marker < seen {
@@ -44,16 +49,24 @@ fn spared(text: &[u8], id: &str) -> Vec<Span> {
             continue;
         } else if is_for_file {
             return vec![Span::new(0, usize::MAX)];
-        } else if spared.last().is_none_or(|last: &Span| last.start < line.start) {
+        } else if spared.last().is_none_or(|last: &Span| last.end <= line.start) {
             let mut below = std::iter::successors(Some(line), |&line| lines::below(text, line));
             spared.extend(
                 below
                     .find(|line| request(&text[*line]).is_none())
-                    .map(|line| lines::whole(text, line)),
+                    .map(|line| lines::whole(text, with_continuations(test, line))),
             );
         }
     }
     spared
+}
+
+/// A RUN line takes in the lines that continue it.
+fn with_continuations(test: &Test, line: Span) -> Span {
+    match test.script().piece_at(line.start) {
+        Some((directive, 0)) => line.through(directive.last().line),
+        _ => line,
+    }
 }
 
 /// For a line that holds only a skip comment: whether it is for the whole file, and the rules that it names.

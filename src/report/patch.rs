@@ -222,17 +222,20 @@ fn count_lines(lines: &[u8]) -> usize {
 
 /// The last of `lines` that begins like an identifier, cut as git cuts it.
 fn last_heading(lines: &[u8]) -> Option<&[u8]> {
+    let opens_name = |byte: u8| byte.is_ascii_alphabetic() | (byte == b'_') | (byte == b'$');
+    let starts_heading = |[before, first]: &[u8; 2]| (*before == b'\n') & opens_name(*first);
+    // Without an early exit, the compiler tests all pairs of a block at once.
     let mut end = lines.len();
-    while end > 0 {
-        let start = line_start(lines, end - 1);
-        if lines[start].is_ascii_alphabetic() || matches!(lines[start], b'_' | b'$') {
-            let cut = &lines[start..end.min(start + HEADING_LIMIT)];
-            let last = cut.iter().rposition(|byte| !b" \t\r\n".contains(byte))?;
-            return cut[..=last].utf8_chunks().next().map(|chunk| chunk.valid().as_bytes());
-        }
-        end = start;
+    while let Some(block) = lines[..end].last_chunk::<33>()
+        && !block.array_windows().fold(false, |any, pair| any | starts_heading(pair))
+    {
+        end -= block.len() - 1;
     }
-    None
+    let start = lines[..end].array_windows().rposition(starts_heading).map_or(0, |at| at + 1);
+    let line = &lines[start..lines::next(lines, start).min(start + HEADING_LIMIT)];
+    let last =
+        line.iter().rposition(|byte| !b" \t\r\n".contains(byte)).filter(|_| opens_name(line[0]))?;
+    line[..=last].utf8_chunks().next().map(|chunk| chunk.valid().as_bytes())
 }
 
 /// The first twelve digits of the name that git gives to `text`.

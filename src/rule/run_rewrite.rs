@@ -56,7 +56,7 @@ impl RunPass {
     pub fn new(rewrites: Vec<RunRewrite>) -> Option<Self> {
         let all = Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles));
         let are_few = (1..=MAX_NEEDLES).contains(&all.literals().len());
-        let needles = if are_few { all } else { Needles::new(["RUN:"]) };
+        let needles = if are_few { all } else { Needles::default() };
         let for_flags = rewrites.iter().filter(|rewrite| rewrite.flag.is_some());
         let flags = Needles::union(for_flags.map(|rewrite| &rewrite.needles));
         (!rewrites.is_empty()).then_some(Self { rewrites, needles, flags })

@@ -12,7 +12,6 @@ mod parts;
 mod passage;
 pub mod pipeline;
 mod place;
-pub mod prefix_use;
 mod reader;
 mod strays;
 mod targets;

@@ -4,6 +4,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::Test;
+use super::ir::Setting;
 use super::lit::Command;
 
 /// Each back end's folder, with the starts of its architectures' names. The first that fits counts.
@@ -71,7 +72,7 @@ pub(super) fn triples<'t>(test: &'t Test<'t>) -> Vec<&'t str> {
         march.or_else(by_triple)?.value().filter(|triple| !triple.starts_with('%'))
     };
     let given: Vec<&str> = test.script().commands().filter_map(of_command).collect();
-    if given.is_empty() { test.module_settings("triple") } else { given }
+    if given.is_empty() { test.module_settings(Setting::Triple).collect() } else { given }
 }
 
 pub(super) fn of(test: &Test) -> Vec<Target> {

@@ -1,14 +1,13 @@
 //! A test, whose layers are read when they are first asked for.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 
 use super::filecheck::{self, Check, LineRole, Prefixes};
-use super::ir::Symbols;
+use super::ir::{Setting, Symbols, settings};
 use super::lit::{Command, Keyword, Script};
 use super::{
-    FileKind, Languages, Locator, Needles, Part, Region, Scope, Stray, Target, lines, parts,
-    strays, targets,
+    FileKind, Languages, Locator, Part, Region, Stray, Target, lines, parts, strays, targets,
 };
 use crate::edit::{Edit, Span};
 
@@ -36,6 +35,8 @@ pub struct Test<'t> {
     strays: OnceCell<Vec<Stray>>,
     parts: OnceCell<Vec<Part>>,
     targets: OnceCell<Vec<Target>>,
+    settings: OnceCell<Vec<(Setting, Span)>>,
+    mentions: RefCell<Vec<(&'static str, bool)>>,
     symbols: OnceCell<Symbols>,
     refusal: OnceCell<Refusal>,
 }
@@ -51,6 +52,8 @@ impl<'t> Test<'t> {
             strays: OnceCell::new(),
             parts: OnceCell::new(),
             targets: OnceCell::new(),
+            settings: OnceCell::new(),
+            mentions: RefCell::default(),
             symbols: OnceCell::new(),
             refusal: OnceCell::new(),
         }
@@ -99,9 +102,8 @@ impl<'t> Test<'t> {
     }
 
     /// Does a RUN line call `tool`? Most files answer without their script being read.
-    pub(super) fn runs(&self, tool: &str) -> bool {
-        let may_run = self.script.get().is_some()
-            || memchr::memmem::find(self.text, tool.as_bytes()).is_some();
+    pub(super) fn runs(&self, tool: &'static str) -> bool {
+        let may_run = self.script.get().is_some() || self.mentions(tool);
         may_run && self.script().commands().any(|command| command.tool() == tool)
     }
 
@@ -120,17 +122,23 @@ impl<'t> Test<'t> {
         targets::triples(self)
     }
 
-    /// The strings of `target triple` or `target datalayout`: one for each module that sets it.
-    pub fn module_settings(&'t self, key: &str) -> Vec<&'t str> {
-        let mut values = Vec::new();
-        self.read(Scope::IR_CODE, &Needles::new([key]), |statement| {
-            if let (true, [b'"', value @ .., b'"']) =
-                (statement.is(0, "target") && statement.is(1, key), statement.bytes(3))
-            {
-                values.extend(str::from_utf8(value).ok().filter(|value| !value.is_empty()));
-            }
-        });
-        values
+    /// One value for each module that has the setting.
+    pub fn module_settings(&'t self, wanted: Setting) -> impl Iterator<Item = &'t str> {
+        let all = self.settings.get_or_init(|| settings::of(self)).iter();
+        all.filter(move |(setting, _)| *setting == wanted)
+            .filter_map(|(_, value)| str::from_utf8(&self.text[*value]).ok())
+    }
+
+    /// Is `word` anywhere in the text? The answer is kept, so a rule may ask at every site.
+    pub fn mentions(&self, word: &'static str) -> bool {
+        let mut known = self.mentions.borrow_mut();
+        known.iter().find(|(other, _)| *other == word).map(|(_, answer)| *answer).unwrap_or_else(
+            || {
+                let answer = memchr::memmem::find(self.text, word.as_bytes()).is_some();
+                known.push((word, answer));
+                answer
+            },
+        )
     }
 
     pub fn symbols(&self) -> &Symbols {

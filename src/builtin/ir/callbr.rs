@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use crate::edit::{Change, Edit};
 use crate::rule::{Draft, Native};
+use crate::syntax::ir::takes_argument;
 use crate::syntax::{Kind, Passage, Scope, Test, lines};
 
 pub static RULE: Native = Native { needles: &["callbr "], run };
@@ -102,14 +103,6 @@ fn plan(call: &Passage, at: usize, destinations: &[&[u8]]) -> Option<Plan> {
         constraints.splice(end..end, destinations.iter().map(|_| &b"!i"[..]));
     }
     Some(Plan { labels, constraints: [b"\"", &constraints.join(&b',')[..], b"\""].concat() })
-}
-
-fn takes_argument(constraint: &[u8]) -> bool {
-    match constraint {
-        [b'~', ..] => false,
-        [b'=', rest @ ..] => rest.starts_with(b"*"),
-        _ => true,
-    }
 }
 
 fn change(call: &Passage, at: usize, plan: &Plan) -> Change {

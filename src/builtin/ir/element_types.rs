@@ -2,7 +2,7 @@
 
 use crate::edit::{Change, Edit};
 use crate::rule::{Draft, Native};
-use crate::syntax::ir::Operand;
+use crate::syntax::ir::{Operand, takes_argument};
 use crate::syntax::{Kind, Passage, Scope, wildcard};
 
 /// The starts of intrinsics' names, and which argument needs the attribute.
@@ -64,15 +64,11 @@ fn run(draft: &mut Draft) {
     });
 }
 
-/// Inputs and indirect outputs take an argument each; direct outputs, clobbers and labels take none.
+/// The positions of the arguments through which the assembly reads or writes memory.
 fn indirect_arguments(constraints: &[u8]) -> Vec<usize> {
-    let constraints = constraints[1..].split(|byte| *byte == b',');
-    let taking = constraints.filter(|one| {
-        !one.starts_with(b"~")
-            && !one.starts_with(b"!")
-            && (!one.starts_with(b"=") || one.starts_with(b"=*"))
-    });
-    taking
+    constraints[1..]
+        .split(|byte| *byte == b',')
+        .filter(|one| takes_argument(one))
         .enumerate()
         .filter(|(_, one)| one.starts_with(b"*") || one.starts_with(b"=*"))
         .map(|(index, _)| index)

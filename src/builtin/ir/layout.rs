@@ -1,6 +1,7 @@
 //! Sizes and alignments, as far as a test's data layout or its triples settle them.
 
 use crate::syntax::Test;
+use crate::syntax::ir::Setting;
 
 /// From the module's data layout. Without one, only where the target cannot matter or is known.
 pub fn abi_alignment<'t>(test: &'t Test<'t>, element: &str) -> Option<u64> {
@@ -14,14 +15,14 @@ pub fn abi_alignment<'t>(test: &'t Test<'t>, element: &str) -> Option<u64> {
     };
     let by_default = if key == "i64" { 32 } else { natural };
     let bits = match (
-        test.module_settings("datalayout").first(),
-        test.module_settings("triple").first(),
+        test.module_settings(Setting::DataLayout).next(),
+        test.module_settings(Setting::Triple).next(),
     ) {
         (Some(layout), _) => entry(layout, key).map_or(Some(by_default), |fields| {
             fields.get(1 + usize::from(key == "p"))?.parse().ok()
         })?,
         _ if natural < 64 => natural,
-        (None, Some(triple)) => is_64_bit(triple).then_some(natural)?,
+        (None, Some(triple)) => is_64_bit(&triple).then_some(natural)?,
         (None, None) if test.targets().is_empty() => by_default,
         // Tools that run without the RUN line's triple must agree.
         (None, None) => {
@@ -46,7 +47,7 @@ fn pointer_width<'t>(
     field: impl Fn(&[&'t str]) -> Option<&'t str>,
 ) -> Option<u32> {
     let width = |layout| entry(layout, "p").map_or(Some(64), |fields| field(&fields)?.parse().ok());
-    let mut widths = test.module_settings("datalayout").into_iter().map(width);
+    let mut widths = test.module_settings(Setting::DataLayout).map(width);
     if let Some(first) = widths.next() {
         return first.filter(|_| widths.all(|other| other == first));
     }

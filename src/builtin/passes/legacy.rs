@@ -1,7 +1,5 @@
 //! An `opt` command that names its passes by flags, and the pipeline that means the same.
 
-use bstr::ByteSlice;
-
 use super::changes::{self, Origin};
 use super::flag_table::{NEVER, PassFlag};
 use crate::edit::Edit;
@@ -78,10 +76,7 @@ impl<'t> Legacy<'t> {
         self.check_other_flags()?;
         let mut pipeline = self.pipeline(release)?;
         // The old pass manager gave every pass the profile; the new one only what was asked for.
-        if self.uses_old_manager()
-            && !pipeline.0.is_empty()
-            && test.text.contains_str("ProfileSummary")
-        {
+        if self.uses_old_manager() && !pipeline.0.is_empty() && test.mentions("ProfileSummary") {
             changes::run_first(&mut pipeline, "require<profile-summary>");
         }
         let mut removed = changes::apply(&mut pipeline, self.command, Origin::Flags, release);
@@ -196,8 +191,8 @@ impl<'t> Legacy<'t> {
         let is_default = |name: &&str| {
             *name == "basic-aa" || DEFAULT_ALIAS_ANALYSES.iter().any(|(known, _)| known == name)
         };
-        let would_speak = |(name, words): &(&str, &[&str])| {
-            !named.contains(name) && words.iter().any(|word| test.text.contains_str(word))
+        let would_speak = |(name, words): &(&str, &[&'static str])| {
+            !named.contains(name) && words.iter().any(|word| test.mentions(word))
         };
         let is_asked = self.passes.iter().any(|(_, row)| row.asks_alias);
         let differs = !named.contains(&"basic-aa")

@@ -13,12 +13,10 @@ use crate::syntax::lit::{Command, Flag, Word};
 use crate::syntax::pipeline::Pipeline;
 use legacy::{Legacy, Obstacle};
 
-const OPT: &[&str] = &["opt ", "opt\t", "opt.exe", "opt-pipeline"];
-
-pub const TO_15: Native = Native { needles: OPT, run: |draft| upgrade(draft, 15) };
-pub const TO_16: Native = Native { needles: OPT, run: |draft| upgrade(draft, 16) };
-pub const TO_19: Native = Native { needles: OPT, run: |draft| upgrade(draft, 19) };
-pub const TO_22: Native = Native { needles: OPT, run: |draft| upgrade(draft, 22) };
+pub const TO_15: Native = Native { needles: &[], run: |draft| upgrade(draft, 15) };
+pub const TO_16: Native = Native { needles: &[], run: |draft| upgrade(draft, 16) };
+pub const TO_19: Native = Native { needles: &[], run: |draft| upgrade(draft, 19) };
+pub const TO_22: Native = Native { needles: &[], run: |draft| upgrade(draft, 22) };
 pub const NO_FIXPOINT: Native = Native { needles: &["instcombine"], run: excuse_from_fixpoint };
 
 fn upgrade(draft: &mut Draft, release: u32) {

@@ -41,6 +41,7 @@ impl<'t> Lexer<'t> {
         &self.text[self.at..]
     }
 
+    #[inline(always)]
     fn take_while(&mut self, wanted: impl Fn(u8) -> bool) {
         self.at += self.rest().iter().take_while(|byte| wanted(**byte)).count();
     }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use bstr::ByteSlice;
 use smallvec::SmallVec;
 
 use crate::edit::{Edit, Span};
-use crate::syntax::{Kind, Passage, wildcard};
+use crate::syntax::{Kind, Passage, Test, wildcard};
 
 pub(super) struct Fold {
     pub whole: Range<usize>,
@@ -77,7 +76,7 @@ pub(super) fn fold(passage: &Passage, close: usize) -> Option<Fold> {
 }
 
 /// In `{{.*}} @g to i8*)` and `getelementptr {{.*}} @g, i32 0)`, a regex hides the opening parenthesis.
-pub(super) fn fold_behind_regex(passage: &Passage, close: usize) -> Option<Fold> {
+pub(super) fn fold_behind_regex(test: &Test, passage: &Passage, close: usize) -> Option<Fold> {
     if !passage.is_check() || passage.partner(close).is_some() {
         return None;
     }
@@ -93,7 +92,7 @@ pub(super) fn fold_behind_regex(passage: &Passage, close: usize) -> Option<Fold>
         b"to" => {
             passage.after_type(global + 2) == Some(close)
                 && passage.is(close - 1, "*")
-                && !passage.text.contains_str("addrspace")
+                && !test.mentions("addrspace")
         }
         b"," => {
             passage.is(start, "getelementptr")

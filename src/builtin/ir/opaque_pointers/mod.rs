@@ -150,7 +150,7 @@ impl<'t> Rewriter<'t> {
                 b"*" => index = self.pointer(passage, index, draft).unwrap_or(index),
                 b")" => {
                     let fold = constants::fold(passage, index)
-                        .or_else(|| constants::fold_behind_regex(passage, index));
+                        .or_else(|| constants::fold_behind_regex(self.test, passage, index));
                     let Some(fold) = fold.filter(|fold| fold.whole.start >= range.start) else {
                         continue;
                     };

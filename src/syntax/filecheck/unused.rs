@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use bstr::ByteSlice;
 
-use super::filecheck::{enabled_by, is_prefix_byte, prefix_flags, split_suffix};
-use super::lit::{Command, Word};
-use super::{Test, lines};
+use super::{enabled_by, is_prefix_byte, prefix_flags, split_suffix};
+use crate::syntax::lit::{Command, Word};
+use crate::syntax::{Test, lines};
 
 /// Each run of FileCheck that fails for prefixes without a directive, with those prefixes.
 pub fn unused_prefixes<'t>(test: &'t Test) -> Vec<(&'t Command, Vec<&'t str>)> {

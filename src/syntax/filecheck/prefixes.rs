@@ -1,57 +1,17 @@
-//! FileCheck's directives, the prefixes that RUN lines enable, and the language that each checks.
+//! The prefixes that RUN lines enable, and the output that each is matched against.
 
 use std::collections::BTreeMap;
 
-use super::lit::{Command, Flag, Keyword, Output, Script};
-use super::{Languages, lines};
+use super::{Check, CheckKind};
 use crate::edit::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CheckKind {
-    Plain,
-    Next,
-    Same,
-    Not,
-    Dag,
-    Label,
-    Empty,
-    Count,
-}
-
-pub const SUFFIXES: [(&str, CheckKind); 6] = [
-    ("-NEXT", CheckKind::Next),
-    ("-SAME", CheckKind::Same),
-    ("-NOT", CheckKind::Not),
-    ("-DAG", CheckKind::Dag),
-    ("-LABEL", CheckKind::Label),
-    ("-EMPTY", CheckKind::Empty),
-];
-
-/// A directive whose prefix is enabled, or the pattern of an `--implicit-check-not`.
-#[derive(Clone, Copy, Debug)]
-pub struct Check<'t> {
-    pub kind: CheckKind,
-    pub prefix: &'t Prefix,
-    /// The prefix as the line spells it. Empty for `--implicit-check-not`.
-    pub name: Span,
-    /// Such as `-NEXT`; empty for a plain directive.
-    pub suffix: Span,
-    pub pattern: Span,
-    /// `{LITERAL}` turns regexes and variables off.
-    pub is_literal: bool,
-}
-
-impl Check<'_> {
-    pub fn is_implicit(&self) -> bool {
-        self.name.is_empty()
-    }
-}
+use crate::syntax::Languages;
+use crate::syntax::lit::{Command, Flag, Output, Script};
 
 #[derive(Clone, Debug, Default)]
 pub struct Prefix {
     /// Of all the output that it is matched against.
     pub languages: Languages,
-    /// The commands that enable it, as indices among all commands of the script.
+    /// The commands that enable it, as indices among all commands of the script, in order.
     pub checkers: Vec<usize>,
     /// The commands whose output it is matched against.
     pub printers: Vec<usize>,
@@ -60,13 +20,16 @@ pub struct Prefix {
 impl Prefix {
     /// Does some run of FileCheck read the directives of both?
     pub fn runs_with(&self, other: &Prefix) -> bool {
-        std::ptr::eq(self, other)
-            || self.checkers.iter().any(|checker| other.checkers.contains(checker))
+        std::ptr::eq(self, other) || self.checkers.iter().any(|checker| other.is_read_by(checker))
     }
 
     /// Does every run of FileCheck that reads the directives of `other` read this one's too?
     pub fn covers(&self, other: &Prefix) -> bool {
-        other.checkers.iter().all(|checker| self.checkers.contains(checker))
+        std::ptr::eq(self, other) || other.checkers.iter().all(|checker| self.is_read_by(checker))
+    }
+
+    fn is_read_by(&self, checker: &usize) -> bool {
+        self.checkers.binary_search(checker).is_ok()
     }
 
     fn add(&mut self, checker: usize, input: Output) {
@@ -85,17 +48,8 @@ pub struct Prefixes {
     implicit: Vec<(Span, Prefix)>,
 }
 
-/// What the first directive on a line is.
-#[derive(Clone, Copy, Debug)]
-pub enum LineRole<'t> {
-    Check(Check<'t>),
-    /// One of lit's, with what follows the keyword.
-    Lit(Span),
-    Other,
-}
-
 impl Prefixes {
-    pub(super) fn of(text: &[u8], script: &Script, assumed: Languages) -> Self {
+    pub(in crate::syntax) fn of(text: &[u8], script: &Script, assumed: Languages) -> Self {
         let mut prefixes = Self::default();
         let mut is_checked = false;
         for ((index, command), input) in script.commands().enumerate().zip(script.inputs(assumed)) {
@@ -159,14 +113,14 @@ impl Prefixes {
     }
 
     /// The first `--implicit-check-not` whose pattern ends after `offset`.
-    pub(super) fn implicit_check_from(&self, offset: usize) -> Option<Check<'_>> {
+    pub(in crate::syntax) fn implicit_check_from(&self, offset: usize) -> Option<Check<'_>> {
         self.implicit
             .get(self.implicit.partition_point(|(span, _)| span.end <= offset))
             .map(implicit_check)
     }
 
     /// The last `--implicit-check-not` whose pattern ends by `offset`.
-    pub(super) fn implicit_check_before(&self, offset: usize) -> Option<Check<'_>> {
+    pub(in crate::syntax) fn implicit_check_before(&self, offset: usize) -> Option<Check<'_>> {
         self.implicit[..self.implicit.partition_point(|(span, _)| span.end <= offset)]
             .last()
             .map(implicit_check)
@@ -211,62 +165,4 @@ fn passed_on_lists(command: &Command) -> impl Iterator<Item = &str> {
         let (option, list) = word.text.strip_prefix("--test-arg=")?.split_once('=')?;
         option.trim_start_matches('-').starts_with("check-prefix").then_some(list)
     })
-}
-
-/// A directive's name cut into prefix and kind.
-pub fn split_suffix(name: &[u8]) -> (&[u8], CheckKind) {
-    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-    let counted = name[..name.len() - digits].strip_suffix(b"-COUNT-").filter(|_| digits > 0);
-    SUFFIXES
-        .iter()
-        .find_map(|(suffix, kind)| Some((name.strip_suffix(suffix.as_bytes())?, *kind)))
-        .or(counted.map(|prefix| (prefix, CheckKind::Count)))
-        .unwrap_or((name, CheckKind::Plain))
-}
-
-pub fn is_prefix_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
-}
-
-/// `prefixes` is asked for only when the line has something that could be a directive.
-pub(super) fn role_of<'t>(
-    text: &[u8],
-    line: Span,
-    prefixes: impl Fn() -> &'t Prefixes,
-) -> LineRole<'t> {
-    for colon in memchr::memchr_iter(b':', &text[line]).map(|at| line.start + at) {
-        let before = &text[line.start..colon];
-        let head = before.strip_suffix(b"{LITERAL}").unwrap_or(before);
-        let word = &head
-            [head.len() - head.iter().rev().take_while(|byte| is_prefix_byte(**byte)).count()..];
-        let rest = || lines::trim(text, Span::new(colon + 1, line.end));
-        if word.last().is_some_and(u8::is_ascii_uppercase)
-            && Keyword::ending(&text[line.start..=colon]).is_some()
-        {
-            return LineRole::Lit(rest());
-        } else if word == b"COM" {
-            break;
-        } else if word.is_empty() {
-            continue;
-        }
-        let (name, kind) = split_suffix(word);
-        let readings = [(name, kind), (word, CheckKind::Plain)];
-        let enabled =
-            readings.into_iter().find_map(|(name, kind)| Some((name, kind, prefixes().get(name)?)));
-        if let Some((name, kind, prefix)) = enabled {
-            let start = line.start + head.len() - word.len();
-            let name = Span::new(start, start + name.len());
-            let suffix = Span::new(name.end, start + word.len());
-            let is_literal = head.len() < before.len();
-            return LineRole::Check(Check {
-                kind,
-                prefix,
-                name,
-                suffix,
-                pattern: rest(),
-                is_literal,
-            });
-        }
-    }
-    LineRole::Other
 }

@@ -1,0 +1,119 @@
+//! FileCheck's directives, as it finds them on a line.
+
+mod prefixes;
+mod unused;
+
+pub use prefixes::{Prefix, Prefixes, enabled_by, may_hide_checker, prefix_flags};
+pub use unused::unused_prefixes;
+
+use super::lines;
+use super::lit::Keyword;
+use crate::edit::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CheckKind {
+    Plain,
+    Next,
+    Same,
+    Not,
+    Dag,
+    Label,
+    Empty,
+    Count,
+}
+
+pub const SUFFIXES: [(&str, CheckKind); 6] = [
+    ("-NEXT", CheckKind::Next),
+    ("-SAME", CheckKind::Same),
+    ("-NOT", CheckKind::Not),
+    ("-DAG", CheckKind::Dag),
+    ("-LABEL", CheckKind::Label),
+    ("-EMPTY", CheckKind::Empty),
+];
+
+/// A directive whose prefix is enabled, or the pattern of an `--implicit-check-not`.
+#[derive(Clone, Copy, Debug)]
+pub struct Check<'t> {
+    pub kind: CheckKind,
+    pub prefix: &'t Prefix,
+    /// The prefix as the line spells it. Empty for `--implicit-check-not`.
+    pub name: Span,
+    /// Such as `-NEXT`; empty for a plain directive.
+    pub suffix: Span,
+    pub pattern: Span,
+    /// `{LITERAL}` turns regexes and variables off.
+    pub is_literal: bool,
+}
+
+impl Check<'_> {
+    pub fn is_implicit(&self) -> bool {
+        self.name.is_empty()
+    }
+}
+
+/// What the first directive on a line is.
+#[derive(Clone, Copy, Debug)]
+pub enum LineRole<'t> {
+    Check(Check<'t>),
+    /// One of lit's, with what follows the keyword.
+    Lit(Span),
+    Other,
+}
+
+/// A directive's name cut into prefix and kind.
+pub fn split_suffix(name: &[u8]) -> (&[u8], CheckKind) {
+    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let counted = name[..name.len() - digits].strip_suffix(b"-COUNT-").filter(|_| digits > 0);
+    SUFFIXES
+        .iter()
+        .find_map(|(suffix, kind)| Some((name.strip_suffix(suffix.as_bytes())?, *kind)))
+        .or(counted.map(|prefix| (prefix, CheckKind::Count)))
+        .unwrap_or((name, CheckKind::Plain))
+}
+
+pub fn is_prefix_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+}
+
+/// `prefixes` is asked for only when the line has something that could be a directive.
+pub(super) fn role_of<'t>(
+    text: &[u8],
+    line: Span,
+    prefixes: impl Fn() -> &'t Prefixes,
+) -> LineRole<'t> {
+    for colon in memchr::memchr_iter(b':', &text[line]).map(|at| line.start + at) {
+        let before = &text[line.start..colon];
+        let head = before.strip_suffix(b"{LITERAL}").unwrap_or(before);
+        let word = &head
+            [head.len() - head.iter().rev().take_while(|byte| is_prefix_byte(**byte)).count()..];
+        let rest = || lines::trim(text, Span::new(colon + 1, line.end));
+        if word.last().is_some_and(u8::is_ascii_uppercase)
+            && Keyword::ending(&text[line.start..=colon]).is_some()
+        {
+            return LineRole::Lit(rest());
+        } else if word == b"COM" {
+            break;
+        } else if word.is_empty() {
+            continue;
+        }
+        let (name, kind) = split_suffix(word);
+        let readings = [(name, kind), (word, CheckKind::Plain)];
+        let enabled =
+            readings.into_iter().find_map(|(name, kind)| Some((name, kind, prefixes().get(name)?)));
+        if let Some((name, kind, prefix)) = enabled {
+            let start = line.start + head.len() - word.len();
+            let name = Span::new(start, start + name.len());
+            let suffix = Span::new(name.end, start + word.len());
+            let is_literal = head.len() < before.len();
+            return LineRole::Check(Check {
+                kind,
+                prefix,
+                name,
+                suffix,
+                pattern: rest(),
+                is_literal,
+            });
+        }
+    }
+    LineRole::Other
+}
