@@ -4,8 +4,8 @@ use bstr::ByteSlice;
 
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
+use crate::syntax::Test;
 use crate::syntax::lit::{Directive, Keyword};
-use crate::syntax::{Test, lines};
 
 /// Each spelling of the folder, with the same spelling of `%t`.
 const SPELLINGS: [(&str, &str); 7] = [
@@ -64,13 +64,7 @@ fn uses(text: &[u8], body: Span) -> impl Iterator<Item = (Span, &'static str)> {
 
 /// Runs `command` before `run`: on a line of its own, where the comment sign can be repeated.
 fn run_first(text: &[u8], run: &Directive, command: &str) -> Edit {
-    let piece = run.pieces[0];
-    let start = piece.line.start.max(lines::content(text).start);
-    let leader = &text[start..piece.keyword.start];
-    if leader.iter().all(|byte| b";#/!@ \t".contains(byte)) {
-        let line = [leader, b"RUN: ", command.as_bytes(), lines::ending(text, start)].concat();
-        Edit::insert(start, line)
-    } else {
-        Edit::insert(piece.body.start, format!("{command} && ").into_bytes())
-    }
+    let on_same_line =
+        || Edit::insert(run.pieces[0].body.start, format!("{command} && ").into_bytes());
+    run.insert_above(text, &format!("RUN: {command}")).unwrap_or_else(on_same_line)
 }

@@ -33,8 +33,7 @@ fn remove<'t>(command: &'t Command, unused: &[&str], draft: &mut Draft<'t>) {
         let listed = flag.value().unwrap_or_default().split(',');
         let (gone, kept): (Vec<&str>, Vec<&str>) = listed.partition(|name| unused.contains(name));
         if kept.is_empty() {
-            edit.removed.push(flag.word);
-            edit.removed.extend(flag.next.filter(|_| flag.attached.is_none()));
+            edit.removed.extend(flag.words_with_value());
         } else if !gone.is_empty() {
             let Some(shorter) = flag.set_value(draft.test.text, &kept.join(",")) else {
                 return draft.leave(word.span, message(&gone), "remove it by hand");

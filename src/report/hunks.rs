@@ -18,7 +18,7 @@ pub struct Versions<'a> {
 impl Versions<'_> {
     /// Runs of whole lines that differ, in order, with at least one common line between them.
     pub fn changed_lines(self) -> Vec<Swap> {
-        let mut runs: Vec<Swap> = Vec::new();
+        let mut runs: Vec<Swap> = Vec::with_capacity(self.delta.swaps().len());
         let mut add = |run: Swap| match runs.last_mut() {
             Some(last) if last.old.end == run.old.start => *last = through(*last, run),
             _ => runs.push(run),

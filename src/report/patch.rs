@@ -16,6 +16,9 @@ const CONTEXT_LINES: usize = 3;
 /// Git cuts the heading of a hunk after this many bytes.
 const HEADING_LIMIT: usize = 80;
 
+/// In bytes, around a change, with the header of its hunk. The header of a file is no longer.
+const USUAL_CONTEXT: usize = 400;
+
 /// How many lines a patch adds and removes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LineCounts {
@@ -36,6 +39,8 @@ impl LineCounts {
 /// A patch in the making.
 pub struct Patch<'a> {
     versions: Versions<'a>,
+    /// The changed lines.
+    runs: Vec<Swap>,
     palette: Palette,
     text: Vec<u8>,
     counts: LineCounts,
@@ -43,7 +48,11 @@ pub struct Patch<'a> {
 
 impl<'a> Patch<'a> {
     pub fn new(versions: Versions<'a>, palette: Palette) -> Self {
-        Self { versions, palette, text: Vec::new(), counts: LineCounts::default() }
+        let runs = versions.changed_lines();
+        let changed: usize = runs.iter().map(|run| run.old.len() + run.new.len()).sum();
+        let context = (runs.len() * USUAL_CONTEXT).min(2 * versions.old.len());
+        let text = Vec::with_capacity(USUAL_CONTEXT + changed + changed / 16 + context);
+        Self { versions, runs, palette, text, counts: LineCounts::default() }
     }
 
     /// Adds the four lines that introduce the file `name`.
@@ -66,11 +75,7 @@ impl<'a> Patch<'a> {
 
     /// Adds the hunks, and ends the patch.
     pub fn hunks(mut self) -> (Vec<u8>, LineCounts) {
-        let old = self.versions.old;
-        let runs = self.versions.changed_lines();
-        let changed: usize = runs.iter().map(|run| run.old.len() + run.new.len()).sum();
-        self.text.reserve(changed + changed / 16 + (runs.len() * 400).min(2 * old.len()));
-
+        let (old, runs) = (self.versions.old, std::mem::take(&mut self.runs));
         let (mut position, mut lines_before, mut heading) = (0, 0, &b""[..]);
         let share_context = |a: &Swap, b: &Swap| {
             memchr_iter(b'\n', &old[a.old.end..b.old.start]).nth(2 * CONTEXT_LINES).is_none()

@@ -5,7 +5,11 @@ use std::path::Path;
 
 /// A file name as git prints it: in C's quotes if it holds anything but plain ASCII.
 pub fn git_quoted(name: &[u8]) -> String {
-    let mut text = String::with_capacity(name.len());
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+    if name.iter().all(is_plain) {
+        return String::from_utf8_lossy(name).into_owned();
+    }
+    let mut text = String::from('"');
     for &byte in name {
         match byte {
             b'"' | b'\\' => text.extend(['\\', char::from(byte)]),
@@ -14,7 +18,7 @@ pub fn git_quoted(name: &[u8]) -> String {
             _ => text += &format!("\\{byte:03o}"),
         }
     }
-    if text.len() == name.len() { text } else { format!("\"{text}\"") }
+    text + "\""
 }
 
 /// A path for a message: as it is where it can be read so, and otherwise in git's quotes.

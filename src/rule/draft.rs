@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use super::{CommandEdit, Rule};
 use crate::edit::{Change, Choice, Finding, Proposal, Severity, Span};
+use crate::syntax::lit::Flag;
 use crate::syntax::{Passage, Scope, Test};
+
+const USUAL_CHANGES: usize = 12;
 
 pub struct Draft<'t> {
     pub test: &'t Test<'t>,
@@ -36,9 +39,14 @@ impl<'t> Draft<'t> {
         &self.proposal.changes
     }
 
-    pub fn discard_changes(&mut self) {
-        self.proposal.changes.clear();
-        self.commands.clear();
+    /// Takes all changes back if a `flag` shows that the test is about the old form, `subject`.
+    pub fn yield_to(&mut self, flag: Option<Flag>, subject: &str) {
+        if let Some(flag) = flag.filter(|_| !self.changes().is_empty()) {
+            self.proposal.changes.clear();
+            self.commands.clear();
+            let help = "drop the flag and run again, or delete the test";
+            self.leave(flag.word.span, format!("the test asks for {subject}"), help);
+        }
     }
 
     /// The value of one of the rule's parameters.
@@ -49,6 +57,10 @@ impl<'t> Draft<'t> {
     pub fn change(&mut self, change: impl Into<Change>) {
         let change = change.into();
         if change.edits.iter().any(|edit| self.test.text[edit.span] != *edit.text) {
+            // Few rules make just one change, and growing step by step is slow.
+            if self.proposal.changes.is_empty() {
+                self.proposal.changes.reserve(USUAL_CHANGES);
+            }
             self.proposal.changes.push(change);
         }
     }

@@ -45,6 +45,7 @@ pub(super) struct RunRewrite {
 /// All `[[run]]` of a rule.
 #[derive(Debug)]
 pub(super) struct RunPass {
+    /// Those for a flag come first.
     rewrites: Vec<RunRewrite>,
     pub needles: Needles,
     /// The starts of all flags that the rewrites are for.
@@ -53,7 +54,8 @@ pub(super) struct RunPass {
 
 impl RunPass {
     /// None if there are no rewrites.
-    pub fn new(rewrites: Vec<RunRewrite>) -> Option<Self> {
+    pub fn new(mut rewrites: Vec<RunRewrite>) -> Option<Self> {
+        rewrites.sort_by_key(|rewrite| rewrite.flag.is_none());
         let all = Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles));
         let are_few = (1..=MAX_NEEDLES).contains(&all.literals().len());
         let needles = if are_few { all } else { Needles::default() };
@@ -69,18 +71,19 @@ impl RunPass {
     }
 
     pub fn run(&self, draft: &mut Draft) {
+        let (for_flags, for_tools) =
+            self.rewrites.split_at(self.rewrites.partition_point(|one| one.flag.is_some()));
         for command in draft.test.script().commands() {
             let for_tool = |rewrite: &&RunRewrite| {
                 rewrite.tool.as_ref().is_none_or(|tool| tool.is_match(command.tool().as_bytes()))
             };
-            let fitting =
-                |flag| self.rewrites.iter().filter(move |one| one.fits(flag)).filter(for_tool);
             let mut edit = CommandEdit::default();
             for flag in command.flags().filter(|flag| self.flags.may_start(flag.name.as_bytes())) {
                 // The first rewrite that takes a flag has it.
-                fitting(Some(flag)).any(|one| one.settle(command, Some(flag), &mut edit, draft));
+                let mut fitting = for_flags.iter().filter(|one| one.fits(flag)).filter(for_tool);
+                fitting.any(|rewrite| rewrite.settle(command, Some(flag), &mut edit, draft));
             }
-            for rewrite in fitting(None) {
+            for rewrite in for_tools.iter().filter(for_tool) {
                 rewrite.settle(command, None, &mut edit, draft);
             }
             draft.edit_command(edit);
@@ -152,19 +155,12 @@ impl RunRewrite {
         })
     }
 
-    fn fits(&self, flag: Option<Flag>) -> bool {
-        match (&self.flag, flag) {
-            (Some(name), Some(flag)) => {
-                self.needles.may_start(flag.name.as_bytes())
-                    && name.is_match(flag.name.as_bytes())
-                    && (self.replace.is_empty() || self.replaced(flag).is_some())
-                    && self
-                        .value
-                        .as_ref()
-                        .is_none_or(|value| value.is_match(self.value_of(flag).as_bytes()))
-            }
-            (name, flag) => name.is_none() && flag.is_none(),
-        }
+    fn fits(&self, flag: Flag) -> bool {
+        let has_value = |value: &Name| value.is_match(self.value_of(flag).as_bytes());
+        self.needles.may_start(flag.name.as_bytes())
+            && self.flag.as_ref().is_some_and(|name| name.is_match(flag.name.as_bytes()))
+            && (self.replace.is_empty() || self.replaced(flag).is_some())
+            && self.value.as_ref().is_none_or(has_value)
     }
 
     /// Returns whether the rewrite took the site, by changing or by reporting it.

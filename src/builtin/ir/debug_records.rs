@@ -54,19 +54,9 @@ fn run(draft: &mut Draft) {
             is_plain.then(|| regex.replace(old, "#dbg_").into())
         });
     });
-    let mut flags = draft
-        .test
-        .script()
-        .commands()
-        .filter_map(|command| command.flag("write-experimental-debuginfo"));
-    if let Some(flag) = flags.find(|flag| !flag.is_on()).filter(|_| !draft.changes().is_empty()) {
-        draft.discard_changes();
-        draft.leave(
-            flag.word.span,
-            "the test asks for debug intrinsics",
-            "drop the flag and run again, or delete the test",
-        );
-    }
+    let commands = draft.test.script().commands();
+    let mut flags = commands.filter_map(|command| command.flag("write-experimental-debuginfo"));
+    draft.yield_to(flags.find(|flag| !flag.is_on()), "debug intrinsics");
 }
 
 /// For a token that names one or all of the intrinsics, what names the records.

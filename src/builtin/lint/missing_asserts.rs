@@ -2,11 +2,11 @@
 
 use bstr::ByteSlice;
 
-use crate::edit::{Change, Edit};
+use crate::edit::Change;
 use crate::rule::{Draft, Native};
+use crate::syntax::Test;
 use crate::syntax::filecheck::{CheckKind, is_prefix_byte};
 use crate::syntax::lit::{Command, Flag, Keyword};
-use crate::syntax::{Test, lines};
 
 pub const RULE: Native = Native { needles: &[], run };
 
@@ -23,15 +23,9 @@ fn run(draft: &mut Draft) {
         flag.name
     );
 
-    let first = script.directives[0].pieces[0];
-    let sign = &test.text[first.line.start..first.keyword.start];
-    if sign.iter().all(|byte| b" \t;#/@!".contains(byte)) {
-        let line =
-            [sign, b"REQUIRES: asserts", lines::ending(test.text, first.line.start)].concat();
-        let insertion = Edit::insert(first.line.start, line);
-        draft.change(Change::new(flag.word.span, [insertion]).because(reason));
-    } else {
-        draft.leave(flag.word.span, reason, "add the line `REQUIRES: asserts`");
+    match script.directives[0].insert_above(test.text, "REQUIRES: asserts") {
+        Some(insertion) => draft.change(Change::new(flag.word.span, [insertion]).because(reason)),
+        None => draft.leave(flag.word.span, reason, "add the line `REQUIRES: asserts`"),
     }
 }
 

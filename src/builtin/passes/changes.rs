@@ -106,8 +106,7 @@ pub fn apply<'t>(
                 if parameter != "-" {
                     pipeline.for_each(name, &mut |pass| pass.add_parameter(&parameter));
                 }
-                absorbed.push(flag.word);
-                absorbed.extend(flag.next.filter(|_| takes_value && flag.attached.is_none()));
+                absorbed.extend(flag.words_with_value().take(1 + usize::from(takes_value)));
             }
             Verb::Remove(_) => {}
         }

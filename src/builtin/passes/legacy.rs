@@ -48,7 +48,7 @@ impl<'t> Legacy<'t> {
         (command.tool() == "opt" && !passes.is_empty()).then(|| Self {
             command,
             passes,
-            level: command.flags().find(|flag| LEVELS.contains(&flag.name)),
+            level: command.flags_named(&LEVELS).next(),
             analyze: command.flag("analyze"),
         })
     }
@@ -87,8 +87,7 @@ impl<'t> Legacy<'t> {
             written.push(format!("-passes={}", quote(&pipeline.to_string())));
             removed.extend(self.level.map(|flag| flag.word));
         }
-        let spent = ["enable-new-pm", "disable-basic-aa"];
-        let spent = self.command.flags().filter(|flag| spent.contains(&flag.name));
+        let spent = self.command.flags_named(&["enable-new-pm", "disable-basic-aa"]);
         removed.extend(spent.map(|flag| flag.word));
 
         let mut edited = Vec::new();

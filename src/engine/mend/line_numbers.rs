@@ -17,7 +17,7 @@ pub(super) fn keep(mender: &mut Mender) {
     let text = mender.test.text;
     let moves_lines = |edit: &Edit| edit.text.contains(&b'\n') || text[edit.span].contains(&b'\n');
     if !mender.all_edits().any(moves_lines)
-        || !(text.contains_str("@LINE") || text.contains_str("%(line"))
+        || !(mender.test.mentions("@LINE") || mender.test.mentions("%(line"))
     {
         return;
     }

@@ -1,7 +1,10 @@
 //! A RUN line that the edits turn into the twin of another goes.
 
+use std::collections::BTreeSet;
+
 use super::Mender;
-use crate::edit::Span;
+use crate::edit::{Delta, Span, within};
+use crate::syntax::lines;
 use crate::syntax::lit::Script;
 
 pub(super) fn delete(mender: &mut Mender) {
@@ -11,7 +14,10 @@ pub(super) fn delete(mender: &mut Mender) {
     {
         return;
     }
-    let (result, delta) = mender.result();
+    // The script ends with its last directive, and the rest need not be read again.
+    let last = old.directives[old.directives.len() - 1].last().line;
+    let script = Span::new(0, lines::next(text, last.end));
+    let (result, delta) = Delta::apply(&text[script], within(&mender.ordered_edits(), script));
     let new = Script::parse(&result);
     let origin = |line: usize| {
         let last_line = new.directives[new.lines[line].directive].last().keyword;
@@ -21,14 +27,14 @@ pub(super) fn delete(mender: &mut Mender) {
             .partition_point(|line| old.directives[line.directive].last().line.end < offset);
         old.lines.get(index).filter(|line| old.directives[line.directive].span().contains(offset))
     };
-    let mut doomed = Vec::new();
+    let mut doomed = BTreeSet::new();
     for (first, second) in new.twins() {
         let (Some(old_first), Some(old_second)) = (origin(first), origin(second)) else { continue };
         if old_first.meaning() != old_second.meaning() {
             // The line that stood as it is now stays, which keeps the diff small.
             let first_goes = old_second.meaning() == new.lines[second].meaning()
                 && !doomed.contains(&old_first.directive);
-            doomed.push(if first_goes { old_first.directive } else { old_second.directive });
+            doomed.insert(if first_goes { old_first.directive } else { old_second.directive });
         }
     }
     mender.supersede(

@@ -57,7 +57,7 @@ impl Prefixes {
                 is_checked = true;
                 prefixes.enable(name, index, input);
             }
-            let negatives = command.flags().filter(|flag| flag.name == "implicit-check-not");
+            let negatives = command.flags_named(&["implicit-check-not"]);
             for span in negatives.filter_map(|flag| flag.value_span(text)) {
                 let mut prefix = Prefix::default();
                 prefix.add(index, input);
@@ -141,7 +141,7 @@ fn implicit_check((pattern, prefix): &(Span, Prefix)) -> Check<'_> {
 
 /// The flags of `command` that name prefixes.
 pub fn prefix_flags(command: &Command) -> impl Iterator<Item = Flag<'_>> {
-    command.flags().filter(|flag| matches!(flag.name, "check-prefix" | "check-prefixes"))
+    command.flags_named(&["check-prefix", "check-prefixes"])
 }
 
 /// Is its program a substitution from `lit.cfg` that may run FileCheck?

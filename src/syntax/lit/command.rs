@@ -45,6 +45,11 @@ impl<'c> Flag<'c> {
         if self.attached.is_some() { Some(self.word) } else { self.next }
     }
 
+    /// Its word, and that of its value if that stands apart, for a flag that takes one.
+    pub fn words_with_value(&self) -> impl Iterator<Item = &'c Word> + use<'c> {
+        std::iter::once(self.word).chain(self.next.filter(|_| self.attached.is_none()))
+    }
+
     /// For a boolean flag.
     pub fn is_on(&self) -> bool {
         !matches!(self.attached, Some("0" | "false" | "False" | "FALSE"))
@@ -104,11 +109,19 @@ impl Command {
         self.words.iter().take(self.tool_index).any(|word| word.text == "not")
     }
 
-    pub fn flags(&self) -> impl Iterator<Item = Flag<'_>> {
+    pub fn flags(&self) -> impl DoubleEndedIterator<Item = Flag<'_>> {
+        self.flags_where(|_| true)
+    }
+
+    /// The flags whose text behind the dashes `may_fit` accepts. It spares reading the others.
+    fn flags_where(
+        &self,
+        may_fit: impl Fn(&str) -> bool,
+    ) -> impl DoubleEndedIterator<Item = Flag<'_>> {
         let arguments = self.arguments();
-        arguments.iter().enumerate().filter_map(|(index, word)| {
+        arguments.iter().enumerate().filter_map(move |(index, word)| {
             let body = word.text.strip_prefix('-')?;
-            let body = body.strip_prefix('-').unwrap_or(body);
+            let body = Some(body.strip_prefix('-').unwrap_or(body)).filter(|body| may_fit(body))?;
             let (name, attached) = match body.bytes().position(|byte| byte == b'=') {
                 Some(equals) => (&body[..equals], Some(&body[equals + 1..])),
                 None => (body, None),
@@ -122,13 +135,21 @@ impl Command {
         })
     }
 
+    #[inline]
+    pub fn flags_named(&self, names: &[&str]) -> impl DoubleEndedIterator<Item = Flag<'_>> {
+        let is_named = |body: &str, name: &str| {
+            matches!(body.as_bytes().get(name.len()), None | Some(b'=')) && body.starts_with(name)
+        };
+        self.flags_where(move |body| names.iter().any(|name| is_named(body, name)))
+    }
+
     /// The last flag of that name, which is the one that counts.
     pub fn flag(&self, name: &str) -> Option<Flag<'_>> {
-        self.flags().filter(|flag| flag.name == name).last()
+        self.flags_named(&[name]).next_back()
     }
 
     pub fn has_flag(&self, names: &[&str]) -> bool {
-        self.flags().any(|flag| names.contains(&flag.name))
+        self.flags_named(names).next().is_some()
     }
 
     /// The files that it is told to write, by `-o` or by redirection.
@@ -136,7 +157,7 @@ impl Command {
         let redirected = self.redirects.iter().filter(|redirect| {
             redirect.operator.contains('>') && !matches!(redirect.target.text.as_str(), "1" | "2")
         });
-        let named = self.flags().filter(|flag| matches!(flag.name, "o" | "output"));
+        let named = self.flags_named(&["o", "output"]);
         redirected
             .map(|redirect| redirect.target.text.as_str())
             .chain(named.filter_map(|flag| flag.value()))

@@ -43,6 +43,14 @@ impl Flag<'_> {
 }
 
 impl Directive {
+    /// Puts `line` above it, behind the same comment sign. None if more than that stands there.
+    pub fn insert_above(&self, text: &[u8], line: &str) -> Option<Edit> {
+        let start = self.pieces[0].line.start;
+        let sign = &text[start..self.pieces[0].keyword.start];
+        let written = [sign, line.as_bytes(), lines::ending(text, start)].concat();
+        sign.iter().all(|byte| b" \t;#/@!".contains(byte)).then(|| Edit::insert(start, written))
+    }
+
     /// Deletes all its lines.
     pub fn delete(&self, text: &[u8]) -> impl Iterator<Item = Edit> {
         self.pieces.iter().map(|piece| Edit::delete(lines::whole(text, piece.line)))

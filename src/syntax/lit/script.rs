@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::mem::take;
 
 use bstr::ByteSlice;
+use smallvec::SmallVec;
 
 use super::shell::{self, Item, Traced};
-use super::{Command, Directive, Keyword, Redirect, directive};
+use super::{Command, Directive, Keyword, Redirect, Word, directive};
 use crate::edit::Span;
 
 /// Substitutions that refer to each other can grow without bound. Past this many bytes for a
@@ -36,12 +37,12 @@ impl Script {
     pub fn parse(text: &[u8]) -> Self {
         let directives = directive::scan(text);
         let mut substitutions = Substitutions { values: HashMap::new(), budget: MAX_EXPANSION };
-        let mut lines = Vec::new();
+        let (mut lines, mut line) = (Vec::with_capacity(directives.len()), Traced::with_room());
         for (index, directive) in directives.iter().enumerate() {
+            join(text, directive, &mut line);
             match directive.keyword {
-                Keyword::Define | Keyword::Redefine => substitutions.define(&join(text, directive)),
+                Keyword::Define | Keyword::Redefine => substitutions.define(&line),
                 Keyword::Run => {
-                    let mut line = join(text, directive);
                     if !substitutions.values.is_empty() {
                         substitutions.expand(&take(&mut line), 0, &mut line);
                     }
@@ -78,8 +79,8 @@ impl Script {
 
 /// In a RUN line, lit keeps the blanks on both sides of a break and adds none. In a definition, it
 /// puts one space in their place.
-fn join(text: &[u8], directive: &Directive) -> Traced {
-    let mut joined = Traced::default();
+fn join(text: &[u8], directive: &Directive, joined: &mut Traced) {
+    joined.clear();
     for piece in &directive.pieces {
         if directive.keyword == Keyword::Run {
             let end = piece.backslash.unwrap_or(piece.body.end);
@@ -87,10 +88,9 @@ fn join(text: &[u8], directive: &Directive) -> Traced {
         } else {
             joined.push_source(text, piece.body);
             joined.bytes.extend(piece.backslash.map(|_| b' '));
-            joined.offsets.extend(piece.backslash);
+            joined.offsets.extend(piece.backslash.map(|at| at as u32));
         }
     }
-    joined
 }
 
 struct Substitutions {
@@ -130,11 +130,11 @@ impl Substitutions {
 
 impl RunLine {
     fn parse(directive: usize, line: &Traced) -> Self {
-        let (items, is_closed) = shell::split(line);
-        let (mut commands, mut words, mut redirects, mut is_piped_into) =
-            (Vec::new(), Vec::new(), Vec::new(), false);
+        let mut items = shell::Items::new(line);
+        let (mut commands, mut redirects, mut is_piped_into) = (Vec::new(), Vec::new(), false);
+        let mut words: SmallVec<[Word; 16]> = SmallVec::new();
         let (mut redirect, mut in_condition, mut is_conditional) = (None, false, false);
-        for item in items {
+        for item in &mut items {
             match item {
                 Item::Word(word) if word.text == "%if" => {
                     (in_condition, is_conditional) = (true, true)
@@ -144,15 +144,12 @@ impl RunLine {
                 Item::Word(word) if matches!(word.text.as_str(), "%{" | "%}" | "%else") => {}
                 Item::Word(target) => match redirect.take() {
                     Some(operator) => redirects.push(Redirect { operator, target }),
-                    None => {
-                        words.reserve(8);
-                        words.push(target)
-                    }
+                    None => words.push(target),
                 },
                 Item::Redirect(operator) => redirect = Some(operator),
                 Item::Pipe | Item::Separator => {
                     commands.push(Command::new(
-                        take(&mut words),
+                        words.drain(..).collect(),
                         take(&mut redirects),
                         is_piped_into,
                     ));
@@ -161,8 +158,8 @@ impl RunLine {
             }
         }
         if is_piped_into || !words.is_empty() || !redirects.is_empty() {
-            commands.push(Command::new(words, redirects, is_piped_into));
+            commands.push(Command::new(words.into_vec(), redirects, is_piped_into));
         }
-        Self { directive, commands, has_unclosed_quote: !is_closed, is_conditional }
+        Self { directive, commands, has_unclosed_quote: items.has_unclosed_quote, is_conditional }
     }
 }

@@ -1,7 +1,9 @@
 //! Cuts a RUN line into words and operators, and remembers where in the file each word stands.
 
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
 use compact_str::CompactString;
-use smallvec::SmallVec;
 
 use crate::edit::Span;
 
@@ -9,13 +11,23 @@ use crate::edit::Span;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Traced {
     pub bytes: Vec<u8>,
-    pub offsets: Vec<usize>,
+    pub offsets: Vec<u32>,
 }
 
 impl Traced {
+    /// Holds a usual RUN line without growing.
+    pub fn with_room() -> Self {
+        Self { bytes: Vec::with_capacity(256), offsets: Vec::with_capacity(256) }
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.offsets.clear();
+    }
+
     pub fn push_source(&mut self, text: &[u8], span: Span) {
         self.bytes.extend_from_slice(&text[span]);
-        self.offsets.extend(span.range());
+        self.offsets.extend(span.start as u32..span.end as u32);
     }
 
     pub fn push_traced(&mut self, other: &Traced, range: std::ops::Range<usize>) {
@@ -55,47 +67,61 @@ pub(super) enum Item {
     Redirect(CompactString),
 }
 
-/// The items of `line`, and whether all its quotes are closed.
-pub(super) fn split(line: &Traced) -> (Vec<Item>, bool) {
-    let bytes = line.bytes.as_slice();
-    let (mut items, mut at, mut is_closed) = (Vec::with_capacity(16), 0, true);
-    while at < bytes.len() {
-        let (length, item) = match &bytes[at..] {
-            [blank, ..] if blank.is_ascii_whitespace() => (1, None),
-            [b'|', b'|', ..] | [b'&', b'&', ..] => (2, Some(Item::Separator)),
-            [b'|', ..] => (1, Some(Item::Pipe)),
-            rest @ ([b'<' | b'>', ..] | [b'&' | b'0'..=b'9', b'>', ..]) => {
-                let length =
-                    1 + rest[1..].iter().take(2).take_while(|byte| b">&".contains(byte)).count();
-                (length, Some(Item::Redirect(CompactString::from_utf8_lossy(&rest[..length]))))
-            }
-            [b';' | b'&', ..] => (1, Some(Item::Separator)),
-            rest => {
-                let (text, length, closed) = unquote(rest);
-                is_closed &= closed;
-                (length, Some(Item::Word(word(&text, &line.offsets[at..at + length]))))
-            }
-        };
-        items.extend(item);
-        at += length;
-    }
-    (items, is_closed)
+pub(super) struct Items<'l> {
+    line: &'l Traced,
+    at: usize,
+    /// Among the items so far.
+    pub has_unclosed_quote: bool,
 }
 
-fn word(text: &[u8], offsets: &[usize]) -> Word {
-    let is_whole = offsets.windows(2).all(|pair| pair[0] + 1 == pair[1]);
-    let length = if is_whole { offsets.len() } else { 1 };
-    let text = CompactString::from(String::from_utf8_lossy(text));
-    Word { text, span: Span::new(offsets[0], offsets[0] + length), is_whole }
+impl<'l> Items<'l> {
+    pub fn new(line: &'l Traced) -> Self {
+        Self { line, at: 0, has_unclosed_quote: false }
+    }
+}
+
+impl Iterator for Items<'_> {
+    type Item = Item;
+
+    fn next(&mut self) -> Option<Item> {
+        let rest = self.line.bytes[self.at..].trim_ascii_start();
+        let start = self.line.bytes.len() - rest.len();
+        let (length, item) = match rest {
+            [] => return None,
+            [b'|', b'|', ..] | [b'&', b'&', ..] => (2, Item::Separator),
+            [b'|', ..] => (1, Item::Pipe),
+            [b'<' | b'>', ..] | [b'&' | b'0'..=b'9', b'>', ..] => {
+                let length =
+                    1 + rest[1..].iter().take(2).take_while(|byte| b">&".contains(byte)).count();
+                (length, Item::Redirect(CompactString::from_utf8_lossy(&rest[..length])))
+            }
+            [b';' | b'&', ..] => (1, Item::Separator),
+            _ => {
+                let (text, length, is_closed) = unquote(rest);
+                self.has_unclosed_quote |= !is_closed;
+                (length, Item::Word(word(&text, &self.line.offsets[start..start + length])))
+            }
+        };
+        self.at = start + length;
+        Some(item)
+    }
+}
+
+fn word(text: &[u8], offsets: &[u32]) -> Word {
+    let is_whole =
+        offsets.array_windows().fold(true, |all, [this, next]| all & (this + 1 == *next));
+    let (start, length) = (offsets[0] as usize, if is_whole { offsets.len() } else { 1 });
+    let text = CompactString::from(text.to_str_lossy());
+    Word { text, span: Span::new(start, start + length), is_whole }
 }
 
 /// The first word of `bytes`, its length with quotes, and whether they are closed.
-fn unquote(bytes: &[u8]) -> (SmallVec<[u8; 64]>, usize, bool) {
+fn unquote(bytes: &[u8]) -> (Cow<'_, [u8]>, usize, bool) {
     let is_plain = |byte: &&u8| {
         !matches!(byte, b'|' | b'&' | b';' | b'<' | b'>' | b'"' | b'\'' | b'\\' | ..=b' ')
     };
     let mut at = bytes.iter().take_while(is_plain).count();
-    let (mut text, mut quote) = (SmallVec::from_slice(&bytes[..at]), None);
+    let (mut text, mut quote) = (Cow::Borrowed(&bytes[..at]), None);
     while let Some(&byte) = bytes.get(at) {
         match (quote, byte, bytes.get(at + 1)) {
             (None, b'|' | b'&' | b';' | b'<' | b'>', _) => break,
@@ -103,10 +129,10 @@ fn unquote(bytes: &[u8]) -> (SmallVec<[u8; 64]>, usize, bool) {
             (None, b'"' | b'\'', _) => quote = Some(byte),
             (Some(open), _, _) if open == byte => quote = None,
             (None, b'\\', Some(&next)) | (Some(b'"'), b'\\', Some(&next @ (b'"' | b'\\'))) => {
-                text.push(next);
+                text.to_mut().push(next);
                 at += 1;
             }
-            _ => text.push(byte),
+            _ => text.to_mut().push(byte),
         }
         at += 1;
     }

@@ -11,15 +11,12 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bstr::ByteSlice;
-
 use negatives::Negative;
 use output::Output;
 
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
 use crate::syntax::filecheck::Check;
-use crate::syntax::lit::Flag;
 use crate::syntax::{Dialect, Kind, Languages, Passage, Region, Scope, Test, wildcard};
 
 pub static RULE: Native = Native { needles: &[], run };
@@ -51,24 +48,15 @@ fn run(draft: &mut Draft) {
 
     let Rewriter { has_typed_code, quoted, negatives, dropped, .. } = rewriter;
     // In an analysis's output, a star beside a type can mean other things. Only typed code vouches for it.
-    if has_typed_code || quoted.is_empty() || !test.text.contains_str(" ptr ") {
+    if has_typed_code || quoted.is_empty() || !test.mentions(" ptr ") {
         quoted.into_iter().for_each(|change| draft.change(change));
     }
     negatives::settle(negatives, draft);
     variables::define_elsewhere(&dropped, draft);
     outside_tokens::rewrite_greps(draft);
-    let mut flags = test.script().commands().flat_map(|command| command.flags());
-    let asks_for_types = |flag: &Flag| {
-        flag.name == "no-opaque-pointers" || (flag.name == "opaque-pointers" && !flag.is_on())
-    };
-    if let Some(flag) = flags.find(asks_for_types).filter(|_| !draft.changes().is_empty()) {
-        draft.discard_changes();
-        draft.leave(
-            flag.word.span,
-            "the test asks for typed pointers",
-            "drop the flag and run again, or delete the test",
-        );
-    }
+    let names = ["no-opaque-pointers", "opaque-pointers"];
+    let mut flags = test.script().commands().flat_map(|command| command.flags_named(&names));
+    draft.yield_to(flags.find(|flag| flag.name == names[0] || !flag.is_on()), "typed pointers");
 }
 
 /// Passes over the stars of `{{.*}}` and `[[X:%.*]]`, which most CHECK lines have.
@@ -144,8 +132,10 @@ impl<'t> Rewriter<'t> {
     /// Goes backwards, so that the outermost star of a type is met first.
     fn within(&mut self, passage: &Passage, range: Range<usize>, draft: &mut Draft) {
         let mut index = range.end;
-        while index > range.start {
-            index -= 1;
+        let is_sign =
+            |&at: &usize| matches!(passage.kind(at), Some(Kind::Punctuation | Kind::Close));
+        while let Some(sign) = (range.start..index).rfind(is_sign) {
+            index = sign;
             match passage.bytes(index) {
                 b"*" => index = self.pointer(passage, index, draft).unwrap_or(index),
                 b")" => {
