@@ -15,7 +15,7 @@ use super::selection::Library;
 use super::workspace::{Workspace, repository};
 use crate::edit::Severity;
 use crate::engine::{Baseline, Issue, Outcome};
-use crate::files::{Blobs, Input, Revisions};
+use crate::files::{Blobs, Census, Input, Revisions};
 use crate::report::{FileRecords, Format, Palette, Report, Streams, Summary};
 
 /// Report what the lints or any other rules find, for hooks and CI; no test is written
@@ -47,32 +47,73 @@ Examples:
   llfix check --since origin/main --format github --report junit.xml
   llfix check --rule undef-value --since HEAD~3";
 
+/// The files under one `llfix.toml`, and the rules for them.
+struct Share {
+    run: Run,
+    library: Library,
+    remedy: Remedy,
+    census: Census,
+}
+
 impl Check {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let workspace = Workspace::open(&self.files)?;
-        let blobs = workspace
-            .changes
-            .is_some()
-            .then(|| repository(&workspace.tree)?.blobs())
-            .transpose()?;
+        let workspaces = Workspace::open_each(&self.files)?.into_iter();
+        let mut shares: Vec<Share> =
+            workspaces.map(|one| self.prepare(one)).collect::<Result<_>>()?;
+        let rules = shares.iter().flat_map(|share| share.run.engine.rules());
+        let mut reports = Reports::create(&self.files.reports, rules)?;
+        let mut report = Report::new(self.format);
+        for share in &mut shares {
+            share.check(&mut report, &mut reports, streams)?;
+        }
+
+        let totals = &reports.totals;
+        streams.print(report.close(totals));
+        let status = Status::of(totals.findings() > 0, !totals.errors.is_empty());
+        if !streams.is_output_lost() && (!self.quiet || status != Status::Clean) {
+            streams.say(totals.summary(streams.palette));
+            shares.iter().for_each(|share| self.advise(share, streams));
+        }
+        reports.finish().map(|()| status)
+    }
+
+    fn prepare(&self, workspace: Workspace) -> Result<Share> {
         let library = Library::open(&workspace.config)?;
         let rules = library.select_checks(&self.rules, &workspace.config)?;
-        let (mut listing, run) = (workspace.list_with_index(), Run::new(workspace, rules));
+        let (remedy, census) = Default::default();
+        Ok(Share { run: Run::new(workspace, rules), library, remedy, census })
+    }
 
-        let mut reports = Reports::create(&run.workspace.reports, run.engine.rules())?;
-        let (mut report, mut remedy) = (Report::new(self.format), Remedy::default());
+    fn advise(&self, Share { run, library, remedy, census }: &Share, streams: &mut Streams) {
+        if let Some(command) = remedy.command(run, library, (&self.rules, &self.files)) {
+            streams.say(command);
+        } else if census.inputs == 0 && run.workspace.changes.is_none() {
+            Summary::hints(census).iter().for_each(|hint| streams.hint(hint));
+        }
+    }
+}
 
-        let palette = Palette::of(&io::stdout());
+impl Share {
+    fn check(
+        &mut self,
+        report: &mut Report,
+        reports: &mut Reports,
+        streams: &mut Streams,
+    ) -> Result<()> {
+        let (run, workspace) = (&self.run, &self.run.workspace);
+        let blobs = workspace.changes.is_some().then(|| repository(&workspace.tree)?.blobs());
+        let (blobs, mut listing) = (blobs.transpose()?, workspace.list_with_index());
+        let (format, palette) = (report.format, Palette::of(&io::stdout()));
         let work = |input: &Input| {
-            let file = records(&run, blobs.as_ref(), input)?;
-            Ok((self.format.entries(&file, palette), file))
+            let file = records(run, blobs.as_ref(), input)?;
+            Ok((format.entries(&file, palette), file))
         };
-        run.workspace.workers.in_order(&mut listing, work, |input, result| {
+        workspace.workers.in_order(&mut listing, work, |input, result| {
             match result {
                 Ok((entries, file)) => {
                     streams.print(report.add(&entries));
                     reports.add(&file);
-                    remedy.add(&input, &file);
+                    self.remedy.add(&input, &file);
                 }
                 Err(error) => reports.fail(&run.blame(&input, error), streams),
             }
@@ -82,20 +123,9 @@ impl Check {
                 ControlFlow::Continue(())
             }
         })?;
-
         reports.fail_folders(&listing.census, streams);
-        let totals = &reports.totals;
-        streams.print(report.close(totals));
-        let status = Status::of(totals.findings() > 0, !totals.errors.is_empty());
-        if !streams.is_output_lost() && (!self.quiet || status != Status::Clean) {
-            streams.say(totals.summary(streams.palette));
-            if let Some(command) = remedy.command(&run, &library, (&self.rules, &self.files)) {
-                streams.say(command);
-            } else if listing.census.inputs == 0 && run.workspace.changes.is_none() {
-                Summary::hints(&listing.census).iter().for_each(|hint| streams.hint(hint));
-            }
-        }
-        reports.finish().map(|()| status)
+        self.census = listing.census;
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds and reads `llfix.toml`.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,10 +8,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::files::{Exclusions, Tree, find_upward};
+use crate::files::{Exclusions, Tree, find_upward_from_each};
+use crate::report::Hint;
 use crate::report::text::readable;
-use crate::report::{Hint, Position};
-use crate::rule::Params;
+use crate::rule::{Params, explain_toml};
+use crate::syntax::Position;
 
 const FILE_NAME: &str = "llfix.toml";
 const FORMAT: u32 = 1;
@@ -40,29 +41,43 @@ pub struct Keys {
 }
 
 impl Config {
-    /// The nearest file above the `paths`, which are resolved.
+    /// The one file that is nearest above any of the `paths`, which are resolved.
     pub fn find(paths: &[PathBuf], tree: &Tree) -> Result<Self> {
-        let mut files: BTreeSet<_> =
-            paths.iter().filter_map(|path| find_upward(path, &[FILE_NAME])).collect();
-        let mut next = || files.pop_first().map(|file| tree.shown(&file).to_owned());
-        match (next(), next()) {
-            (None, _) => Ok(Self::default()),
-            (Some(file), None) => Self::read(file),
-            (Some(one), Some(other)) => bail!(Hint::new(
-                format!("both {} and {} apply to these paths", readable(&one), readable(&other)),
-                "run llfix once for each of the two folders"
-            )),
+        let mut files = Self::share_out(paths).into_keys().flatten();
+        match (files.next(), files.next()) {
+            (Some(one), Some(other)) => {
+                let [one, other] = [one, other].map(|file| readable(tree.shown(&file)));
+                bail!(Hint::new(
+                    format!("both {one} and {other} apply to these paths"),
+                    "run llfix once for each of the two folders"
+                ))
+            }
+            (file, _) => Self::read(file.as_deref(), tree),
         }
     }
 
-    fn read(file: PathBuf) -> Result<Self> {
+    /// The `paths` by the file that is nearest above each.
+    pub fn share_out<'p>(
+        paths: impl IntoIterator<Item = &'p PathBuf>,
+    ) -> BTreeMap<Option<PathBuf>, Vec<PathBuf>> {
+        let mut shares = BTreeMap::<_, Vec<_>>::new();
+        for (path, file) in find_upward_from_each(paths, FILE_NAME) {
+            shares.entry(file).or_default().push(path.clone());
+        }
+        shares
+    }
+
+    pub fn read(file: Option<&Path>, tree: &Tree) -> Result<Self> {
+        let Some(file) = file.map(|file| tree.shown(file).to_owned()) else {
+            return Ok(Self::default());
+        };
         let text = fs::read_to_string(&file).with_context(|| readable(&file))?;
         let mut config = Self { keys: Keys::default(), file, text };
         config.keys = toml::from_str(&config.text).map_err(|error: toml::de::Error| {
             anyhow!(
                 "{}: {}",
                 config.place(error.span().map_or(0, |span| span.start)),
-                error.message()
+                explain_toml(&error)
             )
         })?;
         if let Some(format) =

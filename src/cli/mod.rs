@@ -6,6 +6,7 @@ mod completions;
 mod config;
 mod diff;
 mod hook;
+mod man;
 mod options;
 mod printer;
 mod remedy;
@@ -54,7 +55,7 @@ enum Command {
     Rules(rules::Rules),
     Test(test::Test),
     Completions(completions::Completions),
-    Man(completions::Man),
+    Man(man::Man),
 }
 
 /// How a run ended. The worst that applies is the exit code.

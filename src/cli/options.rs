@@ -143,10 +143,23 @@ impl OutputOptions {
             (false, false) => Detail::Patch,
         };
         let layout = Layout { detail, split: self.split_by, palette: Palette::of(&io::stdout()) };
-        let series = self.series.as_ref().map(|folder| {
-            let command = shell_command(["llfix".into()].into_iter().chain(env::args_os().skip(1)));
-            Series::new(folder, Git { root: &tree.root }.author(), command)
-        });
+        let series = self
+            .series
+            .as_ref()
+            .map(|folder| Series::new(folder, Git { root: &tree.root }.author(), shared_command()));
         Patches::new(layout, series.transpose()?)
     }
+}
+
+/// This run's command line, for a commit message. Where lit lies is no business of its readers.
+fn shared_command() -> String {
+    let (mut given, mut words) = (env::args_os().skip(1), vec!["llfix".into()]);
+    while let Some(word) = given.next() {
+        if word == "--lit" {
+            given.next();
+        } else if !word.as_encoded_bytes().starts_with(b"--lit=") {
+            words.push(word);
+        }
+    }
+    shell_command(words)
 }

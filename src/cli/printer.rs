@@ -12,6 +12,7 @@ use crate::files::{Census, Input, Listing, Workers, interrupt};
 use crate::report::{
     Diagnostic, FileRecords, Layout, Patches, Piece, Streams, Summary, Tally, verdict,
 };
+use crate::rule::Rule;
 use crate::verify::Verdict;
 
 /// All that is to be said about one file, which for most is nothing. It is made on any thread.
@@ -169,6 +170,11 @@ impl<'r> Printer<'r> {
             streams.note("interrupted: each file is wholly old or wholly new, and a second run does the rest");
         } else if summary.tally.changed == 0 && status == Status::Clean {
             Summary::hints(&census).iter().for_each(|hint| streams.hint(hint));
+            if census.inputs > 0 && run.engine.rules().iter().any(Rule::is_one_off) {
+                streams.hint(
+                    "part of a token takes --regex, and RUN lines, strings and comments take --in",
+                );
+            }
         }
         reported.map(|()| status)
     }

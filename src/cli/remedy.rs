@@ -108,7 +108,10 @@ impl Remedy {
         words.extend(options.no_ignore.then(|| "--no-ignore".to_owned()));
         words.extend(options.staged.then(|| "--staged".to_owned()));
         words.extend(options.since.iter().map(|revision| format!("--since={revision}")));
-        words.extend(options.paths.iter().map(|path| spelled(path)));
+        let paths = run.workspace.paths.iter().map(|path| run.workspace.tree.shown(path));
+        words.extend(
+            paths.filter(|path| !options.paths.is_empty() || *path != Path::new(".")).map(spelled),
+        );
         words
     }
 }

@@ -43,7 +43,10 @@ pub struct Reports {
 
 impl Reports {
     /// Creates the files at once, so that a bad name fails before any test is written.
-    pub fn create(targets: &[ReportTarget], rules: &[Rule]) -> Result<Self> {
+    pub fn create<'r>(
+        targets: &[ReportTarget],
+        rules: impl IntoIterator<Item = &'r Rule>,
+    ) -> Result<Self> {
         let open = targets.iter().map(|ReportTarget { format, path }| {
             let file = File::create(path).with_context(|| failure(path))?;
             Ok((path.clone(), Report::new(*format), Ok(BufWriter::new(file))))

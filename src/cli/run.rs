@@ -6,8 +6,9 @@ use super::workspace::Workspace;
 use crate::engine::{Engine, Issue, Outcome, Refusal, Review, Source};
 use crate::files::Input;
 use crate::report::text::readable;
-use crate::report::{FileRecords, Position, Record};
+use crate::report::{FileRecords, Record};
 use crate::rule::Rule;
+use crate::syntax::Position;
 
 pub struct Run {
     pub workspace: Workspace,

@@ -71,10 +71,11 @@ fn test_rule(source: &RuleSource, streams: &mut Streams) -> Result<Status> {
         status = Status::Attention;
         streams.print(format!("{failed}, example {} ({}): {failure}\n", index + 1, example.path));
         if let ExampleFailure::WrongText { expected, actual }
+        | ExampleFailure::NoChange { expected, actual }
         | ExampleFailure::Unsettled { first: expected, second: actual } = failure
         {
             streams.print("--- expected\n+++ actual\n");
-            streams.print(compare(expected.as_bytes(), actual.as_bytes(), palette));
+            streams.print(compare(&expected, &actual, palette));
         }
     }
     if status == Status::Clean {

@@ -97,6 +97,9 @@ fn print(
             Ok(FileReport::new(run, &layout, input, old, &outcome))
         })
     })?;
+    if changes.is_empty() {
+        printer.streams.note("nothing changes, so lit is not run");
+    }
     printer.finish_with(Some(&verdict).filter(|verdict| !verdict.tests.is_empty()))
 }
 

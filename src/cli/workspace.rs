@@ -1,6 +1,6 @@
 //! Where a run takes place: the file options, resolved once into a tree, its settings and its files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -33,6 +33,64 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(options: &FileOptions) -> Result<Self> {
+        let workspace = Self::unconfigured(options)?;
+        let config = Config::find(&workspace.paths, &workspace.tree)?;
+        workspace.under(config)
+    }
+
+    /// One for each `llfix.toml` that is nearest to a path or a changed file, so that a hook at the
+    /// root heeds one in `llvm/test`. There is at least one.
+    pub fn open_each(options: &FileOptions) -> Result<Vec<Self>> {
+        let whole = Self::unconfigured(options)?;
+        let paths: HashSet<&Path> = whole.paths.iter().map(PathBuf::as_path).collect();
+        let is_asked_for = |file: &&PathBuf| file.ancestors().any(|path| paths.contains(path));
+        let changed = whole.changes.iter().flat_map(BTreeMap::keys).filter(is_asked_for);
+        let mut shares = Config::share_out(changed);
+        if shares.is_empty() {
+            shares = Config::share_out(&whole.paths);
+        }
+        let open = |(file, places): (Option<PathBuf>, Vec<PathBuf>)| {
+            let config = Config::read(file.as_deref(), &whole.tree)?;
+            whole.share(file.as_deref().and_then(Path::parent), places).under(config)
+        };
+        shares.into_iter().map(open).collect()
+    }
+
+    /// The same with only these paths or changed files, which lie in `folder`.
+    fn share(&self, folder: Option<&Path>, places: Vec<PathBuf>) -> Self {
+        let changes = self.changes.as_ref().map(|changes| {
+            let kept = places.iter().filter_map(|file| changes.get_key_value(file));
+            kept.map(|(file, revisions)| (file.clone(), revisions.clone())).collect()
+        });
+        let narrowed = |path: &PathBuf| match folder {
+            Some(folder) if !path.starts_with(folder) => {
+                folder.starts_with(path).then(|| folder.to_owned())
+            }
+            _ => Some(path.clone()),
+        };
+        Self {
+            paths: if changes.is_some() {
+                self.paths.iter().filter_map(narrowed).collect()
+            } else {
+                places
+            },
+            changes,
+            tree: self.tree.clone(),
+            config: Config::default(),
+            filter: self.filter.clone(),
+            stdin: self.stdin.clone(),
+            workers: self.workers,
+            reports: self.reports.clone(),
+        }
+    }
+
+    fn under(mut self, config: Config) -> Result<Self> {
+        self.filter.exclusions.push(config.exclusions(&self.tree)?);
+        self.filter.extensions = config.extensions();
+        Ok(Self { config, ..self })
+    }
+
+    fn unconfigured(options: &FileOptions) -> Result<Self> {
         let reads_stdin = options.paths.iter().any(|path| path == Path::new("-"));
         let paths = match (&options.stdin_path, reads_stdin) {
             (Some(name), true) if options.paths.len() == 1 => vec![resolve(name)?],
@@ -46,12 +104,11 @@ impl Workspace {
             )),
         };
         let tree = Tree::around(&paths).context("cannot read the current folder")?;
-        let config = Config::find(&paths, &tree)?;
         let globs: Vec<_> = options.exclude.iter().map(|glob| from_root(glob, &tree)).collect();
         let excluded = Exclusions::new(&tree.root, &globs).context("--exclude")?;
         let filter = Filter {
-            exclusions: vec![excluded, config.exclusions(&tree)?],
-            extensions: config.extensions(),
+            exclusions: vec![excluded],
+            extensions: Vec::new(),
             no_ignore: options.no_ignore,
         };
         let stdin = reads_stdin.then(Input::read_stdin).transpose().context("standard input")?;
@@ -59,7 +116,7 @@ impl Workspace {
         let workers = Workers { threads: threads.map_or(1, NonZeroUsize::get) };
         let is_limited = options.staged || options.since.is_some();
         let changes = is_limited.then(|| changes(&tree, options)).transpose()?;
-        let reports = options.reports.clone();
+        let (config, reports) = (Config::default(), options.reports.clone());
         Ok(Self { tree, config, filter, paths, stdin, changes, workers, reports })
     }
 

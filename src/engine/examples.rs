@@ -13,6 +13,8 @@ pub enum ExampleFailure {
     Refused(#[from] Refusal),
     #[error("the result differs")]
     WrongText { expected: String, actual: String },
+    #[error("the rule changes nothing here")]
+    NoChange { expected: String, actual: String },
     #[error("no site is reported")]
     NotReported,
     #[error("a site is reported, and the example does not say `reported = true`: {0}")]
@@ -35,7 +37,12 @@ pub fn run_example(rule: &RuleSource, example: &Example) -> Result<(), ExampleFa
     let (actual, findings) = rewrite(&example.before)?;
     let expected = example.after.as_ref().unwrap_or(&example.before);
     if actual != *expected {
-        return Err(ExampleFailure::WrongText { expected: expected.clone(), actual });
+        let expected = expected.clone();
+        return Err(if actual == example.before {
+            ExampleFailure::NoChange { expected, actual }
+        } else {
+            ExampleFailure::WrongText { expected, actual }
+        });
     }
     match (findings.first(), example.reported) {
         (None, true) => return Err(ExampleFailure::NotReported),

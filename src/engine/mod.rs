@@ -15,6 +15,7 @@ use std::cell::LazyCell;
 use std::path::Path;
 
 pub use baseline::Baseline;
+use bstr::ByteSlice;
 pub use bundles::bundles;
 pub use examples::{ExampleFailure, run_example};
 pub use issue::Issue;
@@ -169,11 +170,17 @@ impl Engine {
 }
 
 fn refuse_unreadable(text: &[u8]) -> Result<(), Refusal> {
-    if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
-        let message = "the file is UTF-16, which neither lit nor LLVM reads; save it as UTF-8";
-        return Err(Refusal { offset: None, message: message.to_owned() });
-    }
-    Ok(())
+    let message = if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
+        "the file is UTF-16, which neither lit nor LLVM reads; save it as UTF-8"
+    } else if !text.contains(&b'\n')
+        && text.trim_ascii_end().contains(&b'\r')
+        && text.contains_str("RUN:")
+    {
+        "its lines end in CR alone, so lit reads them all as one; save it with LF or CRLF"
+    } else {
+        return Ok(());
+    };
+    Err(Refusal { offset: None, message: message.to_owned() })
 }
 
 /// An atomic rule that has to leave a site in the code changes nothing.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::{Spool, Stored, Tree, find_upward, platform, replace, resolve, with_text};
+use super::{Spool, Stored, Tree, find_upward_from_each, platform, replace, resolve, with_text};
 
 const FILE_NAME: &str = ".llfix-journal";
 
@@ -48,7 +48,7 @@ impl Journal {
 
     /// The journal that lies above one of the `paths`, if any does.
     pub fn find(paths: &[PathBuf]) -> Option<PathBuf> {
-        paths.iter().find_map(|path| find_upward(path, &[FILE_NAME]))
+        find_upward_from_each(paths, FILE_NAME).find_map(|(_, journal)| journal)
     }
 
     /// Takes over the journal of a run that was killed.

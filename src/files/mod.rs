@@ -20,5 +20,5 @@ pub use journal::{Journal, Restored};
 pub use listing::{Census, Filter, Listing};
 pub use parallel::Workers;
 pub use spool::{Spool, Stored};
-pub use tree::{Tree, find_upward, resolve};
+pub use tree::{Tree, find_upward, find_upward_from_each, resolve};
 pub use write::replace;

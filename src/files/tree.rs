@@ -1,12 +1,13 @@
 //! Where a run takes place, and what its files are called there.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io;
 use std::path::{self, Path, PathBuf};
 
 use super::platform;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tree {
     /// The folder to which the names in a patch are relative.
     pub root: PathBuf,
@@ -58,4 +59,16 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
 pub fn find_upward(path: &Path, names: &[&str]) -> Option<PathBuf> {
     let candidates = path.ancestors().flat_map(|folder| names.iter().map(|name| folder.join(name)));
     candidates.into_iter().find(|file| file.is_file())
+}
+
+/// Each of the `paths`, with the nearest file `name` in or above it. Neighbours share one search.
+pub fn find_upward_from_each<'p>(
+    paths: impl IntoIterator<Item = &'p PathBuf>,
+    name: &str,
+) -> impl Iterator<Item = (&'p PathBuf, Option<PathBuf>)> {
+    let mut by_folder = HashMap::new();
+    paths.into_iter().map(move |path| {
+        let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(path);
+        (path, by_folder.entry(folder).or_insert_with(|| find_upward(folder, &[name])).clone())
+    })
 }

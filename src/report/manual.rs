@@ -66,11 +66,9 @@ fn shown(example: &Example, palette: Palette) -> String {
         (None, false) => ", unchanged",
         (None, true) => ", unchanged and reported",
     };
-    let whole_lines = |text: &str| format!("{}\n", text.trim_end_matches('\n'));
     let body = match &example.after {
         Some(after) => {
-            let (old, new) = (whole_lines(&example.before), whole_lines(after));
-            String::from_utf8_lossy(&compare(old.as_bytes(), new.as_bytes(), palette)).into_owned()
+            String::from_utf8_lossy(&compare(&example.before, after, palette)).into_owned()
         }
         None => example.before.lines().map(|line| format!(" {line}\n")).collect(),
     };

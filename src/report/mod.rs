@@ -2,9 +2,12 @@
 
 mod diagnostic;
 mod diffstat;
+mod excerpt;
 mod formats;
+mod hint;
 mod hunks;
 mod layout;
+mod mail;
 mod manual;
 mod offer;
 mod patch;
@@ -17,8 +20,9 @@ mod summary;
 pub mod text;
 pub mod verdict;
 
-pub use diagnostic::{Diagnostic, Hint, Position};
+pub use diagnostic::Diagnostic;
 pub use formats::{Format, Report, Totals};
+pub use hint::Hint;
 pub use hunks::Versions;
 pub use layout::{Detail, Layout, Piece, Split};
 pub use manual::{rule_list, rule_page};

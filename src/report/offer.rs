@@ -2,14 +2,13 @@
 
 use std::fmt::Write;
 
-use super::diagnostic::Position;
 use super::hunks::Versions;
 use super::patch::Patch;
 use super::style::Palette;
 use super::text::{counted, one_line};
 use crate::edit::{Change, Delta, Finding, apart};
 use crate::rule::Rule;
-use crate::syntax::lines;
+use crate::syntax::{Position, lines};
 
 /// A rule's proposal for one file.
 pub struct Offer<'o> {

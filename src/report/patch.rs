@@ -211,10 +211,13 @@ impl<'a> Patch<'a> {
     }
 }
 
-/// The hunks between two short texts whose edits are not known.
-pub fn compare(old: &[u8], new: &[u8], palette: Palette) -> Vec<u8> {
-    let delta = Delta::of([&Edit::replace(Span::new(0, old.len()), new.to_vec())]);
-    Patch::new(Versions { old, new, delta: &delta }, palette).hunks().0
+/// The hunks between two examples, whose edits are not known. If both lack their last line end,
+/// nothing is said of that.
+pub fn compare(old: &str, new: &str, palette: Palette) -> Vec<u8> {
+    let end = if old.ends_with('\n') || new.ends_with('\n') { "" } else { "\n" };
+    let [old, new] = [old, new].map(|text| format!("{text}{end}").into_bytes());
+    let delta = Delta::of([&Edit::replace(Span::new(0, old.len()), new.clone())]);
+    Patch::new(Versions { old: &old, new: &new, delta: &delta }, palette).hunks().0
 }
 
 fn lacks_newline(lines: &[u8]) -> bool {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use super::diagnostic::Hint;
+use super::hint::Hint;
 use super::style::Palette;
 use super::text::one_line;
 use crate::files::platform;

@@ -31,6 +31,19 @@ impl Compiler<'_> {
         })
     }
 
+    /// The same for a regex, of whose groups `$1` is no spelling: in assembly it is a constant.
+    pub fn regex_template(&self, text: &Text, groups: &[String]) -> Result<Template, Fault> {
+        let source = text.get_ref();
+        match source.find("$1").filter(|_| groups.len() > 1 && !source.contains("${")) {
+            Some(at) => {
+                let advice =
+                    "write `${1}` for the group; for the text `$1`, make the groups `(?:...)`";
+                Err(Fault::at(at, advice).within(self.file, text))
+            }
+            None => self.template(text, groups),
+        }
+    }
+
     /// A regex that may match anywhere.
     pub fn regex(&self, text: &Text) -> Result<Regex, Fault> {
         self.with_text(text, regex::escape, pattern::regex)
@@ -43,6 +56,13 @@ impl Compiler<'_> {
     /// A regex that must match a whole name.
     pub fn name(&self, text: &Text) -> Result<pattern::Name, Fault> {
         self.with_text(text, regex::escape, pattern::Name::new)
+    }
+
+    /// The same for the name of a flag, which may be written with its dashes.
+    pub fn flag(&self, text: &Text) -> Result<pattern::Name, Fault> {
+        self.with_text(text, regex::escape, |source| {
+            pattern::Name::new(source.trim_start_matches('-'))
+        })
     }
 
     pub fn hole(&self, name: &Text, holes: &[String]) -> Result<usize, Fault> {

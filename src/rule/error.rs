@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use toml::Spanned;
 
+use crate::syntax::Position;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{origin}:{line}:{column}: {message}")]
 pub struct RuleError {
@@ -39,14 +41,21 @@ impl Fault {
     }
 
     pub fn locate(self, origin: &str, text: &str) -> RuleError {
-        let before = String::from_utf8_lossy(&text.as_bytes()[..self.offset.min(text.len())]);
-        let last_line =
-            before.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
-        RuleError {
-            origin: origin.to_owned(),
-            line: before.matches('\n').count() + 1,
-            column: last_line.chars().count() + 1,
-            message: self.message,
-        }
+        let Position { line, column, .. } =
+            Position::of(text.as_bytes(), self.offset.min(text.len()));
+        RuleError { origin: origin.to_owned(), line, column, message: self.message }
+    }
+}
+
+/// The parser's message, and for the usual slips what to write instead.
+pub fn explain_toml(error: &toml::de::Error) -> String {
+    const ADVICE: [(&str, &str); 3] = [
+        ("map, expected a sequence", "it is a list: write `[[name]]`, or `name = [{ ... }]`"),
+        ("missing escaped value", "a backslash needs 'single quotes' around its string"),
+        ("expected u32", "write a number, without quotes"),
+    ];
+    match ADVICE.iter().find(|(sign, _)| error.message().contains(sign)) {
+        Some((_, advice)) => format!("{}; {advice}", error.message()),
+        None => error.message().to_owned(),
     }
 }

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::compiler::Compiler;
-use super::error::Fault;
+use super::error::{Fault, explain_toml};
 use super::pass::Pass;
 use super::rewrite::Rewrite;
 use super::run_rewrite::{RunPass, RunRewrite};
 use super::schema::{RuleFile, Version};
 use super::table::Table;
 use super::{Native, Params, Rule, RuleError, Step};
-use crate::syntax::{Dialect, Language, Languages, Region, Scope};
+use crate::syntax::{Dialect, Language, Region, Scope};
 
 const FORMAT: u32 = 1;
 pub(super) const DEFAULT_REGIONS: &[Region] = &[Region::Code, Region::Check];
@@ -63,7 +63,7 @@ impl RuleSource {
 
     fn parse(&self) -> Result<RuleFile, Fault> {
         let fault = |error: toml::de::Error| {
-            Fault::at(error.span().map_or(0, |span| span.start), error.message())
+            Fault::at(error.span().map_or(0, |span| span.start), explain_toml(&error))
         };
         let table = toml::de::DeTable::parse(&self.text).map_err(fault)?;
         let version =
@@ -84,6 +84,10 @@ impl RuleSource {
 
     fn take_description(&self, file: &mut RuleFile) -> Rule {
         use std::mem::take;
+        let mut examples = take(&mut file.examples);
+        for example in examples.iter_mut().filter(|example| example.path.is_empty()) {
+            example.path = format!("example.{}", file.language.unwrap_or(Language::Ir).extension());
+        }
         Rule {
             id: self.id.as_str().into(),
             origin: self.origin.clone(),
@@ -101,7 +105,7 @@ impl RuleSource {
                 .iter()
                 .map(|(name, about)| (name.clone(), about.get_ref().clone()))
                 .collect(),
-            examples: take(&mut file.examples),
+            examples,
             new_form: take(&mut file.new_form),
             old_form_printed_until: file.old_form_printed_until,
             ..Rule::default()
@@ -134,11 +138,10 @@ impl RuleSource {
         let mut rewrites = Vec::new();
         for rewrite in &file.rewrites {
             let keys = rewrite.get_ref();
-            let language = keys.language.or(file.language).unwrap_or(Language::Ir);
             let regions =
                 keys.regions.as_deref().or(file.regions.as_deref()).unwrap_or(DEFAULT_REGIONS);
-            compiler.dialect = language.dialect();
-            let scope = Scope::new(Languages::only(language), language.dialect(), regions);
+            let scope = Scope::of(keys.language.or(file.language), regions);
+            compiler.dialect = scope.dialect;
             rewrites.push(Rewrite::compile(keys, rewrite.span().start, scope, &compiler)?);
         }
         compiler.dialect = file.language.unwrap_or(Language::Ir).dialect();

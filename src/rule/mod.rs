@@ -28,7 +28,7 @@ use serde::Deserialize;
 
 pub use command_edit::CommandEdit;
 pub use draft::Draft;
-pub use error::RuleError;
+pub use error::{RuleError, explain_toml};
 pub use file::RuleSource;
 pub use one_off::{OneOff, Search};
 pub use schema::{Example, Parameter};

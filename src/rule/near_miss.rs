@@ -1,5 +1,7 @@
 //! Names the CHECK lines that concern a pattern and do not match it, so that none goes dead unseen.
 
+use std::ops::Range;
+
 use bstr::ByteSlice;
 use smallvec::SmallVec;
 
@@ -7,8 +9,10 @@ use super::Draft;
 use super::condition::Site;
 use super::pattern::{Attempt, Fit, Match, Matcher, Pattern};
 use super::rewrite::Rewrite;
+use super::template::Template;
 use crate::edit::Span;
-use crate::syntax::{Passage, wildcard};
+use crate::syntax::ir::bare_name;
+use crate::syntax::{Kind, Needles, Passage, name_length, wildcard};
 
 /// Returns whether it reported `check`.
 pub(super) fn report(
@@ -17,14 +21,17 @@ pub(super) fn report(
     check: &Passage,
     draft: &mut Draft,
 ) -> bool {
-    let Some(found) = behind_regex(rewrite, pattern, check) else { return false };
+    let hidden =
+        || Some((behind_regex(rewrite, pattern, check)?, "a regex hides part of what it matches"));
+    let cut = || Some((in_part(rewrite, pattern, check)?, "it gives the name only in part"));
+    let Some((found, why)) = hidden().or_else(cut) else { return false };
     let holes = found.held(check);
     let site = Site::of_match(check, rewrite.scope, &found, &holes);
     let is_meant = rewrite.guards.hold(&site, draft) != Some(false);
     if is_meant {
         draft.leave(
             site.span,
-            "this CHECK line concerns the rule, but a regex hides part of what it matches",
+            format!("this CHECK line concerns the rule, but {why}"),
             "change it by hand, or spell it out and run again",
         );
     }
@@ -40,16 +47,73 @@ fn behind_regex(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option
     let loose = check.all().find_map(|start| {
         let mut attempt = |fit| matcher.run(Attempt { fit, ..Attempt::whole(start) });
         attempt(Fit::Loose)
-            .filter(|found| spells_removed_word(rewrite, pattern, check, found))
+            .filter(|found| {
+                spells_removed_word(rewrite, pattern, check, found)
+                    || spells_place_of_addition(rewrite, check, found)
+            })
             .filter(|_| attempt(Fit::Fragment).is_none())
     });
-    loose.or_else(|| is_in_regex(rewrite, pattern, line).then(|| whole_line(pattern, check)))
+    loose.or_else(|| is_in_regex(rewrite, pattern, line).then(|| unknown(pattern, check.all())))
 }
 
-/// A match of which nothing is known.
-fn whole_line(pattern: &Pattern, check: &Passage) -> Match {
-    let holes = pattern.holes.iter().map(|_| None).collect();
-    Match { tokens: check.all(), items: SmallVec::new(), holes }
+/// The old name of an intrinsic that a rewrite renames.
+#[derive(Debug)]
+pub(super) struct Renamed {
+    name: Vec<u8>,
+    /// So many of its bytes tell it from the new name.
+    telling: usize,
+}
+
+impl Renamed {
+    pub fn by(template: &Template, pattern: &Pattern) -> Option<Self> {
+        let mut removed = pattern.words().filter(|(item, _)| !template.keeps(*item));
+        let name = removed.find_map(|(_, word)| word.starts_with(b"@llvm.").then(|| &word[1..]))?;
+        let new = template.additions().find_map(|word| word.strip_prefix(b"@"))?;
+        let common = name.iter().zip(new).take_while(|(old, new)| old == new).count();
+        Some(Self { name: name.to_vec(), telling: name.len().min(common.max("llvm.".len()) + 1) })
+    }
+
+    pub fn needles(&self) -> Needles {
+        Needles::new([&self.name[..self.telling]])
+    }
+}
+
+/// `CHECK-NOT: llvm.old` and `@llvm.old.{{.*}}` would miss `@llvm.old.i32` under its new name.
+fn in_part(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option<Match> {
+    let Renamed { name, telling } = rewrite.renamed.as_ref()?;
+    let token = check.all().find(|&index| {
+        let token = bare_name(check.bytes(index));
+        let (spelled, rest) = token.split_at(name_length(token));
+        let is_open = !rest.is_empty() || (spelled != name && check.breaks_off_at(index + 1));
+        is_open && spelled.len() >= *telling && name.starts_with(spelled)
+    })?;
+    Some(unknown(pattern, token..token + 1))
+}
+
+/// A match of which only the place is known.
+fn unknown(pattern: &Pattern, tokens: Range<usize>) -> Match {
+    Match { tokens, items: SmallVec::new(), holes: pattern.holes.iter().map(|_| None).collect() }
+}
+
+/// Does a template write between two tokens that the line spells, and that no regex can stretch?
+fn spells_place_of_addition(rewrite: &Rewrite, check: &Passage, found: &Match) -> bool {
+    let is_spelled = |token: usize| check.kind(token).is_some_and(|kind| kind != Kind::Wild);
+    let is_spelled_before = |item: usize| {
+        let tokens = found.items[item].clone().filter(|tokens| !tokens.is_empty());
+        tokens.is_some_and(|at| {
+            at.start > found.tokens.start && is_spelled(at.start - 1) && is_spelled(at.start)
+        })
+    };
+    rewrite.templates().any(|template| {
+        template.items_behind_additions().any(is_spelled_before)
+            && !has_additions(template, check.bytes_of(check.all()))
+    })
+}
+
+/// Does `line` already hold all that the template would add?
+fn has_additions(template: &Template, line: &[u8]) -> bool {
+    template.additions().next().is_some()
+        && template.additions().all(|word| line.contains_str(word))
 }
 
 fn spells_removed_word(
@@ -72,8 +136,7 @@ fn is_in_regex(rewrite: &Rewrite, pattern: &Pattern, line: &[u8]) -> bool {
         let mut removed = pattern.words().filter(|(item, _)| !template.keeps(*item));
         removed.any(|(_, word)| regexes().any(|regex| has_word(regex, word)))
             && pattern.words().all(|(_, word)| has_word(line, word))
-            && (template.additions().next().is_none()
-                || !template.additions().all(|word| line.contains_str(word)))
+            && !has_additions(template, line)
     })
 }
 

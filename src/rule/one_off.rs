@@ -7,7 +7,9 @@ use super::file::DEFAULT_REGIONS;
 use super::pass::Pass;
 use super::rewrite::Rewrite;
 use super::{Rule, RuleError, Step, schema};
-use crate::syntax::{Dialect, Language, Languages, Region, Scope};
+use crate::syntax::{Language, Languages, Region, Scope};
+
+const ID: &str = "one-off";
 
 #[derive(Clone, Debug)]
 pub enum Search {
@@ -27,15 +29,17 @@ pub struct OneOff {
 }
 
 impl Rule {
+    pub fn is_one_off(&self) -> bool {
+        *self.id == *ID
+    }
+
     pub fn one_off(spec: &OneOff) -> Result<Rule, RuleError> {
         let regions = if spec.regions.is_empty() { DEFAULT_REGIONS } else { &spec.regions };
-        let scope_of =
-            |language: Language| Scope::new(Languages::only(language), language.dialect(), regions);
         let mut passes = Vec::new();
         if let Some(language) = spec.language {
-            passes.extend(spec.compile(scope_of(language))?);
+            passes.extend(spec.compile(Scope::of(Some(language), regions))?);
         } else {
-            let mut scope = Scope::new(Languages::IR | Languages::MIR, Dialect::Ir, regions);
+            let mut scope = Scope::of(None, regions);
             scope.output = Languages::ALL;
             passes.extend(spec.compile(scope)?);
             let source_regions: Vec<Region> = regions
@@ -45,9 +49,8 @@ impl Rule {
                 .collect();
             for language in [Language::Cpp, Language::TableGen] {
                 // A pattern that is valid for IR alone has nothing to find in these.
-                let named = spec
-                    .compile(scope_of(language).with_regions(&source_regions))
-                    .unwrap_or_default();
+                let named =
+                    spec.compile(Scope::of(Some(language), &source_regions)).unwrap_or_default();
                 passes.extend(named.into_iter().map(Pass::for_named_files));
             }
         }
@@ -56,7 +59,7 @@ impl Rule {
             Some(with) => format!("Replace `{search}` with `{with}`"),
             None => format!("Found `{search}`"),
         };
-        let rule = Rule { id: "one-off".into(), summary, ..Rule::default() };
+        let rule = Rule { id: ID.into(), summary, ..Rule::default() };
         Ok(rule.with_steps(Step::all_for(None, passes, None)))
     }
 }

@@ -11,7 +11,7 @@ use super::pattern::LazyRegex;
 use super::rewrite::Rewrite;
 use super::template::Template;
 use crate::edit::{Change, Edit, Span};
-use crate::syntax::{Locator, Needles, Passage, Region, lines};
+use crate::syntax::{Kind, Locator, Needles, Passage, Region, lines};
 
 /// A match counts if it starts in the rewrite's scope and does not run into another layer.
 pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft: &mut Draft) {
@@ -39,7 +39,12 @@ pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft:
     let mut sites = find_all(regex, needles, test.text);
     sites.retain(is_in_scope);
 
+    let spares_strings = rewrite.scope.reads(Region::Code) && !rewrite.scope.reads(Region::String);
     let mut settle = |span: Span, passage: Option<&Passage>| {
+        // A string that stays in the code has to stay in its CHECK line.
+        if spares_strings && passage.is_some_and(|passage| starts_in_string(passage, span)) {
+            return;
+        }
         let captures = (groups.len() > 1)
             .then(|| regex.captures_at(&test.text[content], span.start - content.start))
             .flatten();
@@ -91,6 +96,11 @@ pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft:
         .zip(is_settled)
         .filter(|(_, is_settled)| !is_settled)
         .for_each(|(span, _)| settle(*span, None));
+}
+
+fn starts_in_string(passage: &Passage, site: Span) -> bool {
+    let token = passage.index_at(site.start);
+    passage.kind(token) == Some(Kind::String) && passage.span(token).start < site.start
 }
 
 /// With `needles`, only the lines that hold one are searched.

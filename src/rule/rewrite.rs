@@ -7,6 +7,7 @@ use super::compiler::Compiler;
 use super::condition::Site;
 use super::error::Fault;
 use super::guard::{Guards, Reason};
+use super::near_miss::Renamed;
 use super::pattern::{LazyRegex, Pattern};
 use super::schema::{self, Text};
 use super::template::{Stuck, Template};
@@ -22,13 +23,14 @@ pub(super) struct Rewrite {
     /// A later release than the rule's own.
     pub since: Option<u32>,
     pub takes_fragments: bool,
+    pub renamed: Option<Renamed>,
     action: Action,
     reason: Reason,
 }
 
 #[derive(Debug)]
 pub(super) enum Finder {
-    Pattern(Pattern),
+    Pattern(Box<Pattern>),
     /// With the number of the group behind each slot.
     Regex(LazyRegex, Vec<usize>),
 }
@@ -54,7 +56,7 @@ impl Rewrite {
                 let pattern = compiler.pattern(text)?;
                 scope.joins_statements = pattern.spans_statements();
                 let (holes, needles) = (pattern.holes.clone(), pattern.needles());
-                (Finder::Pattern(pattern), holes, needles)
+                (Finder::Pattern(Box::new(pattern)), holes, needles)
             }
             (None, Some(text)) => {
                 let regex = compiler.lazy_regex(text)?;
@@ -63,11 +65,9 @@ impl Rewrite {
             }
             _ => return Err(Fault::at(offset, "a rewrite needs either `match` or `regex`")),
         };
-        let template = |text: &Text| {
-            compiler.template(text, &holes).map(|template| match &finder {
-                Finder::Pattern(pattern) => template.aligned_to(pattern),
-                Finder::Regex(..) => template,
-            })
+        let template = |text: &Text| match &finder {
+            Finder::Pattern(pattern) => Ok(compiler.template(text, &holes)?.aligned_to(pattern)),
+            Finder::Regex(..) => compiler.regex_template(text, &holes),
         };
         let choice = |keys: &schema::Choice| {
             Ok((
@@ -91,10 +91,17 @@ impl Rewrite {
         };
         let guards = Guards::compile(&keys.when, &keys.unless, &holes, compiler)?;
         let reason = Reason::compile(&keys.because, &keys.todo, &holes, compiler)?;
-        let derived = || Needles::rarest(std::iter::once(needles).chain(guards.needles()));
-        let needles = keys.literals.as_ref().map_or_else(derived, Needles::new);
+        let renamed = match (&action, &finder) {
+            (Action::Replace(template), Finder::Pattern(pattern)) => Renamed::by(template, pattern),
+            _ => None,
+        };
+        let needles = match (&keys.literals, &renamed) {
+            (Some(literals), _) => Needles::new(literals),
+            (None, Some(renamed)) => Needles::union([&needles, &renamed.needles()]),
+            (None, None) => Needles::rarest(std::iter::once(needles).chain(guards.needles())),
+        };
         let (since, takes_fragments) = (keys.since, keys.fragments.unwrap_or(true));
-        Ok(Self { finder, scope, needles, guards, since, takes_fragments, action, reason })
+        Ok(Self { finder, scope, needles, guards, since, takes_fragments, renamed, action, reason })
     }
 
     pub fn pattern(&self) -> Option<&Pattern> {

@@ -118,7 +118,8 @@ impl RunRewrite {
         let template = |text: &Option<Text>| {
             text.as_ref().map(|text| compiler.template(text, &holes)).transpose()
         };
-        let (tool, flag) = (name(&keys.tool)?, name(&keys.flag)?);
+        let (tool, flag) =
+            (name(&keys.tool)?, keys.flag.as_ref().map(|flag| compiler.flag(flag)).transpose()?);
         let literals = flag.as_ref().or(tool.as_ref()).and_then(Name::literals);
         Ok(Self {
             needles: Needles::new(literals.unwrap_or_default()),

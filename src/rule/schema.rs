@@ -66,7 +66,8 @@ pub struct Parameter {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Example {
-    #[serde(default = "default_example_path")]
+    /// Where the file leaves it out, a name that fits the rule's language.
+    #[serde(default)]
     pub path: String,
     pub before: String,
     /// None: the text must not change.
@@ -77,10 +78,6 @@ pub struct Example {
     /// Values for the rule's parameters.
     #[serde(default)]
     pub set: Params,
-}
-
-fn default_example_path() -> String {
-    "example.ll".to_owned()
 }
 
 #[derive(Default, Deserialize)]

@@ -11,7 +11,7 @@ use super::rewrite::Rewrite;
 use super::template::Template;
 use super::{Draft, near_miss};
 use crate::edit::{Change, Edit};
-use crate::syntax::{MAX_NESTING, Passage};
+use crate::syntax::{MAX_NESTING, Passage, Region};
 
 /// A template that copies a hole doubles the text at each level of nesting.
 const MAX_COPIED: usize = 1 << 29;
@@ -27,7 +27,20 @@ struct Search<'s, 't> {
 pub(super) fn run<'t>(rewrites: &[Rewrite], passage: &Passage<'t>, draft: &mut Draft<'t>) {
     let admitted =
         rewrites.iter().filter(|rewrite| rewrite.scope.admits(passage.region, passage.languages));
-    let rewrites = admitted.filter_map(|rewrite| Some((rewrite, rewrite.pattern()?))).collect();
+    run_all(admitted.clone(), passage, draft);
+    // The strings in a CHECK line mirror those in the code.
+    let for_strings = admitted.filter(|rewrite| rewrite.scope.reads(Region::String));
+    if passage.is_check() && for_strings.clone().next().is_some() {
+        passage.strings().for_each(|string| run_all(for_strings.clone(), &string, draft));
+    }
+}
+
+fn run_all<'r, 't>(
+    rewrites: impl Iterator<Item = &'r Rewrite>,
+    passage: &Passage<'t>,
+    draft: &mut Draft<'t>,
+) {
+    let rewrites = rewrites.filter_map(|rewrite| Some((rewrite, rewrite.pattern()?))).collect();
     let findings = draft.proposal.findings.len();
     let mut search = Search { rewrites, passage, draft, budget: MAX_COPIED };
     let changes = search.within(passage.all(), 0);

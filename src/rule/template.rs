@@ -135,6 +135,13 @@ impl Template {
         })
     }
 
+    /// The items of the pattern that it keeps right behind something new.
+    pub fn items_behind_additions(&self) -> impl Iterator<Item = usize> {
+        self.parts
+            .array_windows()
+            .filter_map(|[new, kept]| kept.keeps.filter(|_| new.keeps.is_none()))
+    }
+
     /// The whole text, with `value` giving what each slot holds.
     pub fn fill<'v>(
         &self,

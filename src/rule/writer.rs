@@ -93,6 +93,10 @@ impl<'w> Writer<'w> {
             self.edits
                 .push(Edit::insert(if hugs_left { gaps[0].start } else { gaps[0].end }, text));
         } else {
+            // A CHECK line that names an intrinsic without its `@` goes on doing so.
+            let lacks_sigil =
+                passage.is_check() && passage.bytes(removed.start).starts_with(b"llvm.");
+            let body = body.strip_prefix(b"@").filter(|_| lacks_sigil).unwrap_or(body);
             let mut edits = passage.replace(removed, body.to_vec());
             let last = edits.len() - 1;
             let glues = |a: Option<&u8>, b: Option<&u8>| {

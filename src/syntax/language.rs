@@ -21,6 +21,16 @@ pub enum Language {
 }
 
 impl Language {
+    /// That of the tests in which it is read: as their code, or else as their output.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Ir | Self::Asm | Self::Other => "ll",
+            Self::Mir => "mir",
+            Self::TableGen => "td",
+            Self::Cpp => "cpp",
+        }
+    }
+
     pub fn dialect(self) -> Dialect {
         match self {
             Self::Ir | Self::Mir | Self::Asm | Self::Other => Dialect::Ir,

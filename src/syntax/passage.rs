@@ -7,7 +7,8 @@ use bstr::ByteSlice;
 use smallvec::SmallVec;
 
 use super::filecheck::{Check, CheckKind};
-use super::{Dialect, Languages, Region, Tokens, lines};
+use super::lexer::Mode;
+use super::{Dialect, Kind, Languages, Region, Tokens, lines};
 use crate::edit::{Edit, Span};
 
 /// An IR statement, a C++ or TableGen file, a comment, a string, or a CHECK pattern with the
@@ -30,7 +31,21 @@ impl<'t> Deref for Passage<'t> {
     }
 }
 
-impl Passage<'_> {
+impl<'t> Passage<'t> {
+    /// What lies between the quotes of each string in a CHECK pattern.
+    pub fn strings(&self) -> impl Iterator<Item = Passage<'t>> {
+        let quoted = self.all().filter(|&index| self.kind(index) == Some(Kind::String));
+        quoted.map(|index| {
+            let (span, spelled) = (self.span(index), self.bytes(index));
+            let opening = spelled.find_byteset("\"'").map_or(0, |quote| quote + 1);
+            let is_closed = spelled.len() > opening && spelled[..opening].last() == spelled.last();
+            let mut tokens = Tokens::new(self.text);
+            let inside = Span::new(span.start + opening, span.end - usize::from(is_closed));
+            tokens.lex(inside, Mode::Pattern(self.dialect));
+            Passage { tokens, region: Region::String, checks: Vec::new(), ..*self }
+        })
+    }
+
     pub fn all(&self) -> Range<usize> {
         0..self.len()
     }

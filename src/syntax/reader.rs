@@ -4,58 +4,10 @@ use super::filecheck::{Check, CheckKind, LineRole};
 use super::ir::statement;
 use super::lexer::Mode;
 use super::{
-    Dialect, Language, Languages, Locator, MAX_NESTING, Needles, Part, Passage, Place, Region,
-    Test, Tokens, lines,
+    Language, Languages, Locator, MAX_NESTING, Needles, Part, Passage, Place, Region, Scope, Test,
+    Tokens, lines,
 };
 use crate::edit::Span;
-
-/// The parts of a test that a reader wants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Scope {
-    regions: u8,
-    /// For code, with its comments and strings.
-    pub source: Languages,
-    /// For the output that CHECK lines are matched against.
-    pub output: Languages,
-    pub dialect: Dialect,
-    /// Passages run over many statements: whole parts, and chains of `CHECK-NEXT`.
-    pub joins_statements: bool,
-}
-
-impl Scope {
-    pub const IR: Self = Self::new(Languages::IR, Dialect::Ir, &[Region::Code, Region::Check]);
-    pub const IR_CODE: Self = Self::IR.with_regions(&[Region::Code]);
-    pub const IR_CHECKS: Self = Self::IR.with_regions(&[Region::Check]);
-
-    pub const fn new(languages: Languages, dialect: Dialect, regions: &[Region]) -> Self {
-        Self { regions: 0, source: languages, output: languages, dialect, joins_statements: false }
-            .with_regions(regions)
-    }
-
-    pub const fn with_regions(mut self, mut regions: &[Region]) -> Self {
-        self.regions = 0;
-        while let [region, rest @ ..] = regions {
-            (self.regions, regions) = (self.regions | 1 << *region as u8, rest);
-        }
-        self
-    }
-
-    /// Admits all that either admits, and maybe more.
-    pub fn or(self, other: Self) -> Self {
-        Self {
-            regions: self.regions | other.regions,
-            source: self.source | other.source,
-            output: self.output | other.output,
-            dialect: self.dialect,
-            joins_statements: self.joins_statements || other.joins_statements,
-        }
-    }
-
-    pub fn admits(self, region: Region, languages: Languages) -> bool {
-        let wanted = if region == Region::Check { self.output } else { self.source };
-        self.regions & 1 << region as u8 != 0 && wanted.meets(languages)
-    }
-}
 
 impl<'t> Test<'t> {
     /// False if no part and no prefix is in a language that `scope` wants.

@@ -1,4 +1,4 @@
-//! Runs lit on some tests, and reads its results.
+//! Runs lit on some tests.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
@@ -12,9 +12,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
-use serde::{Deserialize, Deserializer};
 
 use super::judges::Judge;
+use super::results::{self, TestResult};
 use crate::files::{interrupt, platform};
 
 const POLL: Duration = Duration::from_millis(10);
@@ -38,22 +38,6 @@ impl FromStr for Lit {
         let words = shlex::split(command).ok_or("a quote is not closed")?;
         if words.is_empty() { Err("the command is empty") } else { Ok(Self(words)) }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum TestResult {
-    /// An expected failure is a pass too.
-    Passed,
-    Unsupported,
-    Failed(Failure),
-}
-
-/// The first error of a failed test.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Failure {
-    /// The line and column, if the error lies in the test itself.
-    pub place: Option<(usize, usize)>,
-    pub message: String,
 }
 
 impl Lit {
@@ -121,20 +105,21 @@ impl Lit {
         let status = watched?;
 
         // An empty shard ends well and writes no report.
-        let report = match (status.code(), File::open(&report)) {
-            (Some(0 | 1), Ok(report)) => serde_json::from_reader(BufReader::new(report)),
-            (Some(0), Err(_)) => return Ok(Vec::new()),
+        match (status.code(), File::open(&report)) {
+            (Some(0 | 1), Ok(report)) => {
+                results::read(report, suite).context("cannot read lit's results")
+            }
+            (Some(0), Err(_)) => Ok(Vec::new()),
             _ => bail!("`{}` failed ({status}){}", self.0[0], last_lines(&log)?),
-        };
-        let Report { tests } = report.context("cannot read lit's results")?;
-        Ok(tests.into_iter().filter_map(|test| test.within(suite)).collect())
+        }
     }
 }
 
 /// Waits for lit to end, and counts the results that it prints.
 fn watch(lit: &mut Child, log: &Path, progress: &mut dyn Progress) -> Result<ExitStatus> {
-    static RESULT: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"^[A-Z]+: .* \([0-9]+ of [0-9]+.*\)\r?$"));
+    static RESULT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^[A-Z]+: .* \([0-9]+ of [0-9]+.*\)\r?$").expect("the regex is valid")
+    });
     let (mut log, mut line) = (BufReader::new(File::open(log)?), Vec::new());
     loop {
         let ended = lit.try_wait()?;
@@ -160,69 +145,4 @@ fn last_lines(log: &Path) -> io::Result<String> {
         .iter()
         .map(|line| format!("\n{line}"))
         .collect())
-}
-
-#[derive(Deserialize)]
-struct Report {
-    tests: Vec<Reported>,
-}
-
-#[derive(Deserialize)]
-struct Reported {
-    /// `suite :: path/in/suite`
-    name: String,
-    code: String,
-    /// A failure's whole output can be megabytes long, and only this line is kept.
-    #[serde(rename = "output", deserialize_with = "first_error")]
-    error: Option<String>,
-}
-
-impl Reported {
-    fn within(self, suite: &Path) -> Option<(PathBuf, TestResult)> {
-        let (_, name) = self.name.split_once(" :: ")?;
-        let result = match self.code.as_str() {
-            "PASS" | "FLAKYPASS" | "XFAIL" => TestResult::Passed,
-            "UNSUPPORTED" => TestResult::Unsupported,
-            "EXCLUDED" | "SKIPPED" => return None,
-            code => TestResult::Failed(match self.error.filter(|_| code == "FAIL") {
-                Some(error) => Failure::parse(&error, name),
-                None => Failure { place: None, message: format!("lit reports {code}") },
-            }),
-        };
-        Some((suite.join(name), result))
-    }
-}
-
-/// FileCheck's first complaint, or else the first error of any tool.
-fn first_error<'de, D: Deserializer<'de>>(output: D) -> Result<Option<String>, D::Error> {
-    static KINDS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [r":[0-9]+:[0-9]+: error: [A-Z][A-Za-z0-9_{}-]*: ", "error: |ERROR: ", "^Exit Code: "]
-            .map(regex)
-    });
-    let output = Option::<String>::deserialize(output)?.unwrap_or_default();
-    // Lit puts a bar before what the tools print. Its other comments echo the commands.
-    let lines = output.lines().map(|line| line.strip_prefix("# | ").unwrap_or(line));
-    let said = lines.filter(|line| !line.starts_with(['#', '$', '+']));
-    Ok(KINDS
-        .iter()
-        .find_map(|kind| said.clone().find(|line| kind.is_match(line)))
-        .map(str::to_owned))
-}
-
-impl Failure {
-    /// Takes the place out of the `error` of the test `name`.
-    fn parse(error: &str, name: &str) -> Self {
-        let placed = || {
-            let (_, rest) = error.split_once(&format!("{name}:"))?;
-            let (place, message) = rest.split_once(": ")?;
-            let (line, column) = place.split_once(':')?;
-            let place = Some((line.parse().ok()?, column.parse().ok()?));
-            Some(Self { place, message: message.trim_start_matches("error: ").to_owned() })
-        };
-        placed().unwrap_or_else(|| Self { place: None, message: error.to_owned() })
-    }
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }

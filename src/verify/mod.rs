@@ -2,8 +2,10 @@
 
 mod judges;
 mod lit;
+mod results;
 mod trial;
 mod update_script;
 
-pub use lit::{Failure, Lit, Progress};
+pub use lit::{Lit, Progress};
+pub use results::Failure;
 pub use trial::{Judgement, Standing, Trial, Verdict};

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::judges::{self, Judge};
-use super::lit::{Failure, Lit, Progress, TestResult};
+use super::lit::{Lit, Progress};
+use super::results::{Failure, TestResult};
 use super::update_script;
 use crate::files::{Journal, Restored, Workers, interrupt};
 

@@ -57,7 +57,7 @@ fn each_fault_is_named_with_its_line_and_column() {
         faults.map(|config| text(&Sandbox::new(&[("llfix.toml", config)]).run("diff", 2).stderr));
     assert_snapshot!(errors.concat(), @r#"
     error: llfix.toml:2:1: unknown field `exlude`, expected one of `format`, `rules`, `lints`, `to`, `rule-folders`, `exclude`, `extensions`, `set`
-    error: llfix.toml:1:6: invalid type: string "22", expected u32
+    error: llfix.toml:1:6: invalid type: string "22", expected u32; write a number, without quotes
     error: llfix.toml:1:6: cannot upgrade to LLVM 99: the releases are 15 to 22
     error: llfix.toml:1:10: this llfix reads format 1 only
     error: llfix.toml:1:27: no rule is named `amdgpu-kernal`

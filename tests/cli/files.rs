@@ -120,3 +120,9 @@ fn files_come_in_the_order_of_git_from_any_paths() {
     assert_eq!(changed(&sandbox, ".", ""), names);
     assert_eq!(changed(&sandbox, ".", "b.ll a0.ll a . a-b a.ll"), names);
 }
+
+#[test]
+fn a_test_whose_lines_end_in_cr_alone_is_refused_for_that() {
+    let sandbox = Sandbox::new(&[("t.ll", "; RUN: opt -S %s | FileCheck %s\r; CHECK: x\r")]);
+    assert!(text(&sandbox.run("check", 2).stderr).contains("t.ll: its lines end in CR alone"));
+}

@@ -106,3 +106,21 @@ fn the_pre_commit_framework_runs_both_hooks() {
     assert_eq!(sandbox.read("t.ll"), format!("{SOUND}{SLIP}{NEW}"));
     assert_eq!([sandbox.read("vendor/t.ll"), sandbox.read("README.md")], [&faulty, OLD]);
 }
+
+#[test]
+fn each_staged_file_is_checked_under_its_nearest_configuration() {
+    let sandbox = hooked();
+    let typed = "declare void @f(i8*)\n";
+    for (name, text) in [("llvm/test/llfix.toml", "to = 22"), ("clang/test/t.ll", typed)] {
+        sandbox.write(name, text);
+    }
+    // Too many for the advice to name each.
+    (0..40).for_each(|number| sandbox.write(format!("llvm/test/{number}.ll"), typed));
+    sandbox.git("add .");
+    let refusal = git(&sandbox, "commit -qm typed", 1).stderr;
+    assert!(text(&refusal).contains("opaque-pointers  40 findings in 40 files"));
+    follow_advice(&sandbox, &refusal, ".");
+    git(&sandbox, "commit -qam opaque", 0);
+    assert_eq!(sandbox.read("llvm/test/7.ll"), "declare void @f(ptr)\n");
+    assert_eq!(sandbox.read("clang/test/t.ll"), typed);
+}

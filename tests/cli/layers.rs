@@ -174,3 +174,50 @@ fn skip_comments_spare_a_line_or_a_file() {
         ",
     );
 }
+
+#[test]
+fn a_skip_comment_spares_a_whole_run_line() {
+    with_rule("[[run]]\nflag = '--old'\nremove = true").gives(
+        r"
+         ; llfix: skip rule
+         ; RUN: llc %s \
+         ; RUN:   -old
+        -; RUN: opt -old %s
+        +; RUN: opt %s
+        ",
+    );
+}
+
+#[test]
+fn a_rule_without_a_language_keeps_mir_and_its_checks_together() {
+    with_rule("[[rewrite]]\nmatch = 'MOVold'\nwith = 'MOVnew'").in_file("t.mir").gives(
+        r"
+         # RUN: llc -run-pass=none -o - %s | FileCheck %s
+         body: |
+        -  ; CHECK: %0:gr32 = MOVold 1
+        -  %0:gr32 = MOVold 1
+        +  ; CHECK: %0:gr32 = MOVnew 1
+        +  %0:gr32 = MOVnew 1
+        ",
+    );
+}
+
+#[test]
+fn a_string_and_the_check_that_mirrors_it_change_together_or_not_at_all() {
+    for search in ["--match", "--regex"] {
+        with(&format!("{search} slow --with fast --in string,check")).gives(
+            r#"
+        -; CHECK: attributes #0 = { "mode"="+slow,{{.*}}" }
+        -attributes #0 = { "mode"="+slow,+x" }
+        +; CHECK: attributes #0 = { "mode"="+fast,{{.*}}" }
+        +attributes #0 = { "mode"="+fast,+x" }
+        "#,
+        );
+        with(&format!("{search} slow --with fast")).gives(
+            r#"
+         ; CHECK: attributes #0 = { "mode"="+slow,{{.*}}" }
+         attributes #0 = { "mode"="+slow,+x" }
+        "#,
+        );
+    }
+}

@@ -175,6 +175,7 @@ fn a_run_that_changes_nothing_says_what_it_passed_over() {
     hint: passed over 1 file (.yaml); to read such files, list their `extensions` in llfix.toml
     hint: the code of 1 C, C++ or TableGen file is read only by a rule for its language: pass --lang, or name the files
     hint: --exclude or `exclude` in llfix.toml covered 1 path
+    hint: part of a token takes --regex, and RUN lines, strings and comments take --in
     ");
     assert_cmd_snapshot!(Sandbox::new(&[]).llfix(&format!("diff {RENAME}")), @r"
     success: true

@@ -324,6 +324,8 @@ fn a_bad_rule_names_its_line_column_and_cause() {
         "[[rewrite]]\nwith = 'ret'",
         "[[run]]\ntool = 'llc'\nremove = true",
         "targets = ['z80']",
+        "[rewrite]\nmatch = 'ret'",
+        "[[rewrite]]\nregex = 'MOV(32)'\nwith = 'MOVi$1'",
         "format = 2\nnovelty = true",
         "params.name.help = 'a name'\n[[rewrite]]\nmatch = '@${name}'",
     ];
@@ -341,7 +343,38 @@ fn a_bad_rule_names_its_line_column_and_cause() {
     error: r.toml:2:1: a rewrite needs either `match` or `regex`
     error: r.toml:2:1: `value`, `rename`, `set`, `replace` and `remove` need a `flag`
     error: r.toml:2:11: unknown target `z80`, expected one of aarch64, amdgpu, arc, arm, avr, bpf, csky, directx, hexagon, lanai, loongarch, m68k, mips, msp430, nvptx, powerpc, riscv, sparc, spirv, systemz, ve, webassembly, x86, xcore, xtensa
+    error: r.toml:2:1: invalid type: map, expected a sequence; it is a list: write `[[name]]`, or `name = [{ ... }]`
+    error: r.toml:4:13: write `${1}` for the group; for the text `$1`, make the groups `(?:...)`
     error: r.toml:2:10: this llfix reads rule format 1; format 2 needs a later release
     error: r.toml:2:8: give `--set name=VALUE`: a name
     ");
+}
+
+#[test]
+fn a_renamed_intrinsic_leaves_no_check_behind() {
+    let rename = with("--match @llvm.acme.ld.i32 --with @llvm.acme.load.i32");
+    rename.gives(
+        r"
+        -; CHECK-NOT: llvm.acme.ld.i32
+        +; CHECK-NOT: llvm.acme.load.i32
+         ; CHECK: call i32 @llvm.acme.{{.*}}(
+         ; CHECK: call float @llvm.acme.ld.f32
+        ",
+    );
+    for check in ["CHECK-NOT: llvm.acme.ld", "CHECK: call i32 @llvm.acme.ld.{{i32|f32}}(ptr %p)"] {
+        rename.reports("it gives the name only in part", &format!("\n         ; {check}"));
+    }
+}
+
+#[test]
+fn a_check_that_hides_the_arguments_before_a_new_one_is_left_for_a_person() {
+    let rule = "[[rewrite]]\nmatch = '@acme.load(ptr ${p:value}, i32 ${n:value})'\n\
+                with = '@acme.load(ptr ${p}, i32 ${n}, i1 false)'";
+    with_rule(rule).reports("a regex hides part", "\n         ; CHECK: @acme.load({{.*}}i32 4)");
+    with_rule(rule).gives(
+        r"
+         ; CHECK: @acme.load({{.*}}i32 4, i1 false)
+         ; CHECK: @acme.load({{.*}})
+        ",
+    );
 }

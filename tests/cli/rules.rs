@@ -42,9 +42,7 @@ fn a_failing_example_shows_how_it_differs() {
     +++ actual
     @@ -1 +1 @@
     -@g = global i64 0
-    \ No newline at end of file
     +@g = global i32 0
-    \ No newline at end of file
     3 rules tested, 2 failed
 
     ----- stderr -----

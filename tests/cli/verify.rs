@@ -252,3 +252,16 @@ fn an_edit_after_a_kill_is_not_undone() {
     assert!(text(&output.stderr).contains("test/t.ll was edited meanwhile"));
     assert_eq!(sandbox.read("test/t.ll"), "; mine\n");
 }
+
+#[test]
+#[ignore = "needs llvm-22-tools"]
+fn a_failure_names_its_cause_and_the_series_does_not_name_lit() {
+    let broken = test("undef", "undef").replace("opt -S", "opt -gone -S");
+    let sandbox = suite(&[("t.ll", broken)]);
+    let output = sandbox.run(&format!("apply {RENAME} --verify --lit {LIT} --series out"), 1);
+    assert!(
+        text(&output.stderr).contains("still failing: opt: Unknown command line argument '-gone'")
+    );
+    let patch = sandbox.read("out/0001-one-off.patch");
+    assert!(patch.contains(" --verify --series out\n"), "{patch}");
+}

@@ -30,7 +30,11 @@ fn run(draft: &mut Draft) {
                 Ok(passage.remove_declaration().into_vec())
             } else if passage.is(0, "uselistorder") {
                 Ok(passage.remove_statements(passage.all()).into_vec())
-            } else if passage.is_check() && record.ends_with(b"addr") {
+            } else if record.ends_with(b"addr") {
+                if !passage.is_check() {
+                    let help = "call `llvm.dbg.value` with a `DW_OP_deref` behind the expression, and run again";
+                    draft.leave(passage.span(name), "no record stands for `llvm.dbg.addr`", help);
+                }
                 continue;
             } else if passage.is_check() {
                 Ok(in_check(passage, name, record))

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Mender;
 use crate::edit::{Edit, Span, within};
-use crate::syntax::{Dialect, Kind, Languages, Part, Passage, Region, Scope, lines};
+use crate::syntax::{Dialect, Kind, Part, Passage, Region, Scope, lines};
 
 pub(super) fn keep(mender: &mut Mender) {
     let test = mender.test;
@@ -15,7 +15,7 @@ pub(super) fn keep(mender: &mut Mender) {
     {
         let edits = mender.ordered_edits();
         let edits = within(&edits, part.span);
-        let scope = Scope::new(Languages::only(language), language.dialect(), &[Region::Code]);
+        let scope = Scope::of(Some(language), &[Region::Code]);
         let next_edit = |from| {
             edits
                 .get(edits.partition_point(|edit| edit.span.start < from))

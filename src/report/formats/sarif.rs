@@ -4,7 +4,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use super::Totals;
-use crate::report::{FileRecords, Position, Record, State};
+use crate::report::{FileRecords, Record, State};
+use crate::syntax::Position;
 
 pub(super) const OPENING: &str = "{\"version\":\"2.1.0\",\"runs\":[{\"results\":[\n";
 

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::plain;
@@ -74,8 +75,8 @@ impl RuleTotals {
 }
 
 impl Totals {
-    pub fn new(rules: &[Rule]) -> Self {
-        let rules = rules.iter().map(|rule| RuleTotals {
+    pub fn new<'r>(rules: impl IntoIterator<Item = &'r Rule>) -> Self {
+        let rules = rules.into_iter().unique_by(|rule| &rule.id).map(|rule| RuleTotals {
             id: rule.id.clone(),
             summary: rule.summary.clone(),
             ..RuleTotals::default()

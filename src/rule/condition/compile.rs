@@ -68,7 +68,7 @@ impl Condition {
                 .map(|(name, regex)| Ok(Self::Matches(hole(name)?, compiler.name(regex)?))),
             keys.must_fail.map(|wanted| Ok(Self::MustFail(wanted))),
             keys.tool.as_ref().map(|name| compiler.name(name).map(Self::Tool)),
-            keys.flag.as_ref().map(|name| compiler.name(name).map(Self::Flag)),
+            keys.flag.as_ref().map(|name| compiler.flag(name).map(Self::Flag)),
             keys.path
                 .as_ref()
                 .map(|text| compiler.with_text(text, globset::escape, glob).map(Self::Path)),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::program::Step;
-use super::{Atom, Filter, Pattern};
+use super::{Atom, Filter, Pattern, as_checked};
 use crate::edit::Span;
 use crate::syntax::{Dialect, Kind, Passage, cpp, wildcard};
 
@@ -222,7 +222,10 @@ impl<'m> Matcher<'m> {
         let fits = match (step, kind) {
             (Step::SameAs(slot), _) => return self.same_as(*slot, at),
             (_, None) => false,
-            (Step::Literal(bytes), _) => tokens.bytes(at) == bytes,
+            (Step::Literal(bytes), _) => {
+                tokens.bytes(at) == bytes
+                    || (tokens.is_check() && tokens.bytes(at) == as_checked(bytes))
+            }
             (Step::Balanced { takes_comma }, _) => return self.balanced(at, *takes_comma),
             (Step::BaseType, _) if is_ir => return tokens.after_base_type(at),
             (Step::BaseType, _) => return cpp::after_type_name(tokens, at),

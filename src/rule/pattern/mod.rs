@@ -224,10 +224,15 @@ impl Shape {
     }
 }
 
+/// CHECK lines often name an intrinsic without its `@`.
+pub(super) fn as_checked(literal: &[u8]) -> &[u8] {
+    if literal.starts_with(b"@llvm.") { &literal[1..] } else { literal }
+}
+
 fn openings(items: &[Item]) -> Option<Vec<Vec<u8>>> {
     let first = items.first().filter(|first| !first.can_be_empty())?;
     match &first.node {
-        Node::Literal(_, bytes) => Some(vec![bytes.clone()]),
+        Node::Literal(_, bytes) => Some(vec![bytes.clone(), as_checked(bytes).to_vec()]),
         Node::Hole(Hole { shape: Shape::Alternatives(alternatives), .. }) => alternatives
             .iter()
             .map(|items| openings(items))
@@ -242,7 +247,7 @@ fn openings(items: &[Item]) -> Option<Vec<Vec<u8>>> {
 
 fn required_literals(items: &[Item]) -> Needles {
     Needles::rarest(items.iter().map(|item| match &item.node {
-        Node::Literal(_, bytes) => Needles::new([bytes]),
+        Node::Literal(_, bytes) => Needles::new([as_checked(bytes)]),
         Node::Hole(hole) if hole.repeat.start == 0 => Needles::default(),
         Node::Hole(Hole { shape: Shape::Alternatives(alternatives), .. }) => Needles::union(
             &alternatives.iter().map(|items| required_literals(items)).collect::<Vec<_>>(),
