@@ -1,7 +1,6 @@
 //! Collects what a rule proposes for one test.
 
-use std::collections::HashMap;
-
+use super::condition::Answers;
 use super::{CommandEdit, Rule};
 use crate::edit::{Change, Choice, Finding, Proposal, Severity, Span};
 use crate::syntax::lit::Flag;
@@ -14,8 +13,7 @@ pub struct Draft<'t> {
     pub(super) rule: &'t Rule,
     pub(super) proposal: Proposal,
     pub(super) commands: Vec<CommandEdit<'t>>,
-    /// Answers that hold for a whole file or function, by question and offset.
-    pub(super) answers: HashMap<(usize, usize), bool>,
+    pub(super) answers: Answers,
 }
 
 impl<'t> Draft<'t> {
@@ -25,7 +23,7 @@ impl<'t> Draft<'t> {
             rule,
             proposal: Proposal::default(),
             commands: Vec::new(),
-            answers: HashMap::new(),
+            answers: Answers::default(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The back ends that a test is compiled for.
 
+use itertools::Itertools;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
@@ -37,7 +38,7 @@ const BACK_ENDS: [(&str, &[&str]); 25] = [
 ];
 
 /// A back end, or none for a triple that no known back end serves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Target(Option<&'static str>);
 
 impl Target {
@@ -76,12 +77,12 @@ pub(super) fn triples<'t>(test: &'t Test<'t>) -> Vec<&'t str> {
 }
 
 pub(super) fn of(test: &Test) -> Vec<Target> {
-    let mut targets: Vec<Target> = triples(test).into_iter().map(Target::of_triple).collect();
+    let mut targets: Vec<Target> =
+        triples(test).into_iter().map(Target::of_triple).sorted().dedup().collect();
     if targets.is_empty() {
         let mut folders = test.path.parent().into_iter().flat_map(|folder| folder.iter().rev());
         let named = folders.find_map(|folder| BACK_ENDS.iter().find(|(name, _)| folder == *name));
         targets.extend(named.map(|(name, _)| Target(Some(name))));
     }
-    targets.dedup();
     targets
 }

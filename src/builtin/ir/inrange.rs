@@ -1,20 +1,23 @@
 //! The `inrange` mark on an index of a constant `getelementptr` becomes a range of bytes.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::layout;
 use crate::edit::{Change, Edit};
 use crate::rule::{Draft, Native};
-use crate::syntax::{Passage, Scope, Test};
+use crate::syntax::{Passage, Scope};
 
 pub static RULE: Native = Native { needles: &["inrange i"], run };
 
 fn run(draft: &mut Draft) {
+    let test = draft.test;
+    let pointer_bits = LazyCell::new(|| layout::pointer_bits(test));
     draft.read(Scope::IR, |passage, draft| {
         let is_mark = |&at: &usize| passage.is(at, "inrange") && !passage.is(at + 1, "(");
         for mark in passage.all().filter(is_mark) {
             let open = passage.parent(mark).filter(|&open| open > 0);
-            match open.and_then(|open| Some((open, reach(draft.test, passage, open, mark)?))) {
+            match open.and_then(|open| Some((open, reach(passage, open, mark, *pointer_bits)?))) {
                 Some((open, Range { start, end })) => {
                     let range = format!(" inrange({start}, {end})").into_bytes();
                     let mut edits = passage.remove(mark..mark + 1);
@@ -32,7 +35,7 @@ fn run(draft: &mut Draft) {
 }
 
 /// The bytes around the result, where the mark selects an array and one last index a slot of it.
-fn reach<'t>(test: &'t Test<'t>, gep: &Passage, open: usize, mark: usize) -> Option<Range<i64>> {
+fn reach(gep: &Passage, open: usize, mark: usize, pointer_bits: Option<u32>) -> Option<Range<i64>> {
     let number = |at: usize| str::from_utf8(gep.bytes(at)).ok()?.parse::<u32>().ok().map(i64::from);
     let [table, _, _, marked, slot] = &gep.arguments(open)[..] else { return None };
     if marked.start != mark {
@@ -45,7 +48,7 @@ fn reach<'t>(test: &'t Test<'t>, gep: &Passage, open: usize, mark: usize) -> Opt
     };
     let element = gep.after_pair(array, "[").map(|end| array + 3..end - 1)?;
     let size = match gep.bytes_of(element) {
-        b"ptr" => i64::from(layout::pointer_bits(test)? / 8),
+        b"ptr" => i64::from(pointer_bits? / 8),
         b"i32" => 4,
         _ => return None,
     };

@@ -15,40 +15,61 @@ pub static RULE: Native = Native { needles: &["lifetime.start", "lifetime.end"],
 fn run(draft: &mut Draft) {
     let test = draft.test;
     let definitions = LazyCell::new(|| Definitions::of(test));
+    let keeps_attributes = may_infer_attributes(test);
     draft.read(Scope::IR, |passage, draft| {
-        let is_marker = |&index: &usize| {
-            let name = passage.bytes(index).trim_start_with(|c| c == '@');
-            name.strip_prefix(b"llvm.").unwrap_or(name).starts_with(b"lifetime.") && passage.is(index + 1, "(")
+        let Some(name) = old_marker(passage) else { return };
+        let (site, mut edits) = (passage.span(name), remove_size(passage, name));
+        let pointer = passage.arguments(name + 1).into_iter().nth(1);
+        let pointer = pointer.and_then(|pointer| passage.operand(pointer));
+        let Some(pointer) =
+            pointer.filter(|one| !one.value.is_empty() && !passage.is(0, "declare"))
+        else {
+            let space = declared_space(passage, name);
+            edits.extend(space.and_then(|space| with_suffix(passage, name, space)));
+            return draft.change(Change::new(site, edits));
         };
-        let Some(name) = passage.all().find(is_marker).filter(|&name| passage.is(name + 2, "i64") || has_hidden_size(passage, name)) else { return };
-        let arguments = passage.arguments(name + 1);
-        let size = name + 2..arguments.get(1).map_or(passage.inside(name + 1).end, |pointer| pointer.start);
-        // A regex may stand for the pointer too, and then has to stay.
-        let hides_pointer = arguments.len() == 1 && wildcard::spans_tokens(passage.bytes(size.end - 1));
-        let mut edits = passage.remove(size.start..size.end - usize::from(hides_pointer)).into_vec();
-        let site = passage.span(name);
-        let pointer = arguments.get(1).and_then(|pointer| passage.operand(pointer.clone()));
-        match pointer.filter(|pointer| !pointer.value.is_empty() && !passage.is(0, "declare")) {
-            Some(_) if passage.find("invoke").is_some() => return draft.leave(site, "a lifetime marker cannot be invoked", "make it a call"),
-            Some(pointer) => {
-                let keeps_attributes = || passage.is_check() && may_infer_attributes(test);
-if !pointer.attributes.is_empty() && !keeps_attributes() {
-                    edits.extend(passage.remove(pointer.attributes.clone()));
-                }
-                let value = wildcard::as_uses(passage.bytes_of(pointer.value.clone()));
-                match definitions.origin(test, passage, &value) {
-                    (alloca, Some(Definition::Alloca(space))) => edits.extend(point_at(passage, name, &pointer, alloca, space)),
-                    _ if passage.is_check() => edits.extend(with_suffix(passage, name, passage.address_space(&pointer.ty))),
-                    _ => {
-                        draft.note(site, "this marker is deleted, as LLVM does on reading: its pointer is no alloca");
-                        edits = passage.remove_statements(passage.all()).into_vec();
-                    }
-                }
+        if passage.find("invoke").is_some() {
+            return draft.leave(site, "a lifetime marker cannot be invoked", "make it a call");
+        }
+        if !(pointer.attributes.is_empty() || passage.is_check() && keeps_attributes) {
+            edits.extend(passage.remove(pointer.attributes.clone()));
+        }
+        let value = wildcard::as_uses(passage.bytes_of(pointer.value.clone()));
+        match definitions.origin(test, passage, &value) {
+            (alloca, Some(Definition::Alloca(space))) => {
+                edits.extend(point_at(passage, name, &pointer, alloca, space));
             }
-            None => edits.extend(declared_space(passage, name).and_then(|space| with_suffix(passage, name, space))),
+            _ if passage.is_check() => {
+                edits.extend(with_suffix(passage, name, passage.address_space(&pointer.ty)));
+            }
+            _ => {
+                let why =
+                    "this marker is deleted, as LLVM does on reading: its pointer is no alloca";
+                draft.note(site, why);
+                edits = passage.remove_statements(passage.all()).into_vec();
+            }
         }
         draft.change(Change::new(site, edits));
     });
+}
+
+/// The name of a marker that still has its size.
+fn old_marker(passage: &Passage) -> Option<usize> {
+    let is_marker = |&index: &usize| {
+        let name = passage.bytes(index).trim_start_with(|c| c == '@');
+        let name = name.strip_prefix(b"llvm.").unwrap_or(name);
+        name.starts_with(b"lifetime.") && passage.is(index + 1, "(")
+    };
+    let has_size = |&name: &usize| passage.is(name + 2, "i64") || has_hidden_size(passage, name);
+    passage.all().find(is_marker).filter(has_size)
+}
+
+fn remove_size(passage: &Passage, name: usize) -> Vec<Edit> {
+    let arguments = passage.arguments(name + 1);
+    let end = arguments.get(1).map_or(passage.inside(name + 1).end, |pointer| pointer.start);
+    // A regex may stand for the pointer too, and then has to stay.
+    let hides_pointer = arguments.len() == 1 && wildcard::spans_tokens(passage.bytes(end - 1));
+    passage.remove(name + 2..end - usize::from(hides_pointer)).into_vec()
 }
 
 /// LLVM drops the pointer's attributes when it reads an old marker, and only some passes bring any back.

@@ -165,22 +165,29 @@ impl Casts {
     }
 }
 
-/// FileCheck variables that stood for casts, with what stands for each now.
+/// FileCheck variables that stood for casts.
 #[derive(Default)]
-struct Variables<'t>(HashMap<Vec<u8>, Vec<(&'t Prefix, Vec<u8>)>>);
+struct Variables<'t> {
+    /// For each, what stands for it now under each prefix.
+    sources: HashMap<Vec<u8>, Vec<(&'t Prefix, Vec<u8>)>>,
+    /// The sources that have been written since their cast went, with any definition in them.
+    written: HashSet<Vec<u8>>,
+}
 
 impl<'t> Variables<'t> {
-    fn get(&self, check: &Passage<'t>, token: &[u8]) -> Option<&Vec<u8>> {
+    fn get(&self, check: &Passage<'t>, token: &[u8]) -> Option<Vec<u8>> {
         let prefix = check.checks.first()?.prefix;
-        self.0
-            .get(token)?
-            .iter()
-            .rfind(|(owner, _)| owner.runs_with(prefix))
-            .map(|(_, source)| source)
+        let (_, source) =
+            self.sources.get(token)?.iter().rfind(|(owner, _)| owner.runs_with(prefix))?;
+        Some(if self.written.contains(source) {
+            wildcard::as_uses(source).into()
+        } else {
+            source.clone()
+        })
     }
 
     fn resolve(&self, check: &Passage<'t>, source: Vec<u8>) -> Vec<u8> {
-        self.get(check, &source).cloned().unwrap_or(source)
+        self.get(check, &source).unwrap_or(source)
     }
 
     fn drop_cast(&mut self, check: &Passage<'t>, source: Vec<u8>, casts: &mut Casts) {
@@ -189,28 +196,26 @@ impl<'t> Variables<'t> {
         }
         casts.edits.extend(check.remove_statements(check.all()));
         let source = casts.renamed(&source);
-        self.0
-            .entry(wildcard::as_uses(check.bytes(0)).into_owned())
-            .or_default()
-            .push((check.checks[0].prefix, source));
+        let prefix = check.checks[0].prefix;
+        let known = self.sources.entry(wildcard::as_uses(check.bytes(0)).into()).or_default();
+        known.retain(|(owner, _)| !prefix.covers(owner));
+        self.written.remove(&source);
+        known.push((prefix, source));
     }
 
     fn follow(&mut self, check: &Passage<'t>, casts: &mut Casts) {
-        let Some(directive) = check.checks.first().filter(|_| !self.0.is_empty()) else { return };
+        let Some(directive) = check.checks.first().filter(|_| !self.sources.is_empty()) else {
+            return;
+        };
         for index in check.all() {
             let token = check.bytes(index);
-            if let Some(source) = self.get(check, token).cloned() {
+            if let Some(source) = self.get(check, token) {
                 // A source that the cast's line defined is defined at its first use instead.
-                for (_, later) in self
-                    .0
-                    .values_mut()
-                    .flatten()
-                    .filter(|(_, later)| *later == source && directive.kind != CheckKind::Not)
-                {
-                    *later = wildcard::as_uses(&source).into_owned();
+                if directive.kind != CheckKind::Not {
+                    self.written.insert(source.clone());
                 }
                 casts.edits.push(Edit::replace(check.span(index), source));
-            } else if let Some(known) = self.0.get_mut(&*wildcard::as_uses(token)) {
+            } else if let Some(known) = self.sources.get_mut(&*wildcard::as_uses(token)) {
                 known.retain(|(owner, _)| !owner.runs_with(directive.prefix));
             }
         }

@@ -1,6 +1,6 @@
 //! The constant loop counts that scalar evolution prints get their type.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
@@ -20,7 +20,8 @@ fn run(draft: &mut Draft) {
             .expect("the regex is valid")
     });
     let test = draft.test;
-    let mut named = None;
+    let (mut named, mut types) = (None, HashMap::new());
+    let index_bits = layout::index_bits(test);
     for check in test.checks() {
         let pattern = test.text[check.pattern].trim_ascii_end();
         named = function_named(test, pattern).or(named);
@@ -29,7 +30,13 @@ fn run(draft: &mut Draft) {
             Span::new(check.pattern.start + count.start(), check.pattern.start + count.end());
         let ty = match count.as_bytes() {
             b"true" | b"false" => Some("i1".to_owned()),
-            _ => counter_type(test, [named, test.symbols().function_at(site.start)]),
+            _ => {
+                let bodies = [named, test.symbols().function_at(site.start)].map(|one| one?.extent);
+                types
+                    .entry(bodies)
+                    .or_insert_with(|| counter_type(test, bodies, index_bits))
+                    .clone()
+            }
         };
         match ty {
             Some(ty) => {
@@ -53,23 +60,27 @@ fn function_named<'t>(test: &'t Test<'t>, pattern: &[u8]) -> Option<&'t Function
 }
 
 /// The one type in which these functions, or else all, count and compare.
-fn counter_type<'t>(test: &'t Test<'t>, functions: [Option<&Function>; 2]) -> Option<String> {
+fn counter_type<'t>(
+    test: &'t Test<'t>,
+    bodies: [Option<Span>; 2],
+    index_bits: Option<u32>,
+) -> Option<String> {
     static INSTRUCTIONS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["=", "switch"]));
-    let mut windows: Vec<Span> = functions.iter().flatten().filter_map(|one| one.extent).collect();
+    let mut windows: Vec<Span> = bodies.into_iter().flatten().collect();
     if windows.is_empty() {
         windows.extend(test.symbols().functions.iter().filter_map(|one| one.extent));
     }
     let mut types = BTreeSet::new();
     for window in windows {
         test.read_within(window, Scope::IR_CODE, &INSTRUCTIONS, |statement| {
-            types.extend(possible_type(test, statement));
+            types.extend(possible_type(statement, index_bits));
         });
     }
     types.pop_first().filter(|_| types.is_empty())?
 }
 
 /// Whether a count can get its type from this instruction and, if it can be told, which.
-fn possible_type<'t>(test: &'t Test<'t>, statement: &Passage) -> Option<Option<String>> {
+fn possible_type(statement: &Passage, index_bits: Option<u32>) -> Option<Option<String>> {
     let opcode = statement.instruction().map_or(0, |(opcode, _)| opcode);
     let ty = (opcode..statement.len()).find_map(|at| Some(at..statement.after_type(at)?));
     let ty = ty.map(|ty| statement.bytes_of(ty)).unwrap_or_default();
@@ -79,7 +90,7 @@ fn possible_type<'t>(test: &'t Test<'t>, statement: &Passage) -> Option<Option<S
     match (statement.bytes(opcode), ty) {
         // The count of a loop that includes its bound may need a wider type.
         (b"icmp", _) if statement.is_any(opcode + 1, &["ule", "sle", "uge", "sge"]) => Some(None),
-        (b"icmp", b"ptr") => Some(layout::index_bits(test).map(|bits| format!("i{bits}"))),
+        (b"icmp", b"ptr") => Some(index_bits.map(|bits| format!("i{bits}"))),
         (b"phi", [b'i', ..]) if !takes_variable(statement) => simulated(),
         (b"icmp" | b"switch" | b"phi", [b'i', ..]) => Some(Some(ty.to_str_lossy().into_owned())),
         (b"add" | b"sub", _) if statement.is_any(last, &["1", "-1"]) => None,

@@ -1,5 +1,7 @@
 //! Options that only a build with assertions has, in a test that does not ask for one.
 
+use std::cell::LazyCell;
+
 use bstr::ByteSlice;
 
 use crate::edit::Change;
@@ -15,8 +17,10 @@ fn run(draft: &mut Draft) {
     // The condition of a `%if` is most likely `asserts`, or something that implies it.
     let commands =
         script.lines.iter().filter(|line| !line.is_conditional).flat_map(|line| &line.commands);
-    let mut flags = commands
-        .flat_map(|command| command.flags().filter(|flag| needs_asserts(test, command, flag)));
+    let expects_statistic = LazyCell::new(|| expects_statistic(test));
+    let mut flags = commands.flat_map(|command| {
+        command.flags().filter(|flag| needs_asserts(command, flag, || *expects_statistic))
+    });
     let Some(flag) = flags.next().filter(|_| !mentions_asserts(test)) else { return };
     let reason = format!(
         "`-{}` needs a build with assertions, and the test does not require one",
@@ -29,7 +33,7 @@ fn run(draft: &mut Draft) {
     }
 }
 
-fn needs_asserts(test: &Test, command: &Command, flag: &Flag) -> bool {
+fn needs_asserts(command: &Command, flag: &Flag, expects_statistic: impl Fn() -> bool) -> bool {
     let is_passed_on = || {
         let mut pairs = command.arguments().windows(2);
         pairs.any(|pair| pair[0].text == "-mllvm" && std::ptr::eq(&pair[1], flag.word))
@@ -38,7 +42,7 @@ fn needs_asserts(test: &Test, command: &Command, flag: &Flag) -> bool {
     match flag.name {
         "debug-only" => true,
         "debug" => is_llvm_option(),
-        "stats" => flag.is_on() && is_llvm_option() && expects_statistic(test),
+        "stats" => flag.is_on() && is_llvm_option() && expects_statistic(),
         _ => false,
     }
 }

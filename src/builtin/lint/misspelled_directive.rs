@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::intent;
-use super::spelling::{is_one_slip, meant_directive, meant_suffix};
+use super::spelling::{Speller, is_one_slip, meant_suffix};
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
 use crate::syntax::filecheck::{CheckKind, is_prefix_byte};
@@ -17,12 +17,12 @@ fn run(draft: &mut Draft) {
     if test.strays().is_empty() {
         return;
     }
-    let mut parked = None;
+    let (mut parked, speller) = (None, Speller::new(test.prefixes()));
     for stray in test.strays() {
         let (reader, slip) = match keyword(test, stray) {
             Some(slip) => ("lit", slip),
             None => {
-                let Some(slip) = directive(test, stray) else { continue };
+                let Some(slip) = directive(test, stray, &speller) else { continue };
                 let parked = parked.get_or_insert_with(|| intent::parked_prefixes(test));
                 if stray.has_colon && parked.binary_search(&stray.prefix(test.text).0).is_ok() {
                     continue;
@@ -84,13 +84,13 @@ fn end_of_colon(text: &[u8], stray: &Stray) -> usize {
     }
 }
 
-fn directive(test: &Test, stray: &Stray) -> Option<Edit> {
+fn directive(test: &Test, stray: &Stray, speller: &Speller) -> Option<Edit> {
     let (text, prefixes) = (test.text, test.prefixes());
     let word = text[stray.word].to_str().ok()?;
     let (name, kind) = stray.prefix(text);
     let is_prose = || kind == CheckKind::Plain && intent::reads_as_prose(&text[stray.rest()]);
     if stray.has_colon {
-        let meant = meant_directive(word, prefixes)?;
+        let meant = speller.meant_directive(word)?;
         let is_remark = word.eq_ignore_ascii_case(&meant)
             && kind == CheckKind::Plain
             && (is_prose()
@@ -99,7 +99,7 @@ fn directive(test: &Test, stray: &Stray) -> Option<Edit> {
             .then(|| respell(stray.word, meant));
     }
     let stem = word.trim_end_matches('-');
-    if !prefixes.names().any(|known| known == name || known == stem.as_bytes()) {
+    if !prefixes.has_name(name) && !prefixes.has_name(stem.as_bytes()) {
         return None;
     }
     if let Some((suffix, end)) = detached_suffix(text, stray) {

@@ -1,5 +1,10 @@
 //! Which directive a word was meant to be.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
 use crate::syntax::filecheck::{Prefixes, SUFFIXES, split_suffix};
 
 /// Real words that lie one slip from a suffix, and so end a prefix of their own.
@@ -8,23 +13,46 @@ const NOT_SUFFIXES: &[&str] = &[
     "SEXT", "SME", "TEXT",
 ];
 
-/// The directive of an enabled prefix that `word`, which is none, is one slip away from.
-pub fn meant_directive(word: &str, prefixes: &Prefixes) -> Option<String> {
-    let names = || prefixes.names().filter_map(|name| str::from_utf8(name).ok());
-    let (name, suffix) = word.split_at(split_suffix(word.as_bytes()).0.len());
-    let by_suffix = || {
-        let mended =
-            names().filter_map(|known| Some((known, meant_suffix(word.strip_prefix(known)?)?)));
-        mended
-            .max_by_key(|(known, _)| known.len())
-            .map(|(known, suffix)| format!("{known}{suffix}"))
-    };
-    let by_prefix = || {
-        let mut near = names().filter(|known| is_slip_of_prefix(name, known));
-        let only = near.next().filter(|_| near.next().is_none())?;
-        Some(format!("{only}{suffix}"))
-    };
-    by_suffix().or_else(by_prefix)
+/// The prefixes of one test, ready for many questions.
+pub struct Speller<'t> {
+    prefixes: &'t Prefixes,
+    /// By their letters, which a slip of order or case does not change.
+    by_letters: OnceCell<HashMap<Vec<u8>, Vec<&'t str>>>,
+}
+
+impl<'t> Speller<'t> {
+    pub fn new(prefixes: &'t Prefixes) -> Self {
+        Self { prefixes, by_letters: OnceCell::new() }
+    }
+
+    /// The directive of an enabled prefix that `word`, which is none, is one slip away from.
+    pub fn meant_directive(&self, word: &str) -> Option<String> {
+        let cuts = (1..word.len()).rev().filter_map(|at| word.split_at_checked(at));
+        let mut known = cuts.filter(|(known, _)| self.prefixes.has_name(known.as_bytes()));
+        let (name, suffix) = word.split_at(split_suffix(word.as_bytes()).0.len());
+        known
+            .find_map(|(known, rest)| Some(format!("{known}{}", meant_suffix(rest)?)))
+            .or_else(|| Some(format!("{}{suffix}", self.meant_prefix(name)?)))
+    }
+
+    fn meant_prefix(&self, name: &str) -> Option<&'t str> {
+        let by_letters = self.by_letters.get_or_init(|| {
+            let names = self.prefixes.names().filter_map(|name| str::from_utf8(name).ok());
+            names.into_group_map_by(|name| letters(name))
+        });
+        let as_check = format!("CHECK{}", &name[name.find(['-', '_']).unwrap_or(name.len())..]);
+        let keys = [letters(name), letters(&as_check)];
+        let alike = keys.iter().dedup().filter_map(|key| by_letters.get(key)).flatten();
+        alike.copied().filter(|known| is_slip_of_prefix(name, known)).exactly_one().ok()
+    }
+}
+
+fn letters(name: &str) -> Vec<u8> {
+    plain(name).bytes().sorted().collect()
+}
+
+fn plain(name: &str) -> String {
+    name.to_ascii_uppercase().replace('_', "-")
 }
 
 /// The suffix, with its dash, for a spelling such as `-NXET`, `_NEXT`, `NEXT` or `-next`.
@@ -44,7 +72,6 @@ pub fn meant_suffix(spelled: &str) -> Option<String> {
 
 /// Prefixes come in families, such as `GFX9` and `GFX8`, so only a slip that makes no sibling counts.
 fn is_slip_of_prefix(name: &str, known: &str) -> bool {
-    let plain = |name: &str| name.to_ascii_uppercase().replace('_', "-");
     let (name, known) = (plain(name), plain(known));
     let (stem, rest) = name.split_once('-').unwrap_or((&name, ""));
     let (known_stem, known_rest) = known.split_once('-').unwrap_or((&known, ""));

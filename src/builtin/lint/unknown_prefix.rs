@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use super::intent;
-use super::spelling::meant_directive;
+use super::spelling::Speller;
 use crate::rule::{Draft, Native};
 use crate::syntax::filecheck::CheckKind;
 use crate::syntax::{Stray, Test};
@@ -35,8 +35,9 @@ pub(super) fn dead_directives<'t>(test: &'t Test) -> BTreeMap<&'t [u8], Vec<&'t 
     for stray in test.strays().iter().filter(|stray| stray.has_colon) {
         by_name.entry(stray.prefix(test.text).0).or_default().push(stray);
     }
+    let speller = Speller::new(test.prefixes());
     by_name.retain(|name, strays| {
-        let is_slip = |word| meant_directive(word, test.prefixes()).is_some();
+        let is_slip = |word| speller.meant_directive(word).is_some();
         is_prefix(test, name, strays)
             && !intent::is_switched_off(test, name)
             && !test.text[strays[0].word].to_str().is_ok_and(is_slip)

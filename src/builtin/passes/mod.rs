@@ -4,11 +4,12 @@ mod changes;
 mod flag_table;
 mod legacy;
 
+use std::cell::LazyCell;
+
 use bstr::ByteSlice;
 
 use super::RELEASES;
 use crate::rule::{CommandEdit, Draft, Native};
-use crate::syntax::Test;
 use crate::syntax::lit::{Command, Flag, Word};
 use crate::syntax::pipeline::Pipeline;
 use legacy::{Legacy, Obstacle};
@@ -21,8 +22,16 @@ pub const NO_FIXPOINT: Native = Native { needles: &["instcombine"], run: excuse_
 
 fn upgrade(draft: &mut Draft, release: u32) {
     let test = draft.test;
+    // A test that expects `opt` to complain about `-passes` is about the very spelling that it uses.
+    let expects_complaint = LazyCell::new(|| {
+        test.checks().any(|check| test.text[check.pattern].contains_str("-passes"))
+    });
+    let runs_passes = |command: &&Command| {
+        matches!(command.tool(), "opt" | "llvm-lto2")
+            && !(command.must_fail() && *expects_complaint)
+    };
     for line in &test.script().lines {
-        for command in line.commands.iter().filter(|command| runs_passes(test, command)) {
+        for command in line.commands.iter().filter(runs_passes) {
             match Legacy::of(command).filter(|legacy| legacy.refused_from() <= release) {
                 Some(legacy) if line.is_conditional && legacy.refused_from() == release => {
                     let at = test.script().directives[line.directive].pieces[0].body;
@@ -34,13 +43,6 @@ fn upgrade(draft: &mut Draft, release: u32) {
             }
         }
     }
-}
-
-/// A test that expects `opt` to complain about `-passes` is about the very spelling that it uses.
-fn runs_passes(test: &Test, command: &Command) -> bool {
-    let expects_complaint =
-        || test.checks().any(|check| test.text[check.pattern].contains_str("-passes"));
-    matches!(command.tool(), "opt" | "llvm-lto2") && !(command.must_fail() && expects_complaint())
 }
 
 fn convert<'t>(legacy: &Legacy<'t>, release: u32, draft: &mut Draft<'t>) {

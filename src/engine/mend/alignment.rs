@@ -1,5 +1,6 @@
 //! In C++ and TableGen, lines that are aligned to an open bracket move with it.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use super::Mender;
@@ -10,11 +11,10 @@ pub(super) fn keep(mender: &mut Mender) {
     let test = mender.test;
     let language_of =
         |part: &Part| part.language.filter(|language| language.dialect() != Dialect::Ir);
-    let mut shifts = Vec::new();
+    let (mut shifts, all) = (Vec::new(), LazyCell::new(|| mender.ordered_edits()));
     for (part, language) in test.parts().iter().filter_map(|part| Some((part, language_of(part)?)))
     {
-        let edits = mender.ordered_edits();
-        let edits = within(&edits, part.span);
+        let edits = within(&all, part.span);
         let scope = Scope::of(Some(language), &[Region::Code]);
         let next_edit = |from| {
             edits
@@ -23,6 +23,7 @@ pub(super) fn keep(mender: &mut Mender) {
         };
         test.read_hits(scope, next_edit, |code| shifts.extend(shifted_lines(code, edits)));
     }
+    drop(all);
     mender.supersede(shifts);
 }
 

@@ -1,10 +1,13 @@
 //! The questions that a rule can ask about a site's surroundings.
 
+mod answers;
 mod compile;
 mod site;
 
 use std::ops::Range;
 
+pub(super) use answers::Answers;
+use answers::Subject;
 use globset::GlobMatcher;
 use regex::bytes::Regex;
 pub(super) use site::Site;
@@ -13,6 +16,7 @@ use super::Draft;
 use super::pattern::{LazyRegex, Name, Pattern};
 use crate::edit::Span;
 use crate::syntax::ir::{Function, bare_name};
+use crate::syntax::lit::Command;
 use crate::syntax::{Dialect, Needles, Passage, Region, Scope, Target, Test, cpp, lines};
 
 /// None where the test does not tell.
@@ -105,38 +109,36 @@ impl Condition {
                 settle(true, conditions.iter().map(|one| one.holds(site, draft)))
             }
             Self::FunctionHas { sought, of, in_body } => {
-                site.for_functions(test, *of, |function| {
+                self.for_functions(site, *of, draft, |function| {
                     let body =
                         function.extent.map(|extent| Span::new(function.header.end, extent.end));
                     let window = if *in_body { body } else { Some(function.header) };
                     // A body on the header's line is part of the header's statement.
                     let window = window
                         .map(|window| if window.is_empty() { function.header } else { window });
-                    window.is_some_and(|window| sought.is_within(window, Scope::IR_CODE, draft))
+                    window.is_some_and(|window| sought.is_within(test, window, Scope::IR_CODE))
                 })
             }
-            Self::FileHas(sought, region) => Some(sought.is_within(
-                lines::content(test.text),
-                site.scope.with_regions(&[*region]),
-                draft,
-            )),
+            Self::FileHas(sought, region) => self.once_for(Subject::File, draft, || {
+                let scope = site.scope.with_regions(&[*region]);
+                Some(sought.is_within(test, lines::content(test.text), scope))
+            }),
             Self::FileMatches(regex) => {
-                let regex = regex.compiled()?;
-                let answer = draft.answers.entry((std::ptr::from_ref(regex).addr(), 0));
-                Some(*answer.or_insert_with(|| regex.is_match(test.text)))
+                self.once_for(Subject::File, draft, || Some(regex.compiled()?.is_match(test.text)))
             }
             Self::Matches(slot, name) => site.holes[*slot].map(|held| name.is_match(held)),
-            Self::Defined(slot) => Some(
-                site.functions(test, Some(*slot)).iter().any(|function| function.extent.is_some()),
-            ),
-            Self::Called(slot) => site.for_functions(test, Some(*slot), |function| {
+            // Where a declaration and a definition disagree, there is a definition.
+            Self::Defined(slot) => self
+                .for_functions(site, Some(*slot), draft, |function| function.extent.is_some())
+                .or(Some(true)),
+            Self::Called(slot) => self.for_functions(site, Some(*slot), draft, |function| {
                 test.symbols().is_called(test, name_of(function))
             }),
-            Self::AddressTaken(slot) => site.for_functions(test, Some(*slot), |function| {
+            Self::AddressTaken(slot) => self.for_functions(site, Some(*slot), draft, |function| {
                 test.symbols().is_address_taken(test, name_of(function))
             }),
             Self::Function(name) if site.scope.dialect == Dialect::Ir => {
-                site.for_functions(test, None, |function| name.is_match(name_of(function)))
+                self.for_functions(site, None, draft, |function| name.is_match(name_of(function)))
             }
             Self::Not(condition) => condition.holds(site, draft).map(|answer| !answer),
             Self::Path(glob) => Some(glob.is_match(test.path)),
@@ -145,12 +147,12 @@ impl Condition {
                 site.tokens.as_ref().map_or(Region::Run, |(passage, _)| passage.region) == *region,
             ),
             Self::Tool(name) => {
-                site.for_commands(test, |command| name.is_match(command.tool().as_bytes()))
+                self.for_commands(site, draft, |command| name.is_match(command.tool().as_bytes()))
             }
             Self::MustFail(wanted) => {
-                site.for_commands(test, |command| command.must_fail() == *wanted)
+                self.for_commands(site, draft, |command| command.must_fail() == *wanted)
             }
-            Self::Flag(name) => site.for_commands(test, |command| {
+            Self::Flag(name) => self.for_commands(site, draft, |command| {
                 command.flags().any(|flag| {
                     name.is_match(flag.name.as_bytes())
                         || name.is_match(flag.word.text.trim_start_matches('-').as_bytes())
@@ -161,6 +163,39 @@ impl Condition {
                     .as_ref()
                     .is_some_and(|(passage, range)| self.holds_among(passage, range)),
             ),
+        }
+    }
+
+    fn for_functions(
+        &self,
+        site: &Site,
+        slot: Option<usize>,
+        draft: &mut Draft,
+        ask: impl FnMut(&Function) -> bool,
+    ) -> Answer {
+        let (symbols, functions) = (draft.test.symbols(), site.functions(draft.test, slot));
+        self.once_for(Subject::Functions(functions.clone()), draft, || {
+            unanimous(functions.among(symbols).into_iter().map(ask))
+        })
+    }
+
+    /// Asks the site's command, or all those whose output its CHECK line reads.
+    fn for_commands(
+        &self,
+        site: &Site,
+        draft: &mut Draft,
+        ask: impl Fn(&Command) -> bool,
+    ) -> Answer {
+        let test = draft.test;
+        match (site.command, site.check()) {
+            (Some(command), _) => Some(ask(command)),
+            (None, Some(check)) => {
+                let subject = Subject::Printers(std::ptr::from_ref(check.prefix).addr());
+                self.once_for(subject, draft, || unanimous(test.printers(check).map(ask)))
+            }
+            (None, None) => {
+                self.once_for(Subject::File, draft, || Some(test.script().commands().any(ask)))
+            }
         }
     }
 
@@ -232,14 +267,11 @@ pub(super) fn is_for(test: &Test, targets: &[Target]) -> Answer {
 }
 
 impl Sought {
-    fn is_within(&self, window: Span, scope: Scope, draft: &mut Draft) -> bool {
-        let (test, key) = (draft.test, (std::ptr::from_ref(self).addr(), window.start));
-        *draft.answers.entry(key).or_insert_with(|| {
-            let mut is_found = false;
-            test.read_within(window, scope, &self.needles, |passage| {
-                is_found = is_found || self.pattern.is_in(passage, passage.all())
-            });
-            is_found
-        })
+    fn is_within<'t>(&self, test: &'t Test<'t>, window: Span, scope: Scope) -> bool {
+        let mut is_found = false;
+        test.read_within(window, scope, &self.needles, |passage| {
+            is_found = is_found || self.pattern.is_in(passage, passage.all())
+        });
+        is_found
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Answer, unanimous};
 use crate::edit::Span;
 use crate::rule::pattern::Match;
-use crate::syntax::ir::{Function, bare_name};
+use crate::syntax::filecheck::Check;
+use crate::syntax::ir::{Function, Symbols, bare_name};
 use crate::syntax::lit::Command;
 use crate::syntax::{Passage, Region, Scope, Test};
 
@@ -30,49 +30,52 @@ impl<'s> Site<'s> {
         Self { span, holes, tokens: Some((passage, found.tokens.clone())), command: None, scope }
     }
 
-    /// The functions that a hole can name, or the one around the site. A CHECK line can give a
-    /// name in part or not at all.
-    pub(super) fn functions<'t>(&self, test: &'t Test, slot: Option<usize>) -> Vec<&'t Function> {
-        let symbols = test.symbols();
+    /// The functions that a hole can name, or the one around the site.
+    pub(super) fn functions(&self, test: &Test, slot: Option<usize>) -> Functions {
         let Some(slot) = slot else {
-            return symbols.function_at(self.span.start).into_iter().collect();
+            return Functions::At(
+                test.symbols().function_at(self.span.start).map(|one| one.header.start),
+            );
         };
         let name = bare_name(self.holes[slot].unwrap_or_default());
-        let passage = self.tokens.as_ref().map(|(passage, _)| *passage);
-        let mut functions: Vec<_> = symbols.named(name).collect();
-        if functions.is_empty() && passage.is_some_and(Passage::is_check) {
-            let known = &name[..memchr::memchr2(b'{', b'[', name).unwrap_or(name.len())];
-            let is_partial = known.len() < name.len()
-                || self
-                    .tokens
-                    .as_ref()
-                    .is_some_and(|(passage, range)| passage.breaks_off_at(range.end));
-            functions
-                .extend(is_partial.then(|| symbols.starting_with(known)).into_iter().flatten());
-        } else if passage.is_some_and(|passage| passage.region == Region::Code)
-            && functions.len() > 1
-        {
-            let part = test.part_at(self.span.start).span;
-            functions.retain(|function| part.contains(function.name.start));
+        let mut named = test.symbols().named(name);
+        let known = &name[..memchr::memchr2(b'{', b'[', name).unwrap_or(name.len())];
+        match (&self.tokens, named.next(), named.next()) {
+            // A CHECK line can give a name in part or not at all.
+            (Some((passage, tokens)), None, _)
+                if passage.is_check()
+                    && (known.len() < name.len() || passage.breaks_off_at(tokens.end)) =>
+            {
+                Functions::StartingWith(known.to_vec())
+            }
+            (Some((passage, _)), _, Some(_)) if passage.region == Region::Code => {
+                Functions::Named(name.to_vec(), test.part_at(self.span.start).span)
+            }
+            _ => Functions::Named(name.to_vec(), Span::new(0, test.text.len())),
         }
-        functions
     }
 
-    pub(super) fn for_functions<'t>(
-        &self,
-        test: &'t Test,
-        slot: Option<usize>,
-        ask: impl FnMut(&'t Function) -> bool,
-    ) -> Answer {
-        unanimous(self.functions(test, slot).into_iter().map(ask))
+    /// The directive whose output the site is matched against.
+    pub(super) fn check(&self) -> Option<&Check<'s>> {
+        self.tokens.as_ref().and_then(|(passage, _)| passage.checks.first())
     }
+}
 
-    /// Asks the site's command, or all those whose output its CHECK line reads.
-    pub(super) fn for_commands(&self, test: &Test, ask: impl Fn(&Command) -> bool) -> Answer {
-        match (self.command, self.tokens.as_ref().and_then(|(passage, _)| passage.checks.first())) {
-            (Some(command), _) => Some(ask(command)),
-            (None, Some(check)) => unanimous(test.printers(check).map(ask)),
-            (None, None) => Some(test.script().commands().any(ask)),
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Functions {
+    /// The one whose header starts here.
+    At(Option<usize>),
+    /// Those with this name, within a stretch of the file.
+    Named(Vec<u8>, Span),
+    StartingWith(Vec<u8>),
+}
+
+impl Functions {
+    pub fn among<'t>(&self, symbols: &'t Symbols) -> Vec<&'t Function> {
+        match self {
+            Self::At(header) => Vec::from_iter(header.and_then(|at| symbols.function_at(at))),
+            Self::Named(name, within) => symbols.named_within(name, *within).collect(),
+            Self::StartingWith(start) => symbols.starting_with(start).collect(),
         }
     }
 }

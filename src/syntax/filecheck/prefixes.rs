@@ -102,6 +102,11 @@ impl Prefixes {
         self.named.get(name).or_else(by_stem)
     }
 
+    /// Does a RUN line spell `name` in full?
+    pub fn has_name(&self, name: &[u8]) -> bool {
+        self.named.contains_key(name)
+    }
+
     /// The prefixes that RUN lines spell in full, sorted.
     pub fn names(&self) -> impl Iterator<Item = &[u8]> {
         self.named.keys().map(Vec::as_slice)

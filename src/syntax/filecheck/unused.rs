@@ -1,24 +1,36 @@
 //! Finds the prefixes that a RUN line enables in vain.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 
 use bstr::ByteSlice;
+use smallvec::{SmallVec, smallvec};
 
 use super::{enabled_by, is_prefix_byte, prefix_flags, split_suffix};
 use crate::syntax::lit::{Command, Word};
 use crate::syntax::{Test, lines};
 
+/// So many are each searched for. Beyond that, it is quicker to read every directive.
+const FEW_PREFIXES: usize = 64;
+
 /// Each run of FileCheck that fails for prefixes without a directive, with those prefixes.
 pub fn unused_prefixes<'t>(test: &'t Test) -> Vec<(&'t Command, Vec<&'t str>)> {
-    let mut is_used = HashMap::new();
+    let (mut known, all_used) = (HashMap::new(), LazyCell::new(|| used_prefixes(test.text)));
+    let mut is_used = |name: &'t str| {
+        let are_few = known.len() < FEW_PREFIXES;
+        *known.entry(name).or_insert_with(|| match are_few {
+            true => test
+                .text
+                .find_iter(name)
+                .any(|at| readings(test.text, at).contains(&name.as_bytes())),
+            false => all_used.contains(name.as_bytes()),
+        })
+    };
     let checkers = test.script().commands().filter(|command| demands_directives(command));
     let with_unused = checkers.map(|command| {
         let mut unused = enabled_by(command);
         // What a substitution expands to is not known.
-        unused.retain(|&name| {
-            name.bytes().all(is_prefix_byte)
-                && !*is_used.entry(name).or_insert_with(|| has_directive(test.text, name))
-        });
+        unused.retain(|&name| name.bytes().all(is_prefix_byte) && !is_used(name));
         (command, unused)
     });
     with_unused.filter(|(_, unused)| !unused.is_empty()).collect()
@@ -38,18 +50,24 @@ fn demands_directives(command: &Command) -> bool {
         && !command.words.iter().any(|word| word.text.starts_with("FILECHECK_OPTS="))
 }
 
-fn has_directive(text: &[u8], prefix: &str) -> bool {
+fn used_prefixes(text: &[u8]) -> HashSet<&[u8]> {
+    (0..text.len()).flat_map(|at| readings(text, at)).collect()
+}
+
+/// The prefixes with which FileCheck would read a directive at `at`.
+fn readings(text: &[u8], at: usize) -> SmallVec<[&[u8]; 2]> {
     let starts_word = |at: usize| !text[..at].last().is_some_and(|byte| is_prefix_byte(*byte));
-    let is_directive = |at: usize| {
-        let length = text[at..].iter().take_while(|byte| is_prefix_byte(**byte)).count();
-        let (word, rest) = text[at..].split_at(length);
-        (rest.starts_with(b":") || rest.starts_with(b"{LITERAL}"))
-            && [word, split_suffix(word).0].contains(&prefix.as_bytes())
-    };
-    let is_commented_out = |at: usize| {
+    let length =
+        text[at..].iter().take_while(|byte| starts_word(at) && is_prefix_byte(**byte)).count();
+    let (word, rest) = text[at..].split_at(length);
+    let is_commented_out = || {
         let start = lines::start(text, at);
         let hides = |word| text[start..at].find_iter(word).any(|found| starts_word(start + found));
         hides("COM:") || hides("RUN:")
     };
-    text.find_iter(prefix).any(|at| starts_word(at) && is_directive(at) && !is_commented_out(at))
+    let has_colon = rest.starts_with(b":") || rest.starts_with(b"{LITERAL}");
+    if length == 0 || !has_colon || is_commented_out() {
+        return SmallVec::new();
+    }
+    smallvec![word, split_suffix(word).0]
 }

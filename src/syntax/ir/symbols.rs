@@ -21,6 +21,8 @@ pub struct Function {
 pub struct Symbols {
     /// In the order of the file.
     pub functions: Vec<Function>,
+    /// The indices of those with a body.
+    defined: Vec<usize>,
     by_name: BTreeMap<Vec<u8>, Vec<usize>>,
     uses: OnceCell<Uses>,
 }
@@ -50,6 +52,7 @@ impl Symbols {
                     symbols.by_name.entry(bare_name(statement.bytes(name)).to_vec()).or_default();
                 same_name.push(symbols.functions.len());
                 let extent = statement.is(0, "define").then_some(header);
+                symbols.defined.extend(extent.map(|_| symbols.functions.len()));
                 symbols.functions.push(Function { name: statement.span(name), header, extent });
             }
         });
@@ -68,8 +71,19 @@ impl Symbols {
     }
 
     /// Several, where split-file parts each have their own.
-    pub fn named(&self, name: &[u8]) -> impl Iterator<Item = &Function> {
-        self.by_name.get(name).into_iter().flatten().map(|&index| &self.functions[index])
+    pub fn named(&self, name: &[u8]) -> impl Iterator<Item = &Function> + use<'_> {
+        self.named_within(name, Span::new(0, usize::MAX))
+    }
+
+    pub fn named_within(
+        &self,
+        name: &[u8],
+        window: Span,
+    ) -> impl Iterator<Item = &Function> + use<'_> {
+        let all = self.by_name.get(name).map_or(&[][..], Vec::as_slice);
+        let before =
+            |offset| all.partition_point(|&index| self.functions[index].name.start < offset);
+        all[before(window.start)..before(window.end)].iter().map(|&index| &self.functions[index])
     }
 
     pub fn starting_with(&self, start: &[u8]) -> impl Iterator<Item = &Function> {
@@ -87,9 +101,9 @@ impl Symbols {
 
     /// The function at `offset`, or else the next, since CHECK lines often stand above theirs.
     pub fn function_near(&self, offset: usize) -> Option<&Function> {
-        let later = &self.functions
-            [self.functions.partition_point(|function| function.header.start <= offset)..];
-        self.function_at(offset).or_else(|| later.iter().find(|function| function.extent.is_some()))
+        let started =
+            self.defined.partition_point(|&index| self.functions[index].header.start <= offset);
+        self.function_at(offset).or_else(|| Some(&self.functions[*self.defined.get(started)?]))
     }
 
     pub fn is_called(&self, test: &Test, name: &[u8]) -> bool {
