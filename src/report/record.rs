@@ -13,6 +13,9 @@ use crate::engine::Issue;
 use crate::rule::Rule;
 use crate::syntax::Position;
 
+/// How many edits of one fix its excerpt shows.
+const MOST_SHOWN: usize = 40;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
@@ -159,6 +162,7 @@ impl Fix {
         for group in groups.take_while(|group| group[0].span.start <= choice.change.at.end) {
             (skipped, shown) = (skipped + shown.len(), group);
         }
+        let shown = &shown[..shown.len().min(MOST_SHOWN)];
         let line = replacements.get(skipped).map_or(site.line, |first| first.start.line);
         let excerpt = Excerpt::new(text, line, shown);
         Self { edits: replacements, excerpt, unshown: edits.len() - shown.len() }

@@ -13,6 +13,7 @@ mod pass;
 mod pattern;
 mod regex_search;
 mod rewrite;
+mod run_pass;
 mod run_rewrite;
 mod schema;
 mod search;

@@ -18,8 +18,6 @@ use crate::syntax::lit::{Command, Flag, quote};
 use crate::syntax::{Needles, Scope};
 
 const HOLES: [&str; 3] = ["tool", "flag", "value"];
-/// With more literals than this, reading the RUN lines is quicker than searching the whole file.
-const MAX_NEEDLES: usize = 8;
 /// Flags of a driver that hand the next word on to another tool.
 const FORWARDERS: [&str; 2] = ["-Xclang", "-mllvm"];
 
@@ -37,58 +35,9 @@ pub(super) struct RunRewrite {
     guards: Guards,
     reason: Reason,
     /// A later release than the rule's own.
-    since: Option<u32>,
+    pub since: Option<u32>,
     /// What the name of the flag starts with, or without a `flag` that of the tool.
-    needles: Needles,
-}
-
-/// All `[[run]]` of a rule.
-#[derive(Debug)]
-pub(super) struct RunPass {
-    /// Those for a flag come first.
-    rewrites: Vec<RunRewrite>,
     pub needles: Needles,
-    /// The starts of all flags that the rewrites are for.
-    flags: Needles,
-}
-
-impl RunPass {
-    /// None if there are no rewrites.
-    pub fn new(mut rewrites: Vec<RunRewrite>) -> Option<Self> {
-        rewrites.sort_by_key(|rewrite| rewrite.flag.is_none());
-        let all = Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles));
-        let are_few = (1..=MAX_NEEDLES).contains(&all.literals().len());
-        let needles = if are_few { all } else { Needles::default() };
-        let for_flags = rewrites.iter().filter(|rewrite| rewrite.flag.is_some());
-        let flags = Needles::union(for_flags.map(|rewrite| &rewrite.needles));
-        (!rewrites.is_empty()).then_some(Self { rewrites, needles, flags })
-    }
-
-    /// Without the rewrites that need a release after `release`.
-    pub fn up_to(mut self, release: u32) -> Option<Self> {
-        self.rewrites.retain(|rewrite| rewrite.since <= Some(release));
-        Self::new(self.rewrites)
-    }
-
-    pub fn run(&self, draft: &mut Draft) {
-        let (for_flags, for_tools) =
-            self.rewrites.split_at(self.rewrites.partition_point(|one| one.flag.is_some()));
-        for command in draft.test.script().commands() {
-            let for_tool = |rewrite: &&RunRewrite| {
-                rewrite.tool.as_ref().is_none_or(|tool| tool.is_match(command.tool().as_bytes()))
-            };
-            let mut edit = CommandEdit::default();
-            for flag in command.flags().filter(|flag| self.flags.may_start(flag.name.as_bytes())) {
-                // The first rewrite that takes a flag has it.
-                let mut fitting = for_flags.iter().filter(|one| one.fits(flag)).filter(for_tool);
-                fitting.any(|rewrite| rewrite.settle(command, Some(flag), &mut edit, draft));
-            }
-            for rewrite in for_tools.iter().filter(for_tool) {
-                rewrite.settle(command, None, &mut edit, draft);
-            }
-            draft.edit_command(edit);
-        }
-    }
 }
 
 impl RunRewrite {
@@ -156,7 +105,15 @@ impl RunRewrite {
         })
     }
 
-    fn fits(&self, flag: Flag) -> bool {
+    pub fn has_flag(&self) -> bool {
+        self.flag.is_some()
+    }
+
+    pub fn is_for(&self, command: &Command) -> bool {
+        self.tool.as_ref().is_none_or(|tool| tool.is_match(command.tool().as_bytes()))
+    }
+
+    pub fn fits(&self, flag: Flag) -> bool {
         let has_value = |value: &Name| value.is_match(self.value_of(flag).as_bytes());
         self.needles.may_start(flag.name.as_bytes())
             && self.flag.as_ref().is_some_and(|name| name.is_match(flag.name.as_bytes()))
@@ -165,7 +122,7 @@ impl RunRewrite {
     }
 
     /// Returns whether the rewrite took the site, by changing or by reporting it.
-    fn settle<'t>(
+    pub fn settle<'t>(
         &self,
         command: &'t Command,
         flag: Option<Flag<'t>>,

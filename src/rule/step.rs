@@ -1,7 +1,7 @@
 //! A part of a rule that has literals of its own, and so can be spared a test on its own.
 
 use super::pass::Pass;
-use super::run_rewrite::RunPass;
+use super::run_pass::RunPass;
 use super::{Draft, Native};
 use crate::syntax::{Languages, Needles};
 

@@ -35,8 +35,7 @@ pub fn enclosing_function(tokens: &Tokens, index: usize) -> Option<usize> {
 }
 
 fn function_of_body(tokens: &Tokens, open: usize) -> Option<usize> {
-    let head =
-        siblings_before(tokens, open).take_while(|&index| !tokens.is_any(index, &[";", "{"]));
+    let head = tokens.siblings_before(open).take_while(|&index| !tokens.is_any(index, &[";", "{"]));
     let is_name = |index: &usize| {
         let word = tokens.bytes(*index);
         // A macro or attribute before the name has parentheses too.
@@ -47,19 +46,6 @@ fn function_of_body(tokens: &Tokens, open: usize) -> Option<usize> {
             && !tokens.is_any(*index, &["decltype", "alignas", "noexcept"])
     };
     head.filter(is_name).last()
-}
-
-/// The tokens before `index` in the same bracket, nearest first. A pair counts as its opening bracket.
-fn siblings_before(tokens: &Tokens, index: usize) -> impl Iterator<Item = usize> {
-    let before = |index: usize| {
-        let previous = index.checked_sub(1)?;
-        match tokens.kind(previous)? {
-            Kind::Open => None,
-            Kind::Close => tokens.partner(previous),
-            _ => Some(previous),
-        }
-    };
-    std::iter::successors(before(index), move |&index| before(index))
 }
 
 /// For each `switch` around token `index`, the labels through which control can reach it.
@@ -75,8 +61,7 @@ pub fn governing_labels(tokens: &Tokens, index: usize) -> impl Iterator<Item = V
 
 fn labels_reaching(tokens: &Tokens, index: usize) -> Vec<Range<usize>> {
     let mut labels = Vec::new();
-    for label in
-        siblings_before(tokens, index).filter(|&at| tokens.is_any(at, &["case", "default"]))
+    for label in tokens.siblings_before(index).filter(|&at| tokens.is_any(at, &["case", "default"]))
     {
         let colon = (label..index).find(|&at| tokens.is(at, ":")).unwrap_or(index);
         labels.push(if tokens.is(label, "case") { label + 1..colon } else { label..colon });
@@ -106,10 +91,8 @@ fn never_falls_into(tokens: &Tokens, mut index: usize) -> bool {
 fn statement_start(tokens: &Tokens, index: usize) -> usize {
     let ends_statement =
         |at: usize| tokens.is(at, ";") || (tokens.is(at, "{") && is_block(tokens, at));
-    let mut start = siblings_before(tokens, index)
-        .take_while(|&at| !ends_statement(at))
-        .last()
-        .unwrap_or(index);
+    let mut start =
+        tokens.siblings_before(index).take_while(|&at| !ends_statement(at)).last().unwrap_or(index);
     while tokens.is_any(start, &["case", "default"]) {
         start = (start..index).find(|&at| tokens.is(at, ":")).map_or(index, |colon| colon + 1);
         if start == index {
@@ -138,7 +121,7 @@ pub fn governing_conditions(tokens: &Tokens, index: usize) -> Vec<Range<usize>> 
                 .map(|at| tokens.inside(at + 1)),
         );
         let ends_chain = |at: usize| tokens.is_any(at, &["||", "?", ":", ",", "=", "return"]);
-        let chain = siblings_before(tokens, inner).take_while(|&at| at >= start && !ends_chain(at));
+        let chain = tokens.siblings_before(inner).take_while(|&at| at >= start && !ends_chain(at));
         let chain: Vec<usize> = chain.skip_while(|&at| !tokens.is(at, "&&")).collect();
         if let [and, .., first] = chain[..] {
             conditions.push(first..and);

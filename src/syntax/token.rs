@@ -176,6 +176,19 @@ impl<'t> Tokens<'t> {
             .take_while(move |&index| index < range.end)
     }
 
+    /// The tokens before `index` in the same bracket, nearest first. A pair counts as its opening bracket.
+    pub fn siblings_before(&self, index: usize) -> impl Iterator<Item = usize> {
+        let before = |index: usize| {
+            let previous = index.checked_sub(1)?;
+            match self.kind(previous)? {
+                Kind::Open => None,
+                Kind::Close => self.partner(previous),
+                _ => Some(previous),
+            }
+        };
+        std::iter::successors(before(index), move |&index| before(index))
+    }
+
     /// `range`, cut at each `separator` that lies in no bracket of it.
     pub fn split(&self, range: Range<usize>, separator: &str) -> Vec<Range<usize>> {
         let mut pieces = Vec::new();

@@ -10,6 +10,9 @@ use crate::syntax::{Passage, Scope};
 
 pub static RULE: Native = Native { needles: &["inrange i"], run };
 
+/// Five operands have fewer than this outside their brackets.
+const MOST_TOKENS: usize = 64;
+
 fn run(draft: &mut Draft) {
     let test = draft.test;
     let pointer_bits = LazyCell::new(|| layout::pointer_bits(test));
@@ -37,6 +40,9 @@ fn run(draft: &mut Draft) {
 /// The bytes around the result, where the mark selects an array and one last index a slot of it.
 fn reach(gep: &Passage, open: usize, mark: usize, pointer_bits: Option<u32>) -> Option<Range<i64>> {
     let number = |at: usize| str::from_utf8(gep.bytes(at)).ok()?.parse::<u32>().ok().map(i64::from);
+    if gep.outermost(gep.inside(open)).nth(MOST_TOKENS).is_some() {
+        return None;
+    }
     let [table, _, _, marked, slot] = &gep.arguments(open)[..] else { return None };
     if marked.start != mark {
         return None;

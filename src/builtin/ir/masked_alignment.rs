@@ -16,6 +16,8 @@ const INTRINSICS: [(&str, usize); 4] = [
     ("llvm.masked.scatter", 1),
 ];
 
+const HELP: &str = "move the alignment to an `align` on the pointer by hand";
+
 pub static RULE: Native = Native { needles: &["llvm.masked."], run };
 
 fn run(draft: &mut Draft) {
@@ -66,14 +68,13 @@ fn rewrite(passage: &Passage, name: usize, position: usize, draft: &mut Draft) {
             _ => None,
         };
         let Some(bytes) = bytes else {
-            return draft.leave(site, "the alignment is no power of two, or depends on a target that the module does not name", HELP);
+            let why = "the alignment is no power of two, or depends on a target that the module does not name";
+            return draft.leave(site, why, HELP);
         };
         edits.extend(set_alignment(passage, &pointer, &bytes));
     }
     draft.change(Change::new(site, edits));
 }
-
-const HELP: &str = "move the alignment to an `align` on the pointer by hand";
 
 fn set_alignment(passage: &Passage, pointer: &Operand, bytes: &[u8]) -> Vec<Edit> {
     match passage.attributes(pointer.attributes.start).find(|attribute| attribute.name == b"align")

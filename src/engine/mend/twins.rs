@@ -1,11 +1,12 @@
 //! A RUN line that the edits turn into the twin of another goes.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::Mender;
 use crate::edit::{Delta, Span, within};
 use crate::syntax::lines;
-use crate::syntax::lit::Script;
+use crate::syntax::lit::{RunLine, Script};
 
 pub(super) fn delete(mender: &mut Mender) {
     let (text, old) = (mender.test.text, mender.test.script());
@@ -25,19 +26,23 @@ pub(super) fn delete(mender: &mut Mender) {
         let index = old
             .lines
             .partition_point(|line| old.directives[line.directive].last().line.end < offset);
-        old.lines.get(index).filter(|line| old.directives[line.directive].span().contains(offset))
+        old.directives[old.lines.get(index)?.directive].span().contains(offset).then_some(index)
     };
     let mut doomed = BTreeSet::new();
+    let meanings = LazyCell::new(|| Vec::from_iter(old.lines.iter().map(RunLine::meaning)));
     for (first, second) in new.twins() {
         let (Some(old_first), Some(old_second)) = (origin(first), origin(second)) else { continue };
-        if old_first.meaning() != old_second.meaning() {
+        if old_first != old_second && meanings[old_first] != meanings[old_second] {
             // The line that stood as it is now stays, which keeps the diff small.
-            let first_goes = old_second.meaning() == new.lines[second].meaning()
-                && !doomed.contains(&old_first.directive);
-            doomed.insert(if first_goes { old_first.directive } else { old_second.directive });
+            let first_goes =
+                meanings[old_second] == new.lines[second].meaning() && !doomed.contains(&old_first);
+            doomed.insert(if first_goes { old_first } else { old_second });
         }
     }
     mender.supersede(
-        doomed.into_iter().flat_map(|index| old.directives[index].delete(text)).collect(),
+        doomed
+            .into_iter()
+            .flat_map(|line| old.directives[old.lines[line].directive].delete(text))
+            .collect(),
     );
 }

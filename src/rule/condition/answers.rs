@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::site::Functions;
 use super::{Answer, Condition};
 use crate::rule::Draft;
 
@@ -12,9 +13,13 @@ pub(in crate::rule) struct Answers(HashMap<(*const Condition, Subject), Answer>)
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Subject {
     File,
+    /// By its offset.
+    Statement(usize),
+    /// By its address.
+    Command(usize),
     /// The commands whose output a prefix reads, by the address of the prefix.
     Printers(usize),
-    Functions(super::site::Functions),
+    Functions(Functions),
 }
 
 impl Condition {

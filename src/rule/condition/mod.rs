@@ -140,6 +140,12 @@ impl Condition {
             Self::Function(name) if site.scope.dialect == Dialect::Ir => {
                 self.for_functions(site, None, draft, |function| name.is_match(name_of(function)))
             }
+            Self::StatementHas(pattern) => {
+                let Some((passage, tokens)) = &site.tokens else { return Some(false) };
+                let statement = passage.statement_at(tokens.start);
+                let subject = Subject::Statement(passage.span(statement.start).start);
+                self.once_for(subject, draft, || Some(pattern.is_in(passage, statement)))
+            }
             Self::Not(condition) => condition.holds(site, draft).map(|answer| !answer),
             Self::Path(glob) => Some(glob.is_match(test.path)),
             Self::Target(target) => is_for(test, &[*target]),
@@ -188,7 +194,10 @@ impl Condition {
     ) -> Answer {
         let test = draft.test;
         match (site.command, site.check()) {
-            (Some(command), _) => Some(ask(command)),
+            (Some(command), _) => {
+                let subject = Subject::Command(std::ptr::from_ref(command).addr());
+                self.once_for(subject, draft, || Some(ask(command)))
+            }
             (None, Some(check)) => {
                 let subject = Subject::Printers(std::ptr::from_ref(check.prefix).addr());
                 self.once_for(subject, draft, || unanimous(test.printers(check).map(ask)))
@@ -216,7 +225,7 @@ impl Condition {
                 pattern.is_pinned(passage, pattern.items.len(), site.start)
             }
             Self::FollowedBy(pattern) => pattern.is_pinned(passage, 0, site.end),
-            Self::StatementHas(pattern) => pattern.is_in(passage, passage.statement_at(site.start)),
+
             Self::Function(name) => cpp::enclosing_function(passage, site.start)
                 .is_some_and(|at| name.is_match(passage.bytes(at))),
             Self::Case(regex) => cpp::governing_labels(passage, site.start).any(|labels| {
@@ -235,11 +244,11 @@ impl Condition {
 /// Does `token` lie in the item of `list` with that number? 1 is the first, and -1 the last.
 fn is_argument(passage: &Passage, list: Range<usize>, token: usize, number: Option<isize>) -> bool {
     let Some(number) = number else { return true };
-    let commas = passage.outermost(list).filter(|&index| passage.is(index, ","));
-    let passed = match number {
-        1.. => commas.take_while(|&comma| comma < token).take(number.unsigned_abs()).count(),
-        _ => commas.filter(|&comma| comma >= token).take(number.unsigned_abs()).count(),
-    };
+    let outward = std::iter::once(token).chain(passage.ancestors(token));
+    let outermost = outward.take_while(|&index| index >= list.start).last().unwrap_or(token);
+    let side = if number > 0 { list.start..outermost } else { outermost..list.end };
+    let commas = passage.outermost(side).filter(|&index| passage.is(index, ","));
+    let passed = commas.take(number.unsigned_abs()).count();
     passed + 1 == number.unsigned_abs()
 }
 

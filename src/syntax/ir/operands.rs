@@ -62,6 +62,8 @@ impl<'t> Tokens<'t> {
         const PREAMBLE: usize = 32;
         /// More flags than any opcode has.
         const FLAGS: usize = 6;
+        /// More tokens than the metadata behind an instruction has.
+        const ATTACHMENTS: usize = 48;
         let of_constant = |open: usize| {
             let opcode = (open.saturating_sub(FLAGS)..open)
                 .rfind(|&at| self.constant_expression_operands(at) == Some(open))?;
@@ -78,9 +80,10 @@ impl<'t> Tokens<'t> {
             .take(PREAMBLE)
             .find(|&at| is_opcode(self.bytes(at)));
         let opcode = opcode.filter(|&at| is_wanted(self.bytes(at)))?;
-        let attachment = self
-            .outermost(opcode..statement.end)
-            .find(|&at| self.is(at, ",") && self.kind(at + 1) == Some(Kind::Metadata));
+        let tail =
+            self.siblings_before(statement.end).take(ATTACHMENTS).take_while(|&at| at > opcode);
+        let attachment =
+            tail.filter(|&at| self.is(at, ",") && self.kind(at + 1) == Some(Kind::Metadata)).last();
         Some(opcode + 1..attachment.unwrap_or(statement.end))
     }
 
