@@ -77,7 +77,7 @@ impl Workers {
 fn batches<I>(mut items: impl Iterator<Item = I>, window: usize) -> impl Iterator<Item = Vec<I>> {
     let mut taken = 0;
     std::iter::from_fn(move || {
-        let size = ((taken / 4).min(MOST_UNDER_WAY) / window).max(1);
+        let size = (taken.min(MOST_UNDER_WAY) / window).max(1);
         let mut batch = Vec::with_capacity(size);
         batch.extend(items.by_ref().take(size));
         taken += batch.len();

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use llfix::builtin::{Catalogue, RELEASES};
-use llfix::edit::{Delta, Span, splice};
+use llfix::edit::{Delta, Span, in_order, splice};
 use llfix::engine::{Engine, Outcome, Source};
+use llfix::report::{FileRecords, Format, Palette, Patch, Record, Versions};
 use llfix::rule::{Example, OneOff, Rule, RuleSource, Search};
-use llfix::syntax::{Dialect, FileKind, Language, Locator, Test, lex_pattern};
+use llfix::syntax::{Dialect, FileKind, Language, Locator, Region, Test, lex_pattern};
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
 
 static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| {
@@ -31,7 +32,7 @@ const SIGNS: &[&str] = &[
 #[rustfmt::skip]
 const PATTERN_PIECES: &[&str] = &[
     "${a}", "${b:type}", "${c:value}", "${d:any}", "${e:argument}", "${_:attribute*}", "${f:(", "|", ")?}", ")*}", ")}", "${g:/(?<h>.)/}",
-    "${", "}", "(", ")", ",", "*", "=", " ", "\n", "call", "i32", "ptr", "void", "define", "\"", "$", "\\", "é",
+    "${", "}", "(", ")", ",", "*", "=", " ", "\n", "@llvm.dbg.value", "call", "i32", "ptr", "void", "define", "\"", "$", "\\", "é",
 ];
 
 fn config() -> ProptestConfig {
@@ -77,11 +78,26 @@ fn rewritten(engine: &Engine, path: &str, text: &[u8]) -> Vec<u8> {
 fn assert_consistent(text: &[u8], outcome: &Outcome) {
     let result = outcome.text.as_deref().unwrap_or(text);
     let replay = |text: Vec<u8>, stage: &llfix::engine::Stage| {
-        splice(&text, Span::new(0, text.len()), llfix::edit::in_order(&stage.changes))
+        splice(&text, Span::new(0, text.len()), in_order(&stage.changes))
     };
     assert_eq!(outcome.stages.iter().fold(text.to_vec(), replay), result);
     assert_same_between_swaps(text, result, &outcome.delta);
     assert!(outcome.findings.iter().all(|finding| finding.span.end <= text.len()));
+}
+
+/// The patch is empty only if nothing changes, and a report has an entry for each record.
+fn assert_can_be_shown(old: &[u8], outcome: &Outcome) {
+    let versions =
+        Versions { old, new: outcome.text.as_deref().unwrap_or(old), delta: &outcome.delta };
+    assert_eq!(
+        Patch::new(versions, Palette::default()).hunks().0.is_empty(),
+        outcome.text.is_none()
+    );
+    let records = Record::of(outcome.issues(old, ALL_RULES.rules()), old, ALL_RULES.rules());
+    let file = FileRecords { records, ..FileRecords::default() };
+    for format in [Format::Text, Format::Github] {
+        assert_eq!(format.entries(&file, Palette::default()).len(), file.records.len());
+    }
 }
 
 fn assert_same_between_swaps(old: &[u8], new: &[u8], delta: &Delta) {
@@ -114,7 +130,9 @@ proptest! {
 
     #[test]
     fn built_in_rules_give_a_consistent_outcome((path, text) in damaged_example()) {
-        assert_consistent(&text, &rewrite(&ALL_RULES, &path, &text));
+        let outcome = rewrite(&ALL_RULES, &path, &text);
+        assert_consistent(&text, &outcome);
+        assert_can_be_shown(&text, &outcome);
     }
 
     #[test]
@@ -122,12 +140,14 @@ proptest! {
         (path, text) in damaged_example(),
         (pattern, with) in (words(6), words(5)),
         language in select(&[None, Some(Language::Cpp), Some(Language::TableGen)]),
+        regions in subsequence(&[Region::Code, Region::Check, Region::Comment, Region::String, Region::Run], 0..=5),
+        search in select(vec![Search::Pattern as fn(String) -> Search, Search::Pattern, Search::Regex]),
     ) {
         let with = ["a", "b", "c", "d", "e"].iter().fold(with, |with, hole| {
             let typed = PATTERN_PIECES.iter().find(|piece| piece.starts_with(&format!("${{{hole}"))).unwrap();
             with.replace(typed, &format!("${{{hole}}}"))
         });
-        match Rule::one_off(&OneOff { search: Search::Pattern(pattern), with: Some(with), regions: Vec::new(), language }) {
+        match Rule::one_off(&OneOff { search: search(pattern), with: Some(with), regions, language }) {
             Ok(rule) => assert_consistent(&text, &rewrite(&Engine::new(vec![rule]), &path, &text)),
             Err(error) => prop_assert!(!error.message.is_empty()),
         }
