@@ -33,6 +33,11 @@ fn replay(page: &str) {
         {
             let output = sandbox.llfix(arguments).output().unwrap();
             assert_ne!(output.status.code(), Some(2), "{arguments}: {}", text(&output.stderr));
+            assert!(
+                !arguments.starts_with("test") || output.status.success(),
+                "{}",
+                text(&output.stdout)
+            );
             *block = format!(
                 "{info}\n$ llfix {arguments}\n{}{}",
                 text(&output.stdout),
@@ -53,6 +58,7 @@ fn the_readme_shows_a_real_run() {
 #[test]
 fn the_guide_to_writing_rules_shows_real_runs() {
     replay("docs/writing-rules.md");
+    replay("docs/recipes.md");
 }
 
 #[test]
