@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
@@ -14,6 +15,8 @@ use super::interrupt;
 const BATCHES_PER_THREAD: usize = 6;
 /// How far the work may run ahead of a slow file or a slow reader. This bounds the memory.
 const MOST_UNDER_WAY: usize = 1536;
+/// Large files take long and give large results, so this keeps few of them under way.
+const LONGEST_BATCH: Duration = Duration::from_millis(20);
 /// As on the main thread, so that deep nesting fares the same for any number of jobs.
 const STACK_SIZE: usize = 8 << 20;
 
@@ -33,19 +36,21 @@ impl Workers {
         work: impl Fn(&I) -> Result<T> + Sync,
         mut take: impl FnMut(I, Result<T>) -> ControlFlow<()>,
     ) -> Result<()> {
-        let work_on = |batch: &[I]| -> Vec<Result<T>> {
-            let begun = batch.iter().take_while(|_| !interrupt::is_pending());
-            begun.map(|item| contain_panic(|| work(item))).collect()
+        let work_on = |batch: Vec<I>| {
+            let (start, begun) =
+                (Instant::now(), batch.iter().take_while(|_| !interrupt::is_pending()));
+            let results = begun.map(|item| contain_panic(|| work(item))).collect();
+            Done { batch, results, time: start.elapsed() }
         };
-        let mut take_all = |(results, batch): (Vec<Result<T>>, Vec<I>)| {
+        let mut take_all = |Done { batch, results, .. }: Done<I, T>| {
             batch.into_iter().zip(results).try_for_each(|(item, result)| take(item, result))
         };
         let mut items = items.into_iter().take_while(|_| !interrupt::is_pending()).fuse();
         let first: Vec<I> = items.by_ref().take(self.threads).collect();
         let threads = first.len();
-        let items = first.into_iter().chain(items);
+        let mut items = first.into_iter().chain(items);
         if threads <= 1 {
-            let _ = items.map(|item| vec![item]).try_for_each(|one| take_all((work_on(&one), one)));
+            let _ = items.map(|item| vec![item]).try_for_each(|one| take_all(work_on(one)));
             return Ok(());
         }
 
@@ -54,16 +59,20 @@ impl Workers {
             rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build()?;
         pool.in_place_scope_fifo(|scope| {
             let work_on = &work_on;
-            let mut begun = batches(items, window).map(|batch| {
-                let (done, results) = mpsc::sync_channel(1);
-                scope.spawn_fifo(move |_| drop(done.send((work_on(&batch), batch))));
-                results
-            });
-            let mut under_way: VecDeque<_> = begun.by_ref().take(window).collect();
-            while let Some(results) = under_way.pop_front() {
-                let results = results.recv()?;
-                under_way.extend(begun.next());
-                if take_all(results).is_break() {
+            let mut begin = |size: usize| {
+                let mut batch = Vec::with_capacity(size);
+                batch.extend(items.by_ref().take(size));
+                (!batch.is_empty()).then(|| {
+                    let (sender, receiver) = mpsc::sync_channel(1);
+                    scope.spawn_fifo(move |_| drop(sender.send(work_on(batch))));
+                    receiver
+                })
+            };
+            let mut under_way: VecDeque<_> = (0..window).map_while(|_| begin(1)).collect();
+            while let Some(receiver) = under_way.pop_front() {
+                let done = receiver.recv()?;
+                under_way.extend(begin(done.next_size().min(MOST_UNDER_WAY / window).max(1)));
+                if take_all(done).is_break() {
                     break;
                 }
             }
@@ -72,17 +81,17 @@ impl Workers {
     }
 }
 
-/// Batches of which `window` can be under way. They grow with the run, so that a short one is
-/// spread over all threads too.
-fn batches<I>(mut items: impl Iterator<Item = I>, window: usize) -> impl Iterator<Item = Vec<I>> {
-    let mut taken = 0;
-    std::iter::from_fn(move || {
-        let size = (taken.min(MOST_UNDER_WAY) / window).max(1);
-        let mut batch = Vec::with_capacity(size);
-        batch.extend(items.by_ref().take(size));
-        taken += batch.len();
-        (!batch.is_empty()).then_some(batch)
-    })
+struct Done<I, T> {
+    batch: Vec<I>,
+    results: Vec<Result<T>>,
+    time: Duration,
+}
+
+impl<I, T> Done<I, T> {
+    /// Batches grow slowly, so that a short run is spread over all threads too.
+    fn next_size(&self) -> usize {
+        (self.batch.len() as f64 * LONGEST_BATCH.div_duration_f64(self.time).min(2.0)) as usize
+    }
 }
 
 fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
