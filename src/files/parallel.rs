@@ -14,9 +14,9 @@ use super::interrupt;
 /// Results are handed over in batches, since waking a thread costs more than searching a file.
 const BATCHES_PER_THREAD: usize = 6;
 /// How far the work may run ahead of a slow file or a slow reader. This bounds the memory.
-const MOST_UNDER_WAY: usize = 1536;
+const MOST_UNDER_WAY: usize = 4096;
 /// Large files take long and give large results, so this keeps few of them under way.
-const LONGEST_BATCH: Duration = Duration::from_millis(20);
+const LONGEST_BATCH: Duration = Duration::from_millis(10);
 /// As on the main thread, so that deep nesting fares the same for any number of jobs.
 const STACK_SIZE: usize = 8 << 20;
 
