@@ -1,6 +1,8 @@
 //! A directive whose pattern is gone goes too, and a `-NEXT` or `-SAME` that hung on it takes its place.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
 
 use super::Mender;
 use crate::edit::{Edit, Span, splice, within};
@@ -41,7 +43,9 @@ pub(super) fn delete<'t>(mender: &mut Mender<'_, 't>) {
     let mut edits = Vec::new();
     // Deleted directives that a later one may hang on.
     let mut anchors: Vec<Check> = Vec::new();
+    let horizons = horizons(&checks, text);
     for check in checks {
+        anchors.retain(|anchor| check.name.start <= horizons[&text[anchor.name]]);
         let anchor = anchors.iter().find(|anchor| anchor.prefix.runs_with(check.prefix)).copied();
         let hangs = matches!(check.kind, CheckKind::Next | CheckKind::Same);
         if is_emptied(&emptied, &check) {
@@ -57,6 +61,23 @@ pub(super) fn delete<'t>(mender: &mut Mender<'_, 't>) {
         });
     }
     mender.supersede(edits);
+}
+
+/// For each prefix, the offset of the last directive that FileCheck reads in one run with it.
+fn horizons<'t>(checks: &[Check], text: &'t [u8]) -> HashMap<&'t [u8], usize> {
+    let lasts: HashMap<&[u8], &Check> =
+        checks.iter().map(|check| (&text[check.name], check)).collect();
+    // A prefix that no RUN line names may be read with any other of its kind.
+    let runs = |check: &Check| {
+        Some(check.prefix.checkers.clone())
+            .filter(|runs| !runs.is_empty())
+            .unwrap_or(vec![usize::MAX])
+    };
+    let ends =
+        lasts.values().flat_map(|last| runs(last).into_iter().map(|run| (run, last.name.start)));
+    let ends = ends.into_grouping_map().max();
+    let horizon = |last: &Check| runs(last).iter().map(|run| ends[run]).max().unwrap_or_default();
+    lasts.iter().map(|(name, last)| (*name, horizon(last))).collect()
 }
 
 fn emptied<'t>(mender: &Mender<'_, 't>) -> Vec<Check<'t>> {
