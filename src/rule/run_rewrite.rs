@@ -69,9 +69,9 @@ impl RunRewrite {
         };
         let (tool, flag) =
             (name(&keys.tool)?, keys.flag.as_ref().map(|flag| compiler.flag(flag)).transpose()?);
-        let literals = flag.as_ref().or(tool.as_ref()).and_then(Name::literals);
+
         Ok(Self {
-            needles: Needles::new(literals.unwrap_or_default()),
+            needles: Needles::union(flag.as_ref().or(tool.as_ref()).map(Name::openings)),
             since: keys.since,
             replace: keys.replace.clone(),
             tool,
@@ -115,8 +115,7 @@ impl RunRewrite {
 
     pub fn fits(&self, flag: Flag) -> bool {
         let has_value = |value: &Name| value.is_match(self.value_of(flag).as_bytes());
-        self.needles.may_start(flag.name.as_bytes())
-            && self.flag.as_ref().is_some_and(|name| name.is_match(flag.name.as_bytes()))
+        self.flag.as_ref().is_some_and(|name| name.is_match(flag.name.as_bytes()))
             && (self.replace.is_empty() || self.replaced(flag).is_some())
             && self.value.as_ref().is_none_or(has_value)
     }

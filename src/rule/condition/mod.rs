@@ -80,7 +80,7 @@ impl Condition {
             | Self::PrecededBy(pattern)
             | Self::FollowedBy(pattern)
             | Self::StatementHas(pattern) => pattern.needles(),
-            Self::Opcode(name, _) => Needles::new(name.literals().unwrap_or_default()),
+            Self::Opcode(name, _) => Needles::union([name.openings()]),
             _ => Needles::default(),
         }
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::program::Step;
-use super::{Atom, Filter, Pattern, as_checked};
+use super::{Atom, Filter, LazyRegex, Pattern, as_checked};
 use crate::edit::Span;
 use crate::syntax::{Dialect, Kind, Passage, cpp, wildcard};
 
@@ -313,7 +313,8 @@ impl<'m> Matcher<'m> {
 
 impl Filter {
     fn fill_groups(&self, text: &[u8], judged: Span, holes: &mut [Option<Span>]) {
-        let regex = self.name.compiled().filter(|_| !self.groups.is_empty());
+        let regex =
+            self.name.regex().filter(|_| !self.groups.is_empty()).and_then(LazyRegex::compiled);
         let Some(captures) = regex.and_then(|regex| regex.captures(&text[judged])) else { return };
         for &(number, slot) in &self.groups {
             let range = captures.get(number).map_or(0..0, |group| group.range());

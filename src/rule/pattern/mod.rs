@@ -1,15 +1,17 @@
 //! Token patterns with holes.
 
 mod matcher;
-mod names;
+mod name;
 mod parse;
 mod program;
+mod regexes;
 
 use std::ops::Range;
 
 pub(super) use matcher::{Attempt, Fit, Match, Matcher};
-pub(super) use names::{LazyRegex, Name, regex};
+pub(super) use name::Name;
 pub(super) use parse::{Piece, pieces, slot_of};
+pub(super) use regexes::{LazyRegex, regex};
 
 use super::error::Fault;
 use super::table::Tables;
@@ -239,7 +241,7 @@ fn openings(items: &[Item]) -> Option<Vec<Vec<u8>>> {
             .collect::<Option<Vec<_>>>()
             .map(|sets| sets.concat()),
         Node::Hole(Hole { shape: Shape::One(Atom::Token), filter, .. }) => {
-            filter.as_ref()?.name.literals()
+            Some(filter.as_ref()?.name.openings().literals().to_vec()).filter(|all| !all.is_empty())
         }
         Node::Hole(_) => None,
     }
@@ -252,8 +254,6 @@ fn required_literals(items: &[Item]) -> Needles {
         Node::Hole(Hole { shape: Shape::Alternatives(alternatives), .. }) => Needles::union(
             &alternatives.iter().map(|items| required_literals(items)).collect::<Vec<_>>(),
         ),
-        Node::Hole(hole) => {
-            Needles::new(hole.filter.iter().filter_map(|filter| filter.name.literals()).flatten())
-        }
+        Node::Hole(hole) => Needles::union(hole.filter.iter().map(|filter| filter.name.openings())),
     }))
 }

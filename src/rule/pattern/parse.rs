@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Atom, Filter, Hole, Item, Name, Node, Shape};
+use super::{Atom, Filter, Hole, Item, LazyRegex, Name, Node, Shape};
 use crate::edit::Span;
 use crate::rule::error::Fault;
 use crate::rule::table::Tables;
@@ -252,7 +252,7 @@ impl Parser<'_> {
         let name = Name::new(&self.source[range.clone()])
             .map_err(|fault| Fault { offset: range.start + fault.offset, ..fault })?;
         let mut groups = Vec::new();
-        for (number, group) in name.groups() {
+        for (number, group) in name.regex().into_iter().flat_map(LazyRegex::named_groups) {
             groups.push((number, self.holes.len()));
             self.holes.push(group);
         }

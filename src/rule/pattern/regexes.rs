@@ -1,0 +1,127 @@
+//! The regexes in rules.
+
+use std::sync::OnceLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+use regex_syntax::hir::literal::Extractor;
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+use crate::rule::error::Fault;
+use crate::syntax::Needles;
+
+/// Compiles a regex on bytes, in which `^` and `$` go by lines, whatever their ends.
+pub(in crate::rule) fn regex(source: &str) -> Result<Regex, Fault> {
+    parse(source)?;
+    let built = RegexBuilder::new(source).unicode(false).multi_line(true).crlf(true).build();
+    built.map_err(|error| Fault::at(0, error.to_string()))
+}
+
+fn parse(source: &str) -> Result<Hir, Fault> {
+    let parsed =
+        regex_syntax::ParserBuilder::new().unicode(false).utf8(false).build().parse(source);
+    parsed.map_err(|error| match error {
+        regex_syntax::Error::Parse(error) => {
+            Fault::at(error.span().start.offset, format!("bad regex: {}", error.kind()))
+        }
+        regex_syntax::Error::Translate(error) => {
+            Fault::at(error.span().start.offset, format!("bad regex: {}", error.kind()))
+        }
+        other => Fault::at(0, other.to_string()),
+    })
+}
+
+/// A regex that is checked at once and compiled on first use, so that a run pays only for the
+/// rules whose literals it meets.
+#[derive(Debug)]
+pub(in crate::rule) struct LazyRegex {
+    source: String,
+    hir: Hir,
+    compiled: OnceLock<Option<Regex>>,
+}
+
+impl LazyRegex {
+    pub fn new(source: &str) -> Result<Self, Fault> {
+        let hir = parse(source)?;
+        if hir.properties().minimum_len().is_some_and(|length| length > 10_000) {
+            return Err(Fault::at(0, "bad regex: it is too large"));
+        }
+        Ok(Self { source: source.to_owned(), hir, compiled: OnceLock::new() })
+    }
+
+    /// The same regex for a whole text only.
+    pub fn anchored(self) -> Self {
+        Self { source: format!(r"\A(?s:{})\z", self.source), ..self }
+    }
+
+    /// None if it turns out too large to compile.
+    pub fn compiled(&self) -> Option<&Regex> {
+        self.compiled.get_or_init(|| regex(&self.source).ok()).as_ref()
+    }
+
+    /// Every match starts with one of these.
+    pub fn openings(&self) -> Needles {
+        let mut found = Extractor::new().limit_class(4).extract(&self.hir);
+        found.make_inexact();
+        found.minimize_by_preference();
+        let literals = found.literals().filter(|_| found.min_literal_len() > Some(0));
+        Needles::new(literals.unwrap_or_default())
+    }
+
+    /// Every match holds one of these.
+    pub fn needles(&self) -> Needles {
+        required_literals(&self.hir)
+    }
+
+    /// Does every match lie within one line?
+    pub fn keeps_to_lines(&self) -> bool {
+        !may_match_line_end(&self.hir)
+    }
+
+    /// The number and the name of each named group.
+    pub fn named_groups(&self) -> Vec<(usize, String)> {
+        let mut groups = Vec::new();
+        let mut pending = vec![&self.hir];
+        while let Some(hir) = pending.pop() {
+            if let HirKind::Capture(group) = hir.kind() {
+                groups.extend(
+                    group.name.as_deref().map(|name| (group.index as usize, name.to_owned())),
+                );
+            }
+            pending.extend(hir.kind().subs());
+        }
+        groups
+    }
+
+    /// The name and the number of each group. A number is also a name, and 0 is the whole match.
+    pub fn groups(&self) -> impl Iterator<Item = (String, usize)> {
+        let numbers = 0..=self.hir.properties().explicit_captures_len();
+        let named = self.named_groups().into_iter().map(|(number, name)| (name, number));
+        numbers.map(|number| (number.to_string(), number)).chain(named)
+    }
+}
+
+fn may_match_line_end(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.contains(&b'\n'),
+        HirKind::Class(Class::Bytes(class)) => {
+            class.iter().any(|range| (range.start()..=range.end()).contains(&b'\n'))
+        }
+        HirKind::Class(Class::Unicode(class)) => {
+            class.iter().any(|range| (range.start()..=range.end()).contains(&'\n'))
+        }
+        other => other.subs().iter().any(may_match_line_end),
+    }
+}
+
+fn required_literals(hir: &Hir) -> Needles {
+    match hir.kind() {
+        HirKind::Literal(literal) => Needles::new([&literal.0]),
+        HirKind::Capture(group) => required_literals(&group.sub),
+        HirKind::Repetition(repeated) if repeated.min > 0 => required_literals(&repeated.sub),
+        HirKind::Concat(parts) => Needles::rarest(parts.iter().map(required_literals)),
+        HirKind::Alternation(choices) => {
+            Needles::union(&choices.iter().map(required_literals).collect::<Vec<_>>())
+        }
+        _ => Needles::default(),
+    }
+}
