@@ -55,7 +55,20 @@ impl From<Edit> for Change {
 
 /// The bytes of `text` within `window`, after `edits`, which lie in the window in order and apart.
 pub fn splice<'e>(text: &[u8], window: Span, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
-    let mut result = Vec::with_capacity(window.len() + window.len() / 8);
+    splice_into(Vec::new(), text, window, edits)
+}
+
+/// The same in the memory of `result`, if that has room.
+pub(super) fn splice_into<'e>(
+    mut result: Vec<u8>,
+    text: &[u8],
+    window: Span,
+    edits: impl IntoIterator<Item = &'e Edit>,
+) -> Vec<u8> {
+    if result.capacity() < window.len() {
+        result = Vec::with_capacity(window.len() + window.len() / 8);
+    }
+    result.clear();
     let mut copied = window.start;
     for edit in edits {
         result.extend_from_slice(&text[copied..edit.span.start]);

@@ -1,5 +1,6 @@
 //! Where two versions of a text differ, known from the edits and never from comparing them.
 
+use super::change::splice_into;
 use super::{Change, Edit, Finding, Span, splice};
 
 /// A stretch of the old text, and the stretch of the new text that took its place.
@@ -16,8 +17,13 @@ pub struct Delta(Vec<Swap>);
 impl Delta {
     /// What `edits`, which are in order and apart, make of `text`, and where it then differs.
     pub fn apply(text: &[u8], edits: &[&Edit]) -> (Vec<u8>, Self) {
+        Self::apply_in(Vec::new(), text, edits)
+    }
+
+    /// The same in the memory of `spare`. For a large text, fresh memory costs more than the copy.
+    pub fn apply_in(spare: Vec<u8>, text: &[u8], edits: &[&Edit]) -> (Vec<u8>, Self) {
         let edits = edits.iter().copied();
-        (splice(text, Span::new(0, text.len()), edits.clone()), Self::of(edits))
+        (splice_into(spare, text, Span::new(0, text.len()), edits.clone()), Self::of(edits))
     }
 
     /// The effect of `edits`, which are in order and apart.

@@ -116,6 +116,7 @@ impl Engine {
         }
         let (mut outcome, mut old_input) = (Outcome::default(), OldInput::new(source.has_sibling));
         let (mut pending, mut unchanged) = (self.rules.iter().enumerate(), Unchanged::default());
+        let mut spare = Vec::new();
         let has_skips = LazyCell::new(|| skip::is_asked_for(source.text));
         // The layers of a text serve every rule up to the one that changes it.
         loop {
@@ -152,11 +153,11 @@ impl Engine {
             let Some(stage) = stage else { break };
             let edits = in_order(&stage.changes);
             unchanged = test.into_unchanged(&edits);
-            let (new_text, delta) = Delta::apply(text, &edits);
+            let (new_text, delta) = Delta::apply_in(spare, text, &edits);
             self.prefilter.search_again(&new_text, &delta, &mut concerned);
             outcome.delta =
                 if outcome.stages.is_empty() { delta } else { outcome.delta.then(&delta) };
-            outcome.text = Some(new_text);
+            spare = outcome.text.replace(new_text).unwrap_or_default();
             outcome.stages.push(stage);
         }
         // One rule can undo another.
