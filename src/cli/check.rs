@@ -111,7 +111,7 @@ impl Share {
         workspace.workers.in_order(&mut listing, work, |input, result| {
             match result {
                 Ok((entries, file)) => {
-                    streams.print(report.add(&entries));
+                    report.add(&entries).iter().for_each(|text| streams.print(text));
                     reports.add(&file);
                     self.remedy.add(&input, &file);
                 }

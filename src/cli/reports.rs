@@ -57,9 +57,10 @@ impl Reports {
     pub fn add(&mut self, file: &FileRecords) {
         self.totals.add(file);
         for (_, report, sink) in &mut self.open {
-            let text = report.add(&report.format.entries(file, Palette::default()));
-            if let Ok(Err(error)) = sink.as_mut().map(|file| file.write_all(text.as_bytes())) {
-                *sink = Err(error);
+            for text in report.add(&report.format.entries(file, Palette::default())) {
+                if let Ok(Err(error)) = sink.as_mut().map(|file| file.write_all(text.as_bytes())) {
+                    *sink = Err(error);
+                }
             }
         }
     }

@@ -14,6 +14,7 @@ mod totals;
 use std::path::Path;
 
 use clap::ValueEnum;
+use itertools::Itertools;
 
 pub use totals::{TestRecord, Totals};
 
@@ -49,15 +50,19 @@ impl Format {
     }
 
     /// What a report says about one file. It can be made on any thread.
-    pub fn entries(self, file: &FileRecords, palette: Palette) -> Vec<String> {
-        let records = file.records.iter();
+    pub fn entries(self, file: &FileRecords, palette: Palette) -> String {
+        let (records, separator) = (file.records.iter(), self.separator());
         match self {
-            Self::Text => records.map(|record| plain::entry(file, record, palette)).collect(),
-            Self::Json => records.map(|record| json::entry(file, record)).collect(),
-            Self::Github => records.map(|record| github::entry(file, record)).collect(),
-            Self::Sarif => records.map(|record| sarif::entry(file, record)).collect(),
-            Self::Junit | Self::Markdown => Vec::new(),
+            Self::Text => records.map(|record| plain::entry(file, record, palette)).join(separator),
+            Self::Json => records.map(|record| json::entry(file, record)).join(separator),
+            Self::Github => records.map(|record| github::entry(file, record)).join(separator),
+            Self::Sarif => records.map(|record| sarif::entry(file, record)).join(separator),
+            Self::Junit | Self::Markdown => String::new(),
         }
+    }
+
+    fn separator(self) -> &'static str {
+        if self.opening().is_empty() { "" } else { ",\n" }
     }
 
     fn opening(self) -> &'static str {
@@ -81,15 +86,15 @@ impl Report {
         Self { format, is_open: false }
     }
 
-    pub fn add(&mut self, entries: &[String]) -> String {
-        let separator = if self.format.opening().is_empty() { "" } else { ",\n" };
-        let mut text = String::new();
-        for entry in entries {
-            text.push_str(if self.is_open { separator } else { self.format.opening() });
-            text.push_str(entry);
-            self.is_open = true;
-        }
-        text
+    /// In two pieces, as the `entries` of a large file are too long to copy.
+    pub fn add<'e>(&mut self, entries: &'e str) -> [&'e str; 2] {
+        let lead = match self.is_open {
+            _ if entries.is_empty() => "",
+            true => self.format.separator(),
+            false => self.format.opening(),
+        };
+        self.is_open |= !entries.is_empty();
+        [lead, entries]
     }
 
     pub fn close(self, totals: &Totals) -> String {
