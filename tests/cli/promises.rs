@@ -95,8 +95,12 @@ fn assert_can_be_shown(old: &[u8], outcome: &Outcome) {
     );
     let records = Record::of(outcome.issues(old, ALL_RULES.rules()), old, ALL_RULES.rules());
     let file = FileRecords { records, ..FileRecords::default() };
-    for format in [Format::Text, Format::Github] {
-        assert_eq!(format.entries(&file, Palette::default()).len(), file.records.len());
+    for (format, openings) in
+        [(Format::Text, ["error[", "note["]), (Format::Github, ["::error ", "::notice "])]
+    {
+        let entries = format.entries(&file, Palette::default());
+        let opens_entry = |line: &&str| openings.iter().any(|opening| line.starts_with(opening));
+        assert_eq!(entries.lines().filter(opens_entry).count(), file.records.len());
     }
 }
 
