@@ -88,12 +88,11 @@ impl Report {
 
     /// In two pieces, as the `entries` of a large file are too long to copy.
     pub fn add<'e>(&mut self, entries: &'e str) -> [&'e str; 2] {
-        let lead = match self.is_open {
-            _ if entries.is_empty() => "",
-            true => self.format.separator(),
-            false => self.format.opening(),
-        };
-        self.is_open |= !entries.is_empty();
+        if entries.is_empty() {
+            return ["", ""];
+        }
+        let lead = if self.is_open { self.format.separator() } else { self.format.opening() };
+        self.is_open = true;
         [lead, entries]
     }
 
