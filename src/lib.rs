@@ -10,6 +10,8 @@ pub mod builtin;
 
 pub mod engine;
 
+pub mod learn;
+
 pub mod files;
 
 pub mod verify;

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::{ir, lint};
 use crate::rule::{Params, Rule, RuleError, RuleSource};
 
 /// The LLVM releases that `--to` can aim at.
@@ -14,71 +13,14 @@ pub fn first_upgrade(rule: &Rule) -> Option<u32> {
     rule.since.filter(|_| rule.is_upgrade()).map(|since| since.max(*RELEASES.start()))
 }
 
-macro_rules! rules {
-    ($($id:literal $(=> $native:path)?,)*) => {
-        [$(RuleSource {
-            $(native: Some(&$native),)?
-            ..RuleSource::new(
-                $id,
-                concat!("rules/", $id, ".toml"),
-                include_str!(concat!("../../rules/", $id, ".toml")),
-            )
-        }),*]
-    };
-}
+/// The id and the text of each file in `rules/`, which `build.rs` lists.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
-fn built_in() -> impl IntoIterator<Item = RuleSource> {
-    rules! {
-        "amdgpu-kernel",
-        "asm-spellings",
-        "broken-run-line" => lint::broken_run_line::RULE,
-        "callbr-labels" => ir::callbr::RULE,
-        "captures-none" => ir::captures::RULE,
-        "coro-end" => ir::coro_end::RULE,
-        "dead-flags",
-        "dead-negative-check" => lint::dead_negative_check::RULE,
-        "debug-records" => ir::debug_records::RULE,
-        "drop-intrinsic-declarations" => ir::intrinsic_declarations::RULE,
-        "drop-noop-casts" => ir::noop_casts::RULE,
-        "drop-verify-machineinstrs",
-        "element-types" => ir::element_types::RULE,
-        "explicit-load-type",
-        "function-variant",
-        "inlinable-literal16",
-        "inrange-bytes" => ir::inrange::RULE,
-        "instcombine-no-fixpoint" => super::passes::NO_FIXPOINT,
-        "intrinsic-names",
-        "lifetime-markers" => ir::lifetime_markers::RULE,
-        "march-to-mtriple",
-        "masked-alignment" => ir::masked_alignment::RULE,
-        "memory-effects" => ir::memory_effects::RULE,
-        "mir-spellings",
-        "missing-asserts" => lint::missing_asserts::RULE,
-        "missing-filecheck" => lint::missing_filecheck::RULE,
-        "misspelled-directive" => lint::misspelled_directive::RULE,
-        "mmx-type",
-        "nvptx-int32-type",
-        "opaque-pointers" => ir::opaque_pointers::RULE,
-        "passes-15" => super::passes::TO_15,
-        "passes-16" => super::passes::TO_16,
-        "passes-19" => super::passes::TO_19,
-        "passes-22" => super::passes::TO_22,
-        "printer-spellings",
-        "ptx-kernel" => ir::ptx_kernel::RULE,
-        "ptx-spellings",
-        "removed-syntax",
-        "renamed-flags",
-        "shuffle-mask-poison",
-        "splat-constants",
-        "temporary-folder" => super::temporary_folder::RULE,
-        "trip-count-types" => ir::trip_counts::RULE,
-        "twin-run-line" => lint::twin_run_line::RULE,
-        "typed-attributes",
-        "undef-to-poison",
-        "undef-value",
-        "unknown-prefix" => lint::unknown_prefix::RULE,
-        "unused-prefixes" => super::unused_prefixes::RULE,
-    }
+fn built_in() -> impl Iterator<Item = RuleSource> {
+    FILES.iter().map(|&(id, text)| RuleSource {
+        native: super::native(id),
+        ..RuleSource::new(id, format!("rules/{id}.toml"), text)
+    })
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -93,7 +35,7 @@ pub struct Catalogue(BTreeMap<String, RuleSource>);
 
 impl Catalogue {
     pub fn built_in() -> Self {
-        Self(built_in().into_iter().map(|source| (source.id.clone(), source)).collect())
+        Self(built_in().map(|source| (source.id.clone(), source)).collect())
     }
 
     /// A user's rule takes the place of a built-in one with the same id.

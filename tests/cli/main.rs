@@ -9,16 +9,20 @@ mod docs;
 mod faults;
 mod files;
 mod formats;
+mod harm;
 #[cfg(unix)]
 mod hook;
 #[cfg(unix)]
 mod judge;
+mod languages;
 mod layers;
+mod learn;
 mod output;
 #[cfg(unix)]
 mod patch;
 mod patterns;
 mod promises;
+mod releases;
 #[cfg(unix)]
 mod review;
 mod rules;

@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
-use super::layout;
 use crate::edit::{Change, Edit};
 use crate::rule::{Draft, Native};
+use crate::syntax::ir::layout;
 use crate::syntax::{Passage, Scope};
 
 pub static RULE: Native = Native { needles: &["inrange i"], run };

@@ -1,61 +1,22 @@
 //! Rules about IR that patterns cannot say. They share the readers in `syntax::ir`.
 
-pub(super) mod callbr;
-pub(super) mod captures;
-pub(super) mod coro_end;
-pub(super) mod debug_records;
-mod definitions;
-pub(super) mod element_types;
-pub(super) mod inrange;
-pub(super) mod intrinsic_declarations;
-mod layout;
-pub(super) mod lifetime_markers;
-pub(super) mod masked_alignment;
-pub(super) mod memory_effects;
-pub(super) mod noop_casts;
-pub(super) mod opaque_pointers;
-pub(super) mod ptx_kernel;
-mod regexes;
-pub(super) mod trip_counts;
+mod callbr;
+mod debug_records;
+mod inrange;
+mod intrinsic_declarations;
+mod noop_casts;
+mod opaque_pointers;
+mod ptx_kernel;
+pub(super) mod regexes;
+mod trip_counts;
 
-use std::ops::Range;
-
-use smallvec::SmallVec;
-
-use crate::edit::Edit;
-use crate::syntax::{Kind, Passage};
-
-/// Takes the attribute tokens in `removed` away, and puts `text` before token `place`.
-fn move_attribute(
-    passage: &Passage,
-    removed: &[usize],
-    place: usize,
-    text: Vec<u8>,
-) -> SmallVec<[Edit; 1]> {
-    // Writing over an old attribute, where one stands at the place, keeps the edit small.
-    let reused = removed.iter().copied().find(|&index| index + 1 == place);
-    let others: Vec<usize> =
-        removed.iter().copied().filter(|&index| Some(index) != reused).collect();
-    let runs = others.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[run.len() - 1] + 1);
-    let mut edits: SmallVec<_> =
-        runs.flat_map(|run: Range<usize>| remove_attributes(passage, run)).collect();
-    edits.push(match reused {
-        Some(index) => Edit::replace(passage.span(index), text),
-        None => Edit::insert(passage.span(place - 1).end, [b" ", text.as_slice()].concat()),
-    });
-    edits
-}
-
-/// Beside a wildcard, which may stand for nothing, the blank behind goes too.
-fn remove_attributes(passage: &Passage, run: Range<usize>) -> SmallVec<[Edit; 1]> {
-    let mut edits = passage.remove(run.clone());
-    let follows_wildcard = run.start > 0
-        && passage.kind(run.start - 1) == Some(Kind::Wild)
-        && passage.gap_before(run.start).is_empty();
-    if let Some(last) =
-        edits.last_mut().filter(|_| follows_wildcard && !passage.is_interrupted_at(run.end))
-    {
-        last.span.end = last.span.end.max(passage.span(run.end).start);
-    }
-    edits
-}
+pub(super) static NATIVES: super::Natives = &[
+    ("callbr-labels", &callbr::RULE),
+    ("debug-records", &debug_records::RULE),
+    ("drop-intrinsic-declarations", &intrinsic_declarations::RULE),
+    ("drop-noop-casts", &noop_casts::RULE),
+    ("inrange-bytes", &inrange::RULE),
+    ("opaque-pointers", &opaque_pointers::RULE),
+    ("ptx-kernel", &ptx_kernel::RULE),
+    ("trip-count-types", &trip_counts::RULE),
+];

@@ -9,7 +9,7 @@ use crate::rule::Draft;
 use crate::syntax::{Passage, wildcard};
 
 /// Puts what `rewrite` gives in the place of each regex, unless an edit in `taken` touches it.
-pub(super) fn rewrite(
+pub fn rewrite(
     passage: &Passage,
     taken: &[Span],
     draft: &mut Draft,
@@ -32,7 +32,7 @@ pub(super) fn rewrite(
 }
 
 /// `regex` with `new` for the word `old`, unless it already allows for `new`.
-pub(super) fn replace_word<'r>(regex: &'r [u8], old: &str, new: &str) -> Option<Cow<'r, [u8]>> {
+pub fn replace_word<'r>(regex: &'r [u8], old: &str, new: &str) -> Option<Cow<'r, [u8]>> {
     let stem = new.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or(new);
     (regex.contains_str(old) && !regex.contains_str(stem))
         .then(|| regex.replace(old, regex::escape(new)).into())

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::layout;
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
+use crate::syntax::ir::layout;
 use crate::syntax::ir::{Function, bare_name};
 use crate::syntax::{Kind, Needles, Passage, Scope, Test, is_name_byte};
 

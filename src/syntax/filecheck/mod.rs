@@ -6,8 +6,8 @@ mod unused;
 pub use prefixes::{Prefix, Prefixes, enabled_by, may_hide_checker, prefix_flags};
 pub use unused::unused_prefixes;
 
-use super::lines;
 use super::lit::Keyword;
+use super::{Languages, lines};
 use crate::edit::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,8 @@ pub const SUFFIXES: [(&str, CheckKind); 6] = [
 pub struct Check<'t> {
     pub kind: CheckKind,
     pub prefix: &'t Prefix,
+    /// Of the output that this line is matched against.
+    pub languages: Languages,
     /// The prefix as the line spells it. Empty for `--implicit-check-not`.
     pub name: Span,
     /// Such as `-NEXT`; empty for a plain directive.
@@ -108,6 +110,7 @@ pub(super) fn role_of<'t>(
             return LineRole::Check(Check {
                 kind,
                 prefix,
+                languages: prefix.languages,
                 name,
                 suffix,
                 pattern: rest(),

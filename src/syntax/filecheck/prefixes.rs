@@ -137,6 +137,7 @@ fn implicit_check((pattern, prefix): &(Span, Prefix)) -> Check<'_> {
     Check {
         kind: CheckKind::Not,
         prefix,
+        languages: prefix.languages,
         name: nothing,
         suffix: nothing,
         pattern: *pattern,

@@ -3,6 +3,8 @@
 mod attributes;
 mod casts;
 mod constraints;
+mod definitions;
+pub mod layout;
 mod operands;
 pub(super) mod settings;
 pub(super) mod statement;
@@ -12,6 +14,7 @@ mod values;
 
 pub use attributes::{Attribute, attribute_rank};
 pub use constraints::takes_argument;
+pub use definitions::{Definition, Definitions};
 pub use operands::Operand;
 pub use settings::Setting;
 pub use symbols::{Function, Symbols, bare_name};

@@ -2,11 +2,15 @@
 
 mod c_like;
 mod ir;
+mod passage;
+mod token;
 pub mod wildcard;
 
 pub use ir::{is_name_byte, name_length};
+pub use passage::Passage;
+pub use token::{Kind, MAX_NESTING, Token, Tokens};
 
-use super::{Dialect, Kind, Language, Tokens};
+use super::{Dialect, Language};
 use crate::edit::Span;
 
 /// How a stretch of text is to be read.

@@ -6,9 +6,10 @@ use std::path::Path;
 use bstr::ByteSlice;
 use memchr::{memchr2, memrchr2};
 
-use super::lexer::{Lexer, Mode};
-use super::{FileKind, Kind, Language, Test, lines};
 use crate::edit::Span;
+use crate::syntax::ir::statement;
+use crate::syntax::lexer::{Lexer, Mode};
+use crate::syntax::{FileKind, Kind, Language, Scope, Test, Tokens, lines};
 
 #[derive(Debug)]
 pub struct Part {
@@ -23,8 +24,36 @@ impl Part {
         Self { span, language, islands: OnceCell::new() }
     }
 
+    /// Lexes the statement on `line`, which starts no earlier than `floor`, and returns its end.
+    pub(super) fn lex_code(
+        &self,
+        line: Span,
+        floor: usize,
+        scope: Scope,
+        tokens: &mut Tokens,
+    ) -> usize {
+        match self.language {
+            Some(Language::Ir | Language::Mir) if scope.joins_statements => {
+                let mut at = self.span.start;
+                while at < self.span.end {
+                    at = statement::lex(self, at, tokens);
+                }
+            }
+            Some(Language::Ir | Language::Mir) => {
+                return statement::lex(
+                    self,
+                    statement::start(tokens.text, self, line, floor),
+                    tokens,
+                );
+            }
+            Some(language) => crate::syntax::cpp::lex_statements(self.span, language, tokens),
+            None => {}
+        }
+        self.span.end
+    }
+
     /// The strings, and the comments that a look at one line would not reveal.
-    pub(super) fn islands(&self, text: &[u8]) -> &[(Kind, Span)] {
+    pub(in crate::syntax) fn islands(&self, text: &[u8]) -> &[(Kind, Span)] {
         self.islands.get_or_init(|| match self.language {
             None => Vec::new(),
             Some(language @ (Language::Ir | Language::Mir)) => {
@@ -60,7 +89,7 @@ fn ir_islands(text: &[u8], part: Span, language: Language) -> Vec<(Kind, Span)> 
     islands
 }
 
-pub(super) fn of(test: &Test) -> Vec<Part> {
+pub(in crate::syntax) fn of(test: &Test) -> Vec<Part> {
     let text = test.text;
     let mut parts = Vec::new();
     let (mut start, mut kind) = (lines::content(text).start, test.kind);

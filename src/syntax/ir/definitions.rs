@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use crate::syntax::{Needles, Passage, Scope, Test, wildcard};
 
 #[derive(Clone, Debug)]
-pub(super) enum Definition {
+pub enum Definition {
     /// With its address space.
     Alloca(Vec<u8>),
     /// Gives the address of this value.
@@ -15,7 +15,7 @@ pub(super) enum Definition {
 
 /// The allocas and casts of each function, and those that CHECK lines show.
 #[derive(Default)]
-pub(super) struct Definitions {
+pub struct Definitions {
     /// By where the function starts, and name.
     in_code: HashMap<(usize, Vec<u8>), Definition>,
     /// By name, in the order of the file.

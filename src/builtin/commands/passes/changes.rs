@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::flag_table::PassFlag;
 use crate::syntax::lit::{Command, Word};
-use crate::syntax::pipeline::{Level, Pass, Pipeline};
+use crate::syntax::passes::pipeline::{Level, Pass, Pipeline};
 
 #[derive(Debug)]
 struct Change {
@@ -44,7 +44,7 @@ pub struct Removal {
 static CHANGES: LazyLock<Vec<Change>> = LazyLock::new(|| rows().filter_map(parse).collect());
 
 fn rows() -> impl Iterator<Item = &'static str> {
-    super::rows(include_str!("../../../rules/data/pass-changes.txt"))
+    super::rows(include_str!("../../../../rules/data/pass-changes.txt"))
 }
 
 fn parse(row: &'static str) -> Option<Change> {

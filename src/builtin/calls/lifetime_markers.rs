@@ -4,10 +4,10 @@ use std::cell::LazyCell;
 
 use bstr::ByteSlice;
 
-use super::definitions::{Definition, Definitions};
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
 use crate::syntax::ir::Operand;
+use crate::syntax::ir::{Definition, Definitions};
 use crate::syntax::{Passage, Scope, Test, wildcard};
 
 pub static RULE: Native = Native { needles: &["lifetime.start", "lifetime.end"], run };

@@ -1,6 +1,7 @@
 //! `nocapture` becomes `captures(none)`, which prints later in the list of attributes.
 
-use super::{move_attribute, regexes};
+use super::move_attribute;
+use crate::builtin::ir::regexes;
 use crate::edit::Change;
 use crate::rule::{Draft, Native};
 use crate::syntax::{Passage, Scope};

@@ -2,10 +2,10 @@
 
 use bstr::ByteSlice;
 
-use super::layout;
 use crate::edit::{Change, Edit};
 use crate::rule::{Draft, Native};
 use crate::syntax::ir::Operand;
+use crate::syntax::ir::layout;
 use crate::syntax::{Kind, Passage, Scope};
 
 /// Each intrinsic, and which of its arguments is the pointer. The alignment follows it.

@@ -1,15 +1,26 @@
 //! A test, whose layers are read when they are first asked for.
 
+mod parts;
+mod place;
+mod reader;
+mod scope;
+mod strays;
+mod targets;
+
 use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 
 use super::filecheck::{self, Check, LineRole, Prefixes};
 use super::ir::{Setting, Symbols, settings};
 use super::lit::{Command, Keyword, Script};
-use super::{
-    FileKind, Languages, Locator, Part, Region, Stray, Target, lines, parts, strays, targets,
-};
+use super::{FileKind, Languages, Region, lines};
 use crate::edit::{Edit, Span};
+
+pub use parts::Part;
+pub use place::{Locator, Place};
+pub use scope::Scope;
+pub use strays::Stray;
+pub use targets::Target;
 
 /// Why a file is not rewritten at all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,13 +1,12 @@
 //! Finds the passages of a test that hold a literal, and lexes only those.
 
-use super::filecheck::{Check, CheckKind, LineRole};
-use super::ir::statement;
-use super::lexer::Mode;
-use super::{
-    Language, Languages, Locator, MAX_NESTING, Needles, Part, Passage, Place, Region, Scope, Test,
-    Tokens, lines,
-};
 use crate::edit::Span;
+use crate::syntax::filecheck::{Check, CheckKind, LineRole};
+use crate::syntax::lexer::Mode;
+use crate::syntax::{
+    Languages, Locator, MAX_NESTING, Needles, Part, Passage, Place, Region, Scope, Test, Tokens,
+    lines,
+};
 
 impl<'t> Test<'t> {
     /// False if no part and no prefix is in a language that `scope` wants.
@@ -112,42 +111,18 @@ impl<'t> Test<'t> {
         match (place.region, place.check) {
             (_, Some(check)) => return self.lex_checks(check, line, scope, passage),
             (Region::Code, _) => {
-                return self.lex_code(place.span.start, line, floor, scope, &mut passage.tokens);
+                return self.part_at(place.span.start).lex_code(
+                    line,
+                    floor,
+                    scope,
+                    &mut passage.tokens,
+                );
             }
             // A CHECK line that was switched off is a comment with wildcards.
             (Region::Comment, _) => passage.tokens.lex(place.span, Mode::Pattern(scope.dialect)),
             _ => passage.tokens.lex(place.span, Mode::Plain(scope.dialect)),
         }
         place.span.end
-    }
-
-    fn lex_code(
-        &self,
-        hit: usize,
-        line: Span,
-        floor: usize,
-        scope: Scope,
-        tokens: &mut Tokens,
-    ) -> usize {
-        let part = self.part_at(hit);
-        match part.language {
-            Some(Language::Ir | Language::Mir) if scope.joins_statements => {
-                let mut at = part.span.start;
-                while at < part.span.end {
-                    at = statement::lex(part, at, tokens);
-                }
-            }
-            Some(Language::Ir | Language::Mir) => {
-                return statement::lex(
-                    part,
-                    statement::start(self.text, part, line, floor),
-                    tokens,
-                );
-            }
-            Some(language) => super::cpp::lex_statements(part.span, language, tokens),
-            None => {}
-        }
-        part.span.end
     }
 
     fn lex_checks(

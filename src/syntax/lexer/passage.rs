@@ -6,16 +6,16 @@ use std::ops::{Deref, Range};
 use bstr::ByteSlice;
 use smallvec::SmallVec;
 
-use super::filecheck::{Check, CheckKind};
-use super::lexer::Mode;
-use super::{Dialect, Kind, Languages, Region, Tokens, lines};
 use crate::edit::{Edit, Span};
+use crate::syntax::filecheck::{Check, CheckKind};
+use crate::syntax::lexer::Mode;
+use crate::syntax::{Dialect, Kind, Languages, Region, Tokens, lines};
 
 /// An IR statement, a C++ or TableGen file, a comment, a string, or a CHECK pattern with the
 /// `CHECK-SAME` lines that continue it.
 #[derive(Debug)]
 pub struct Passage<'t> {
-    pub(super) tokens: Tokens<'t>,
+    pub(in crate::syntax) tokens: Tokens<'t>,
     pub region: Region,
     pub languages: Languages,
     pub dialect: Dialect,
@@ -108,7 +108,9 @@ impl<'t> Passage<'t> {
                 (_, false) if is_spaced && (after > span.end || starts_line) => {
                     Span::new(span.start, after)
                 }
-                _ if ends_line || !super::is_name_byte(text[after]) => Span::new(before, span.end),
+                _ if ends_line || !crate::syntax::is_name_byte(text[after]) => {
+                    Span::new(before, span.end)
+                }
                 _ => *span,
             };
         }

@@ -212,11 +212,11 @@ impl<'t> Tokens<'t> {
     }
 
     /// Makes room for a usual statement in one step.
-    pub(super) fn reserve(&mut self) {
+    pub(in crate::syntax) fn reserve(&mut self) {
         self.list.reserve(48);
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(in crate::syntax) fn clear(&mut self) {
         self.list.clear();
         self.statement_starts.clear();
         self.too_deep_at = None;
@@ -224,34 +224,34 @@ impl<'t> Tokens<'t> {
     }
 
     /// Keeps an unclosed bracket from swallowing the next statement.
-    pub(super) fn abandon_brackets(&mut self) {
+    pub(in crate::syntax) fn abandon_brackets(&mut self) {
         (self.innermost, self.depth) = (NONE, 0);
     }
 
-    pub(super) fn has_open_bracket(&self) -> bool {
+    pub(in crate::syntax) fn has_open_bracket(&self) -> bool {
         self.depth > 0
     }
 
-    pub(super) fn too_deep_at(&self) -> Option<usize> {
+    pub(in crate::syntax) fn too_deep_at(&self) -> Option<usize> {
         self.too_deep_at
     }
 
     /// To be called in the order of the tokens.
-    pub(super) fn mark_statement(&mut self, index: usize) {
+    pub(in crate::syntax) fn mark_statement(&mut self, index: usize) {
         if let Some(token) = self.list.get_mut(index) {
             token.starts_statement = true;
             self.statement_starts.extend((index > 0).then_some(index));
         }
     }
 
-    pub(super) fn mark_directive(&mut self, index: usize) {
+    pub(in crate::syntax) fn mark_directive(&mut self, index: usize) {
         if let Some(token) = self.list.get_mut(index) {
             token.starts_directive = true;
         }
     }
 
     #[inline]
-    pub(super) fn push(&mut self, kind: Kind, span: Span) {
+    pub(in crate::syntax) fn push(&mut self, kind: Kind, span: Span) {
         let mut token = Token {
             start: span.start as u32,
             end: span.end as u32,

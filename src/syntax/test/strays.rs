@@ -5,9 +5,9 @@
 
 use memchr::{memchr_iter, memchr2_iter};
 
-use super::filecheck::{CheckKind, LineRole, is_prefix_byte, split_suffix};
-use super::{FileKind, Test, lines};
 use crate::edit::Span;
+use crate::syntax::filecheck::{CheckKind, LineRole, is_prefix_byte, split_suffix};
+use crate::syntax::{FileKind, Test, lines};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stray {
@@ -29,7 +29,7 @@ impl Stray {
     }
 }
 
-pub(super) fn of(test: &Test) -> Vec<Stray> {
+pub(in crate::syntax) fn of(test: &Test) -> Vec<Stray> {
     let text = test.text;
     let mut scan = Scan { test, last_read: Opening::new(b":"), seen: 0, strays: Vec::new() };
     match test.kind {

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::Test;
-use super::ir::Setting;
-use super::lit::Command;
+use crate::syntax::Test;
+use crate::syntax::ir::Setting;
+use crate::syntax::lit::Command;
 
 /// Each back end's folder, with the starts of its architectures' names. The first that fits counts.
 const BACK_ENDS: [(&str, &[&str]); 25] = [
@@ -63,7 +63,7 @@ impl<'de> Deserialize<'de> for Target {
 }
 
 /// RUN lines override the module's triple, as they do in the tools.
-pub(super) fn triples<'t>(test: &'t Test<'t>) -> Vec<&'t str> {
+pub(in crate::syntax) fn triples<'t>(test: &'t Test<'t>) -> Vec<&'t str> {
     let of_command = |command: &'t Command| {
         // For clang, `-march` names a processor.
         let march =
@@ -76,7 +76,7 @@ pub(super) fn triples<'t>(test: &'t Test<'t>) -> Vec<&'t str> {
     if given.is_empty() { test.module_settings(Setting::Triple).collect() } else { given }
 }
 
-pub(super) fn of(test: &Test) -> Vec<Target> {
+pub(in crate::syntax) fn of(test: &Test) -> Vec<Target> {
     let mut targets: Vec<Target> =
         triples(test).into_iter().map(Target::of_triple).sorted().dedup().collect();
     if targets.is_empty() {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::syntax::pipeline::Level;
+use crate::syntax::passes::pipeline::Level;
 
 /// The release of something that has not happened.
 pub const NEVER: u32 = u32::MAX;
@@ -61,7 +61,7 @@ impl PassFlag {
 }
 
 fn rows() -> impl Iterator<Item = &'static str> {
-    super::rows(include_str!("../../../rules/data/pass-flags.txt"))
+    super::rows(include_str!("../../../../rules/data/pass-flags.txt"))
 }
 
 #[cfg(test)]

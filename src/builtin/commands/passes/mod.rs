@@ -8,10 +8,10 @@ use std::cell::LazyCell;
 
 use bstr::ByteSlice;
 
-use super::RELEASES;
+use crate::builtin::RELEASES;
 use crate::rule::{CommandEdit, Draft, Native};
 use crate::syntax::lit::{Command, Flag, Word};
-use crate::syntax::pipeline::Pipeline;
+use crate::syntax::passes::pipeline::Pipeline;
 use legacy::{Legacy, Obstacle};
 
 pub const TO_15: Native = Native { needles: &[], run: |draft| upgrade(draft, 15) };

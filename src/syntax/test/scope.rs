@@ -1,6 +1,6 @@
 //! The parts of a test that a reader wants.
 
-use super::{Dialect, Language, Languages, Region};
+use crate::syntax::{Dialect, Language, Languages, Region};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scope {

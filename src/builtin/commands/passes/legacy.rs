@@ -6,7 +6,7 @@ use crate::edit::Edit;
 use crate::rule::CommandEdit;
 use crate::syntax::Test;
 use crate::syntax::lit::{Command, Flag, Word, quote};
-use crate::syntax::pipeline::{Level, Pass, Pipeline};
+use crate::syntax::passes::pipeline::{Level, Pass, Pipeline};
 
 const ANALYZE_IS_GONE: u32 = 15;
 const PIPELINES_ARE_THE_RULE: u32 = 16;

@@ -1,8 +1,8 @@
 //! Tells which layer of a test an offset lies in.
 
-use super::filecheck::{Check, LineRole};
-use super::{Kind, Language, Languages, Part, Region, Test, lines};
 use crate::edit::Span;
+use crate::syntax::filecheck::{Check, LineRole};
+use crate::syntax::{Kind, Language, Languages, Part, Region, Test, lines};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Place<'t> {
@@ -68,7 +68,7 @@ impl<'t> Locator<'t> {
     fn in_check(check: Check<'t>) -> Place<'t> {
         Place {
             region: Region::Check,
-            languages: check.prefix.languages,
+            languages: check.languages,
             span: check.pattern,
             check: Some(check),
         }

@@ -1,0 +1,3 @@
+//! Rules about how constants are spelled.
+
+pub(super) static NATIVES: super::Natives = &[];

@@ -1,0 +1,3 @@
+//! LLVM's passes, and the pipelines that name them.
+
+pub mod pipeline;

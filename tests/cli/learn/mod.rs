@@ -1,0 +1,1 @@
+//! `llfix learn`.
