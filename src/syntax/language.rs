@@ -14,6 +14,7 @@ pub enum Language {
     Ir,
     Mir,
     Asm,
+    Mlir,
     TableGen,
     Cpp,
     /// Output in none of the known languages, such as a dump of debug information.
@@ -24,7 +25,7 @@ impl Language {
     /// That of the tests in which it is read: as their code, or else as their output.
     pub fn extension(self) -> &'static str {
         match self {
-            Self::Ir | Self::Asm | Self::Other => "ll",
+            Self::Ir | Self::Asm | Self::Mlir | Self::Other => "ll",
             Self::Mir => "mir",
             Self::TableGen => "td",
             Self::Cpp => "cpp",
@@ -33,7 +34,7 @@ impl Language {
 
     pub fn dialect(self) -> Dialect {
         match self {
-            Self::Ir | Self::Mir | Self::Asm | Self::Other => Dialect::Ir,
+            Self::Ir | Self::Mir | Self::Asm | Self::Mlir | Self::Other => Dialect::Ir,
             Self::TableGen => Dialect::TableGen,
             Self::Cpp => Dialect::Cpp,
         }
@@ -65,6 +66,7 @@ impl Languages {
     pub const IR: Self = Self::only(Language::Ir);
     pub const MIR: Self = Self::only(Language::Mir);
     pub const ASM: Self = Self::only(Language::Asm);
+    pub const MLIR: Self = Self::only(Language::Mlir);
     pub const OTHER: Self = Self::only(Language::Other);
     pub const ALL: Self = Self(u8::MAX);
 
