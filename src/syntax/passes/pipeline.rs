@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::Deserialize;
+
 const MAX_DEPTH: usize = 64;
 /// In bytes.
 const MAX_UNROLLED: usize = 400;
@@ -18,7 +20,8 @@ pub struct Pass {
 }
 
 /// The unit of IR that a pass runs on, from the largest to the smallest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Level {
     Module,
     Cgscc,
