@@ -56,6 +56,11 @@ impl Scope {
     }
 
     pub fn admits(self, region: Region, languages: Languages) -> bool {
+        self.may_admit(region, languages)
+    }
+
+    /// Could it admit some of several texts that are in `languages` between them?
+    pub fn may_admit(self, region: Region, languages: Languages) -> bool {
         let wanted = if region == Region::Check { self.output } else { self.source };
         self.reads(region) && wanted.meets(languages)
     }

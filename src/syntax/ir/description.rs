@@ -1,0 +1,1 @@
+//! IR and MIR as languages.

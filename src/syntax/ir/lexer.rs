@@ -1,0 +1,1 @@
+//! The tokens of IR and MIR.
