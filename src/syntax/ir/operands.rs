@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::statement::is_opcode;
+use super::opcodes::is_opcode;
 use crate::syntax::{Kind, Tokens};
 
 /// `type attributes value`. A declaration's parameter and a fragment have an empty value.

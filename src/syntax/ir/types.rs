@@ -5,7 +5,7 @@ use crate::syntax::{Kind, Tokens};
 #[rustfmt::skip]
 pub fn is_primitive(word: &[u8]) -> bool {
     match word {
-        [b'i', digits @ ..] => !digits.is_empty() && digits.iter().all(u8::is_ascii_digit),
+        [b'i' | b'b', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => !digits.is_empty(),
         _ => matches!(word,
             b"ptr" | b"void" | b"float" | b"double" | b"half" | b"bfloat" | b"fp128" | b"x86_fp80"
             | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"label" | b"token" | b"metadata"),

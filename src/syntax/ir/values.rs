@@ -1,5 +1,6 @@
 //! Reads IR values: names, constants, constant expressions and metadata.
 
+use super::opcodes::is_constant_opcode;
 use super::types::is_primitive;
 use crate::syntax::{Kind, Tokens};
 
@@ -41,15 +42,4 @@ impl Tokens<'_> {
         }
         self.is(at, "(").then_some(at)
     }
-}
-
-#[rustfmt::skip]
-fn is_constant_opcode(word: &[u8]) -> bool {
-    matches!(word,
-        b"getelementptr" | b"bitcast" | b"addrspacecast" | b"inttoptr" | b"ptrtoint" | b"ptrtoaddr" | b"trunc"
-        | b"zext" | b"sext" | b"fptrunc" | b"fpext" | b"fptoui" | b"fptosi" | b"uitofp" | b"sitofp" | b"add"
-        | b"sub" | b"mul" | b"udiv" | b"sdiv" | b"urem" | b"srem" | b"shl" | b"lshr" | b"ashr" | b"and" | b"or"
-        | b"xor" | b"fneg" | b"fadd" | b"fsub" | b"fmul" | b"fdiv" | b"frem" | b"icmp" | b"fcmp" | b"select"
-        | b"extractelement" | b"insertelement" | b"shufflevector" | b"extractvalue" | b"insertvalue"
-        | b"blockaddress" | b"splat" | b"ptrauth")
 }
