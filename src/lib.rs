@@ -16,6 +16,8 @@ pub mod files;
 
 pub mod verify;
 
+pub mod workspace;
+
 pub mod report;
 
 pub mod cli;

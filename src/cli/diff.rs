@@ -3,23 +3,25 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{FileOptions, OutputOptions, RuleOptions};
-use super::printer::{FileReport, Mode, Printer};
-use super::run::Run;
-use super::workspace::Workspace;
-use super::{Status, verify};
+use super::shared::{
+    FileArguments, Mode, OutputArguments, Printer, ReportArguments, RuleArguments,
+};
+use super::{Status, apply};
 use crate::report::Streams;
+use crate::workspace::Job;
 
 /// Preview the changes as a patch and its diffstat; no test is written
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Diff {
     #[command(flatten)]
-    rules: RuleOptions,
+    rules: RuleArguments,
     #[command(flatten)]
-    files: FileOptions,
+    files: FileArguments,
     #[command(flatten)]
-    output: OutputOptions,
+    reports: ReportArguments,
+    #[command(flatten)]
+    output: OutputArguments,
 }
 
 const EXAMPLES: &str = "\
@@ -33,16 +35,13 @@ Examples:
 
 impl Diff {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let workspace = Workspace::open(&self.files)?;
-        let rules = workspace.rules(&self.rules)?;
-        let patches = self.output.patches(&workspace.tree)?;
-        verify::warn_of_journal(&workspace, streams);
-        let (run, layout) = (Run::new(workspace, rules), patches.layout());
-        let mut printer = Printer::new(&run, Mode::Preview, patches, streams)?;
-        printer.take_all(run.workspace.list(), run.workspace.workers, |input| {
-            run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {
-                Ok(FileReport::new(&run, &layout, input, old, &outcome))
-            })
+        let job = Job::open(&self.rules.options(), &self.files.options()?)?;
+        let patches = self.output.patches(&job.workspace.tree)?;
+        apply::warn_of_journal(&job.workspace, streams);
+        let mut printer = Printer::new(&job, Mode::Preview, patches, &self.reports, streams)?;
+        let reporter = printer.reporter();
+        printer.take_all(job.workspace.list(), job.workspace.workers, |input| {
+            job.rewrite(input, |old, outcome| Ok(reporter.report(input, old, &outcome)))
         })?;
         printer.finish()
     }

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, Subcommand};
 
 use super::Status;
-use super::workspace::repository;
 use crate::files::{Tree, platform, replace, resolve};
 use crate::report::text::{readable, shell_word};
 use crate::report::{Hint, Streams};
+use crate::workspace::repository;
 
 /// Install or remove git's pre-commit hook
 #[derive(Args)]

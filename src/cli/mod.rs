@@ -3,21 +3,12 @@
 mod apply;
 mod check;
 mod completions;
-mod config;
 mod diff;
 mod hook;
 mod man;
-mod options;
-mod printer;
-mod remedy;
-mod reports;
-mod review;
 mod rules;
-mod run;
-mod selection;
+mod shared;
 mod test;
-mod verify;
-mod workspace;
 
 use std::process::ExitCode;
 

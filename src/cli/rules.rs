@@ -1,15 +1,15 @@
 //! `llfix rules`: lists the rules, or explains one.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::selection::Library;
 use crate::report::{Palette, Streams, rule_list, rule_page};
 use crate::rule::RuleSource;
+use crate::workspace::Workspace;
 
 /// List the rules, or explain one with its examples
 #[derive(Args)]
@@ -27,9 +27,10 @@ Examples:
 
 impl Rules {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let library = Library::here()?;
+        let workspace = Workspace::here()?;
+        let library = workspace.library()?;
         let sources = match &self.rule {
-            Some(name) => library.find(name, Path::new(""))?,
+            Some(name) => library.find(name)?,
             None => library.catalogue.sources().cloned().collect(),
         };
         let rules = sources.iter().map(RuleSource::describe).collect::<Result<Vec<_>, _>>()?;

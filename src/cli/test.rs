@@ -1,17 +1,17 @@
 //! `llfix test`: runs the examples in rule files.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::selection::Library;
 use crate::engine::{ExampleFailure, run_example};
 use crate::report::text::{counted, one_line};
 use crate::report::{Palette, Streams, compare};
 use crate::rule::{Params, RuleSource};
+use crate::workspace::Workspace;
 
 /// Run the examples in rule files
 #[derive(Args)]
@@ -31,10 +31,11 @@ Examples:
 
 impl Test {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let library = Library::here()?;
+        let workspace = Workspace::here()?;
+        let library = workspace.library()?;
         let mut sources = Vec::new();
         for name in &self.rules {
-            sources.extend(library.find(name, Path::new(""))?);
+            sources.extend(library.find(name)?);
         }
         if self.rules.is_empty() {
             sources.extend(library.catalogue.sources().cloned());

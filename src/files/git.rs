@@ -11,6 +11,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, anyhow, ensure};
 use bstr::ByteSlice;
 
+use super::Tree;
 use super::input::within_limit;
 
 /// The two sides of a change, each as a name that [`Blobs::read`] takes.
@@ -28,7 +29,12 @@ pub struct Git<'r> {
     pub root: &'r Path,
 }
 
-impl Git<'_> {
+impl<'r> Git<'r> {
+    /// None if the tree is in no repository.
+    pub fn of(tree: &'r Tree) -> Option<Self> {
+        tree.root.join(".git").exists().then_some(Self { root: &tree.root })
+    }
+
     fn command(self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
         command.current_dir(self.root).args(arguments);

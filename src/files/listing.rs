@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::walk::{self, Found, Step};
+use super::walk::{self, Found, Walked};
 use super::{Exclusions, Input};
 use crate::syntax::FileKind;
 
@@ -23,7 +23,7 @@ pub struct Filter {
 /// starts at once and no list grows with the tree.
 pub struct Listing {
     filter: Filter,
-    steps: Box<dyn Iterator<Item = Step>>,
+    walk: Box<dyn Iterator<Item = Walked>>,
     /// Found by [`Listing::complete`], and not handed out yet.
     ahead: VecDeque<Input>,
     pub census: Census,
@@ -72,8 +72,8 @@ impl Filter {
         self.listing(walk::in_git_order(found), Census::default())
     }
 
-    fn listing(&self, steps: impl Iterator<Item = Step> + 'static, census: Census) -> Listing {
-        Listing { filter: self.clone(), steps: Box::new(steps), ahead: VecDeque::new(), census }
+    fn listing(&self, walk: impl Iterator<Item = Walked> + 'static, census: Census) -> Listing {
+        Listing { filter: self.clone(), walk: Box::new(walk), ahead: VecDeque::new(), census }
     }
 
     fn admits(&self, path: &Path, excluded: &AtomicUsize) -> bool {
@@ -102,9 +102,9 @@ impl Listing {
     }
 
     fn find_next(&mut self) -> Option<Input> {
-        let Self { filter, steps, census, .. } = self;
-        steps.find_map(|step| {
-            let Found { path, named } = step.map_err(|error| census.errors.push(error)).ok()?;
+        let Self { filter, walk, census, .. } = self;
+        walk.find_map(|walked| {
+            let Found { path, named } = walked.map_err(|error| census.errors.push(error)).ok()?;
             if !filter.admits(&path, &census.excluded) {
                 return None;
             }

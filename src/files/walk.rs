@@ -15,7 +15,7 @@ pub(super) struct Found {
 }
 
 /// An error names the folder that could not be read.
-pub(super) type Step = Result<Found, String>;
+pub(super) type Walked = Result<Found, String>;
 
 /// Each file at or below `paths`, once. The walk follows no symlink, and opens only the folders
 /// that `enters` accepts. `no_ignore` adds what is hidden, or named in an ignore file.
@@ -23,26 +23,26 @@ pub(super) fn walk(
     paths: &[PathBuf],
     no_ignore: bool,
     enters: impl Fn(&Path) -> bool + Clone + Send + Sync + 'static,
-) -> impl Iterator<Item = Step> + 'static {
+) -> impl Iterator<Item = Walked> + 'static {
     let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
     let named =
         in_git_order(files.into_iter().map(|path| Found { path: path.clone(), named: true }));
-    let mut sources: Vec<Box<dyn Iterator<Item = Step>>> = vec![Box::new(named)];
+    let mut sources: Vec<Box<dyn Iterator<Item = Walked>>> = vec![Box::new(named)];
     for folder in folders.into_iter().filter(|folder| enters(folder)) {
         sources.push(Box::new(below(folder, no_ignore, enters.clone())));
     }
-    let is_earlier = |a: &Step, b: &Step| match (a, b) {
+    let is_earlier = |a: &Walked, b: &Walked| match (a, b) {
         (Ok(a), Ok(b)) => order(a, b).is_lt(),
         _ => a.is_err(),
     };
-    let is_repeat = |a: &Step, b: &Step| match (a, b) {
+    let is_repeat = |a: &Walked, b: &Walked| match (a, b) {
         (Ok(a), Ok(b)) => a.path.as_os_str() == b.path.as_os_str(),
         _ => false,
     };
     sources.into_iter().kmerge_by(is_earlier).dedup_by(is_repeat)
 }
 
-pub(super) fn in_git_order(files: impl Iterator<Item = Found>) -> std::vec::IntoIter<Step> {
+pub(super) fn in_git_order(files: impl Iterator<Item = Found>) -> std::vec::IntoIter<Walked> {
     files.sorted_by(order).map(Ok).collect_vec().into_iter()
 }
 
@@ -55,7 +55,7 @@ fn below(
     folder: &Path,
     no_ignore: bool,
     enters: impl Fn(&Path) -> bool + Send + Sync + 'static,
-) -> impl Iterator<Item = Step> + 'static {
+) -> impl Iterator<Item = Walked> + 'static {
     let is_folder = |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
     let entries = WalkBuilder::new(folder)
         .standard_filters(!no_ignore)

@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use super::hunks::Versions;
-use super::patch::Patch;
+use super::patch::{Patch, Versions};
 use super::style::Palette;
 use super::text::{counted, one_line};
 use crate::edit::{Change, Delta, Finding, apart};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::formats::TestRecord;
+use super::findings::TestRecord;
 use super::streams::Streams;
 use super::style::Palette;
 use super::text::{counted, one_line, readable, shell_command};

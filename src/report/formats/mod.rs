@@ -7,18 +7,15 @@ mod github;
 mod json;
 mod junit;
 mod markdown;
-mod plain;
+pub(super) mod plain;
 mod sarif;
-mod totals;
 
 use std::path::Path;
 
 use clap::ValueEnum;
 use itertools::Itertools;
 
-pub use totals::{TestRecord, Totals};
-
-use super::{FileRecords, Palette};
+use super::{FileRecords, Palette, Totals};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {

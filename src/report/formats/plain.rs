@@ -3,13 +3,12 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Patch, Renderer, Snippet};
 
 use super::Totals;
-use crate::report::excerpt::Excerpt;
-use crate::report::record::Fix;
+use crate::report::findings::{Excerpt, Fix};
 use crate::report::text::{counted, one_line};
 use crate::report::{FileRecords, Palette, Record, State};
 use crate::syntax::Position;
 
-pub(super) fn entry(file: &FileRecords, record: &Record, palette: Palette) -> String {
+pub fn entry(file: &FileRecords, record: &Record, palette: Palette) -> String {
     let level = match record.state {
         State::Fixable | State::Left => Level::ERROR,
         State::Fixed => Level::NOTE.with_name("fixed"),

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::patch::LineCounts;
-use super::style::Palette;
-use super::text::{git_quoted, plural};
+use super::unified::LineCounts;
+use crate::report::Palette;
+use crate::report::text::{git_quoted, plural};
 
 /// The columns that are neither name, count nor graph, one spare column included.
 const FRAME: usize = 6;

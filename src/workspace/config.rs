@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::files::{Exclusions, Tree, find_upward_from_each};
-use crate::report::Hint;
-use crate::report::text::readable;
+use super::error::{Error, Result};
+use crate::files::{Exclusions, Tree, find_upward_from_each, readable};
 use crate::rule::{Params, explain_toml};
 use crate::syntax::Position;
 
@@ -47,10 +45,7 @@ impl Config {
         match (files.next(), files.next()) {
             (Some(one), Some(other)) => {
                 let [one, other] = [one, other].map(|file| readable(tree.shown(&file)));
-                bail!(Hint::new(
-                    format!("both {one} and {other} apply to these paths"),
-                    "run llfix once for each of the two folders"
-                ))
+                Err(Error::TwoConfigs(one, other))
             }
             (file, _) => Self::read(file.as_deref(), tree),
         }
@@ -71,30 +66,38 @@ impl Config {
         let Some(file) = file.map(|file| tree.shown(file).to_owned()) else {
             return Ok(Self::default());
         };
-        let text = fs::read_to_string(&file).with_context(|| readable(&file))?;
+        let text = fs::read_to_string(&file).map_err(Error::unreadable(&file))?;
         let mut config = Self { keys: Keys::default(), file, text };
         config.keys = toml::from_str(&config.text).map_err(|error: toml::de::Error| {
-            anyhow!(
-                "{}: {}",
-                config.place(error.span().map_or(0, |span| span.start)),
-                explain_toml(&error)
-            )
+            config.fault(error.span().map_or(0, |span| span.start), explain_toml(&error))
         })?;
-        if let Some(format) =
-            config.keys.format.as_ref().filter(|format| *format.get_ref() != FORMAT)
-        {
-            bail!("{}: this llfix reads format {FORMAT} only", config.place_of(format));
+        match &config.keys.format {
+            Some(format) if *format.get_ref() != FORMAT => {
+                Err(config
+                    .fault(format.span().start, format!("this llfix reads format {FORMAT} only")))
+            }
+            _ => Ok(config),
         }
-        Ok(config)
     }
 
     pub fn folder(&self) -> &Path {
         self.file.parent().unwrap_or(&self.file)
     }
 
-    /// `file:line:column` of a value, for an error about it.
-    pub fn place_of<T>(&self, value: &Spanned<T>) -> String {
-        self.place(value.span().start)
+    /// What `using` makes of a value of this file. An error gets the value's place.
+    pub(super) fn with<T, U>(
+        &self,
+        value: &Spanned<T>,
+        using: impl FnOnce(&T) -> Result<U>,
+    ) -> Result<U> {
+        using(value.get_ref()).map_err(|error| Error::Configured {
+            place: self.place(value.span().start),
+            source: Box::new(error),
+        })
+    }
+
+    fn fault(&self, offset: usize, message: impl ToString) -> Error {
+        Error::BadConfig { place: self.place(offset), message: message.to_string() }
     }
 
     fn place(&self, offset: usize) -> String {
@@ -104,10 +107,12 @@ impl Config {
     pub fn exclusions(&self, tree: &Tree) -> Result<Exclusions> {
         let mut globs = Vec::new();
         for glob in &self.keys.exclude {
-            globset::Glob::new(glob.get_ref()).with_context(|| self.place_of(glob))?;
+            globset::Glob::new(glob.get_ref())
+                .map_err(|error| self.fault(glob.span().start, error))?;
             globs.push(glob.get_ref());
         }
-        Ok(Exclusions::new(&tree.current.join(self.folder()), &globs)?)
+        Exclusions::new(&tree.current.join(self.folder()), &globs)
+            .map_err(|error| self.fault(0, error))
     }
 
     pub fn extensions(&self) -> Vec<String> {

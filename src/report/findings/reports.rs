@@ -8,10 +8,11 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
 
-use crate::files::Census;
+use crate::files::{Census, Input};
 use crate::report::text::readable;
 use crate::report::{FileRecords, Format, Palette, Report, Streams, Totals};
 use crate::rule::Rule;
+use crate::workspace::Job;
 
 #[derive(Clone, Debug)]
 pub struct ReportTarget {
@@ -65,10 +66,26 @@ impl Reports {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.open.is_empty()
+    }
+
     /// Says `error`, and keeps it for the reports.
     pub fn fail(&mut self, error: &anyhow::Error, streams: &mut Streams) {
         streams.error(error);
         self.totals.errors.push(format!("{error:#}"));
+    }
+
+    /// The same for an error that cost one file of the `job`.
+    pub fn fail_file(
+        &mut self,
+        job: &Job,
+        input: &Input,
+        error: anyhow::Error,
+        streams: &mut Streams,
+    ) {
+        self.totals.failed_files += 1;
+        self.fail(&job.blame(input, error), streams);
     }
 
     pub fn fail_folders(&mut self, census: &Census, streams: &mut Streams) {
@@ -80,8 +97,8 @@ impl Reports {
         self.open.is_empty() && streams.is_output_lost()
     }
 
-    pub fn finish(self) -> Result<()> {
-        for (path, report, sink) in self.open {
+    pub fn finish(&mut self) -> Result<()> {
+        for (path, report, sink) in self.open.drain(..) {
             let written = sink.and_then(|mut file| {
                 file.write_all(report.close(&self.totals).as_bytes())?;
                 file.flush()

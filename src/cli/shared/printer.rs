@@ -4,39 +4,51 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use super::Status;
-use super::reports::Reports;
-use super::run::Run;
+use super::ReportArguments;
+use crate::cli::Status;
 use crate::engine::Outcome;
 use crate::files::{Census, Input, Listing, Workers, interrupt};
 use crate::report::{
-    Diagnostic, FileRecords, Layout, Patches, Piece, Streams, Summary, Tally, verdict,
+    FilePatch, FileRecords, Layout, Palette, Patches, Record, Reports, Streams, Tally, summary,
+    verdict,
 };
 use crate::rule::Rule;
 use crate::verify::Verdict;
+use crate::workspace::Job;
 
-/// All that is to be said about one file, which for most is nothing. It is made on any thread.
+/// All that is to be said about one file, which for most is nothing.
 pub struct FileReport(Option<Box<News>>);
 
 struct News {
-    pieces: Vec<Piece>,
-    diagnostics: Vec<Diagnostic>,
+    patches: Vec<FilePatch>,
+    /// The sites left and the notes, for standard error.
+    messages: String,
     tally: Tally,
     records: FileRecords,
 }
 
-impl FileReport {
-    pub fn new(run: &Run, layout: &Layout, input: &Input, old: &[u8], outcome: &Outcome) -> Self {
+/// Makes the reports of files for a [`Printer`], on any thread.
+pub struct Reporter<'r> {
+    job: &'r Job,
+    layout: Layout,
+    /// The colours of standard error.
+    palette: Palette,
+    wants_records: bool,
+}
+
+impl Reporter<'_> {
+    pub fn report(&self, input: &Input, old: &[u8], outcome: &Outcome) -> FileReport {
         if outcome.text.is_none() && outcome.findings.is_empty() && !outcome.keeps_old_input {
-            return Self(None);
+            return FileReport(None);
         }
-        let is_wanted = !run.workspace.reports.is_empty();
-        let issues = if is_wanted { outcome.issues(old, run.engine.rules()) } else { Vec::new() };
-        Self(Some(Box::new(News {
-            records: run.records(input, old, issues),
-            pieces: layout.pieces(&run.workspace.tree, input, old, outcome),
-            diagnostics: Diagnostic::locate(old, &outcome.findings),
-            tally: Tally::of(outcome, run.engine.rules()),
+        let (job, rules, shown) = (self.job, self.job.engine.rules(), self.job.shown(input));
+        let issues = if self.wants_records { outcome.issues(old, rules) } else { Vec::new() };
+        let left = Record::each(&outcome.findings, old);
+        FileReport(Some(Box::new(News {
+            records: FileRecords::new(job, input, old, issues),
+            patches: self.layout.patches(&job.workspace.tree, input, old, outcome),
+            messages: left.map(|record| record.brief(&shown, self.palette)).collect(),
+            tally: Tally::of(outcome, rules),
         })))
     }
 }
@@ -48,30 +60,29 @@ pub enum Mode {
 }
 
 pub struct Printer<'r> {
-    run: &'r Run,
+    job: &'r Job,
     pub streams: &'r mut Streams,
     mode: Mode,
     patches: Patches,
-    summary: Summary,
     census: Census,
     pub reports: Reports,
 }
 
 impl<'r> Printer<'r> {
     pub fn new(
-        run: &'r Run,
+        job: &'r Job,
         mode: Mode,
         patches: Patches,
+        reports: &ReportArguments,
         streams: &'r mut Streams,
     ) -> Result<Self> {
-        let reports = Reports::create(&run.workspace.reports, run.engine.rules())?;
-        let (summary, census) = Default::default();
-        Ok(Self { run, streams, mode, patches, summary, census, reports })
+        let reports = Reports::create(&reports.targets, job.engine.rules())?;
+        Ok(Self { job, streams, mode, patches, census: Census::default(), reports })
     }
 
-    /// How a [`FileReport`] for this printer is made.
-    pub fn layout(&self) -> Layout {
-        self.patches.layout()
+    pub fn reporter(&self) -> Reporter<'r> {
+        let (layout, wants_records) = (self.patches.layout(), !self.reports.is_empty());
+        Reporter { job: self.job, layout, palette: self.streams.palette, wants_records }
     }
 
     /// Takes what `work` reports for each file of the `listing`.
@@ -86,7 +97,9 @@ impl<'r> Printer<'r> {
             self.streams.begin("Rewriting", listing.complete().len());
         }
         workers.in_order(&mut listing, work, |input, report| {
-            self.take(&input, report);
+            if let Err(error) = report.and_then(|report| self.print(&input, report)) {
+                self.reports.fail_file(self.job, &input, error, self.streams);
+            }
             self.streams.advance(1);
             if self.mode == Mode::Preview && self.reports.has_no_reader(self.streams) {
                 return ControlFlow::Break(());
@@ -95,22 +108,8 @@ impl<'r> Printer<'r> {
         })?;
         self.streams.end();
         self.reports.fail_folders(&listing.census, self.streams);
-        self.summary.failed += listing.census.errors.len();
         self.census = listing.census;
         Ok(())
-    }
-
-    /// Files come in the order of the listing.
-    fn take(&mut self, input: &Input, report: Result<FileReport>) {
-        self.summary.searched += 1;
-        if let Err(error) = report.and_then(|report| self.print(input, report)) {
-            self.fail(input, error);
-        }
-    }
-
-    fn fail(&mut self, input: &Input, error: anyhow::Error) {
-        self.summary.failed += 1;
-        self.reports.fail(&self.run.blame(input, error), self.streams);
     }
 
     fn print(&mut self, input: &Input, FileReport(news): FileReport) -> Result<()> {
@@ -122,19 +121,16 @@ impl<'r> Printer<'r> {
             report.records.mark_fixed();
         }
         self.reports.add(&report.records);
-        self.summary.tally.add(report.tally);
-        if !report.pieces.is_empty() {
+        self.reports.totals.tally.add(report.tally);
+        if !report.patches.is_empty() {
             self.patches.add(
-                &self.run.workspace.tree.name(&input.path),
-                report.pieces,
+                &self.job.workspace.tree.name(&input.path),
+                report.patches,
                 self.streams,
             )?;
         }
-        if !report.diagnostics.is_empty() {
-            let (path, palette) = (self.run.shown(input), self.streams.palette);
-            let lines =
-                report.diagnostics.iter().map(|diagnostic| diagnostic.brief(&path, palette));
-            self.streams.say(lines.collect::<String>());
+        if !report.messages.is_empty() {
+            self.streams.say(report.messages);
         }
         Ok(())
     }
@@ -146,31 +142,31 @@ impl<'r> Printer<'r> {
 
     /// The same, and what lit made of the changes.
     pub fn finish_with(self, verdict: Option<&Verdict>) -> Result<Status> {
-        let Self { run, streams, mode, patches, summary, census, mut reports } = self;
+        let Self { job, streams, mode, patches, census, mut reports } = self;
         let tests = verdict.map_or(&[][..], |verdict| &verdict.tests);
         reports.totals.tests =
-            tests.iter().map(|test| verdict::record(test, &run.workspace.tree)).collect();
-        let reported = reports.finish();
-        let is_pending = mode == Mode::Preview && summary.tally.changed > 0;
+            tests.iter().map(|test| verdict::record(test, &job.workspace.tree)).collect();
+        let (reported, totals) = (reports.finish(), &reports.totals);
+        let is_pending = mode == Mode::Preview && totals.tally.changed > 0;
         let is_left =
-            summary.tally.left() > 0 || tests.iter().any(|test| test.standing.is_failure());
-        let status = Status::of(is_pending || is_left, summary.failed > 0);
+            totals.tally.left() > 0 || tests.iter().any(|test| test.standing.is_failure());
+        let status = Status::of(is_pending || is_left, !totals.errors.is_empty());
         // After `| head`, the counts of half a preview would only mislead.
         if mode == Mode::Preview && streams.is_output_lost() {
             return reported.map(|()| status);
         }
-        patches.finish(run.engine.rules(), streams)?;
+        patches.finish(job.engine.rules(), streams)?;
         let verb = if mode == Mode::Preview { "to change" } else { "changed" };
-        streams.say(verdict::failures(tests, &run.workspace.tree, streams.palette));
-        streams.say(summary.render(run.engine.rules(), verb, streams.palette));
+        streams.say(verdict::failures(tests, &job.workspace.tree, streams.palette));
+        streams.say(totals.change_summary(verb, streams.palette));
         if let Some(verdict) = verdict {
             streams.say(verdict::closing(verdict));
         }
         if interrupt::is_pending() {
             streams.note("interrupted: each file is wholly old or wholly new, and a second run does the rest");
-        } else if summary.tally.changed == 0 && status == Status::Clean {
-            Summary::hints(&census).iter().for_each(|hint| streams.hint(hint));
-            if census.inputs > 0 && run.engine.rules().iter().any(Rule::is_one_off) {
+        } else if totals.tally.changed == 0 && status == Status::Clean {
+            summary::hints(&census).iter().for_each(|hint| streams.hint(hint));
+            if census.inputs > 0 && job.engine.rules().iter().any(Rule::is_one_off) {
                 streams.hint(
                     "part of a token takes --regex, and RUN lines, strings and comments take --in",
                 );

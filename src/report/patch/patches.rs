@@ -1,4 +1,4 @@
-//! Prints the pieces of all files, section by section, each section with its diffstat.
+//! Prints the patches of all files, section by section, each section with its diffstat.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,13 +6,13 @@ use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
 use super::diffstat::diffstat;
-use super::layout::{Detail, Layout, Piece, Section, Split};
-use super::patch::LineCounts;
+use super::layout::{Detail, FilePatch, Layout, Section, Split};
 use super::series::{Commit, MAIL_WIDTH, Series};
-use super::streams::Streams;
-use super::style::Palette;
-use super::text::{git_quoted, one_line, readable};
+use super::unified::LineCounts;
 use crate::files::{Spool, Stored};
+use crate::report::Palette;
+use crate::report::Streams;
+use crate::report::text::{git_quoted, one_line, readable};
 use crate::rule::Rule;
 
 pub struct Patches {
@@ -46,7 +46,7 @@ impl Patches {
         Ok(Self { screen, series, spool, sections: BTreeMap::new() })
     }
 
-    /// How the pieces have to be made.
+    /// How the patches have to be made.
     pub fn layout(&self) -> Layout {
         match self.series {
             Some(_) => Layout { detail: Detail::Patch, palette: Palette::default(), ..self.screen },
@@ -59,9 +59,14 @@ impl Patches {
         self.screen.detail == Detail::Patch && self.spool.is_none()
     }
 
-    /// Takes the pieces of the file `name`. Files come in the order of their names.
-    pub fn add(&mut self, name: &[u8], pieces: Vec<Piece>, streams: &mut Streams) -> Result<()> {
-        for Piece { section, text, lines, rules } in pieces {
+    /// Takes the patches of the file `name`. Files come in the order of their names.
+    pub fn add(
+        &mut self,
+        name: &[u8],
+        patches: Vec<FilePatch>,
+        streams: &mut Streams,
+    ) -> Result<()> {
+        for FilePatch { section, text, lines, rules } in patches {
             let stored = self.spool.as_mut().map(|spool| spool.store(&text)).transpose();
             let stored = stored.context("cannot keep the patch in a temporary file")?;
             if stored.is_none() {

@@ -7,11 +7,14 @@ use bstr::ByteSlice;
 use serde::Serialize;
 
 use super::excerpt::{Excerpt, MARGIN, line_end_near};
-use super::text::{counted, one_line};
-use crate::edit::{Choice, Edit, Severity, Span};
+use crate::edit::{Choice, Edit, Finding, Severity, Span};
 use crate::engine::Issue;
+use crate::files::Input;
+use crate::report::Palette;
+use crate::report::text::{counted, one_line};
 use crate::rule::Rule;
 use crate::syntax::Position;
+use crate::workspace::Job;
 
 /// How many edits of one fix its excerpt shows.
 const MOST_SHOWN: usize = 40;
@@ -45,6 +48,18 @@ pub struct FileRecords {
 }
 
 impl FileRecords {
+    /// What a report holds about `issues`, which lie in `text`.
+    pub fn new(job: &Job, input: &Input, text: &[u8], issues: Vec<Issue>) -> Self {
+        if issues.is_empty() {
+            return Self::default();
+        }
+        Self {
+            name: job.workspace.tree.name(&input.path).into_owned(),
+            shown: job.shown(input),
+            records: Record::of(issues, text, job.engine.rules()),
+        }
+    }
+
     /// For a file whose changes were written.
     pub fn mark_fixed(&mut self) {
         let changes = self.records.iter_mut().filter(|record| record.state == State::Fixable);
@@ -65,17 +80,20 @@ pub struct Record {
     /// Several are alternatives.
     pub fixes: Vec<Fix>,
     #[serde(skip)]
-    pub(super) excerpt: Excerpt,
+    pub excerpt: Excerpt,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Fix {
     pub edits: Vec<Replacement>,
+    /// How the site would read, where the rule could not choose among several fixes.
     #[serde(skip)]
-    pub(super) excerpt: Excerpt,
+    label: String,
+    #[serde(skip)]
+    pub excerpt: Excerpt,
     /// How many of the edits lie outside the excerpt.
     #[serde(skip)]
-    pub(super) unshown: usize,
+    pub unshown: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -101,36 +119,67 @@ impl Record {
                     continue;
                 }
             }
-            let state = match finding.severity {
-                _ if is_change => State::Fixable,
-                Severity::Left => State::Left,
-                Severity::Note => State::Note,
-            };
-            let shown_end = line_end_near(text, finding.span.start).min(finding.span.end);
-            let mark = Edit::delete(Span::new(finding.span.start, shown_end));
-            records.push(Self {
-                rule: finding.rule,
-                state,
-                start,
-                end: start.advanced(text, finding.span.end),
-                message: finding.message,
-                help: finding.help,
-                repeats: Vec::new(),
-                fixes: finding.choices.iter().map(|choice| Fix::new(choice, text, start)).collect(),
-                excerpt: Excerpt::new(text, start.line, &[mark]),
-            });
+            records.push(Self::new(finding, is_change, text, start));
         }
         records
     }
 
+    /// A record for each of the `findings`, which are in the order of `text`. None is folded.
+    pub fn each<'a>(findings: &'a [Finding], text: &'a [u8]) -> impl Iterator<Item = Self> + 'a {
+        let mut start = Position::of(text, 0);
+        findings.iter().map(move |finding| {
+            start = start.advanced(text, finding.span.start);
+            Self::new(finding.clone(), false, text, start)
+        })
+    }
+
+    fn new(finding: Finding, is_change: bool, text: &[u8], start: Position) -> Self {
+        let state = match finding.severity {
+            _ if is_change => State::Fixable,
+            Severity::Left => State::Left,
+            Severity::Note => State::Note,
+        };
+        let shown_end = line_end_near(text, finding.span.start).min(finding.span.end);
+        let mark = Edit::delete(Span::new(finding.span.start, shown_end));
+        Self {
+            rule: finding.rule,
+            state,
+            start,
+            end: start.advanced(text, finding.span.end),
+            message: finding.message,
+            help: finding.help,
+            repeats: Vec::new(),
+            fixes: finding.choices.iter().map(|choice| Fix::new(choice, text, start)).collect(),
+            excerpt: Excerpt::new(text, start.line, &[mark]),
+        }
+    }
+
+    /// In the form of a compiler's message, which editors can jump to.
+    pub fn brief(&self, path: &str, palette: Palette) -> String {
+        let Palette { strong, faint, .. } = palette;
+        let (label, style) = match self.state {
+            State::Note => ("note", palette.note),
+            _ => ("left", palette.warning),
+        };
+        let (start, message, rule) = (self.start, one_line(&self.message), one_line(&self.rule));
+        let labels = self.fixes.iter().map(|fix| &fix.label).filter(|label| !label.is_empty());
+        let candidates = labels.map(|label| format!("  candidate: {}\n", one_line(label)));
+        let help = self.help.iter().map(|help| format!("  help: {}\n", one_line(help)));
+        format!(
+            "{strong}{path}:{start}:{strong:#} {style}{label}:{style:#} {message} \
+             {faint}[{rule}]{faint:#}\n{}",
+            candidates.chain(help).collect::<String>()
+        )
+    }
+
     /// "the same holds for 3 more lines, up to line 9", for a folded finding.
-    pub(super) fn repeats_note(&self) -> Option<String> {
+    pub fn repeats_note(&self) -> Option<String> {
         let (last, more) = (self.repeats.last()?, counted(self.repeats.len(), "more line"));
         Some(format!("the same holds for {more}, up to line {last}"))
     }
 
     /// The message, its note, its help and the fixed text, for formats that have one place for all.
-    pub(super) fn full_message(&self) -> String {
+    pub fn full_message(&self) -> String {
         let note = self.repeats_note().map(|note| format!("note: {note}"));
         let help = self.help.as_ref().map(|help| format!("help: {}", one_line(help)));
         let fixes = self.fixes.iter().map(|fix| match fix.excerpt.result().as_str() {
@@ -165,6 +214,11 @@ impl Fix {
         let shown = &shown[..shown.len().min(MOST_SHOWN)];
         let line = replacements.get(skipped).map_or(site.line, |first| first.start.line);
         let excerpt = Excerpt::new(text, line, shown);
-        Self { edits: replacements, excerpt, unshown: edits.len() - shown.len() }
+        Self {
+            edits: replacements,
+            label: choice.label.clone(),
+            excerpt,
+            unshown: edits.len() - shown.len(),
+        }
     }
 }

@@ -7,9 +7,9 @@ use memchr::memchr_iter;
 use sha1::{Digest, Sha1};
 
 use super::hunks::{Versions, line_start, through};
-use super::style::Palette;
-use super::text::git_quoted;
 use crate::edit::{Delta, Edit, Span, Swap};
+use crate::report::Palette;
+use crate::report::text::git_quoted;
 use crate::syntax::lines;
 
 const CONTEXT_LINES: usize = 3;

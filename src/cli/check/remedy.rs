@@ -5,14 +5,13 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::options::{FileOptions, RuleOptions};
-use super::run::Run;
-use super::selection::Library;
 use crate::builtin::DEFAULT_LINTS;
+use crate::cli::shared::{FileArguments, RuleArguments};
 use crate::files::Input;
 use crate::report::text::{counted, shell_word};
 use crate::report::{FileRecords, State};
 use crate::rule::Rule;
+use crate::workspace::{Job, Library};
 
 /// With more files than this, the command chooses them as the check did.
 const MAX_NAMED_FILES: usize = 30;
@@ -39,23 +38,22 @@ impl Remedy {
     /// Two lines: what the command does, and the command. None if nothing is fixable.
     pub fn command(
         &self,
-        run: &Run,
-        library: &Library,
-        (rules, files): (&RuleOptions, &FileOptions),
+        job: &Job,
+        (rules, files): (&RuleArguments, &FileArguments),
     ) -> Option<String> {
-        if self.findings == 0 || run.workspace.stdin.is_some() {
+        if self.findings == 0 || job.workspace.buffer.is_some() {
             return None;
         }
         let mut words =
             vec![env::args_os().next()?.to_string_lossy().into_owned(), "apply".to_owned()];
-        words.extend(self.rule_arguments(run, library, rules));
-        words.extend(self.file_arguments(run, files));
+        words.extend(self.rule_arguments(job, &job.workspace.library().ok()?, rules));
+        words.extend(self.file_arguments(job, files));
         let mut command = words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
         // git runs a hook at the root, and its user may be in any folder below.
         if env::var_os("GIT_PREFIX").is_some_and(|prefix| !prefix.is_empty()) {
             command = format!(
                 "(cd {} && {command})",
-                shell_word(&run.workspace.tree.current.to_string_lossy())
+                shell_word(&job.workspace.tree.current.to_string_lossy())
             );
         }
         let then = if files.staged { ", and stage the files again" } else { "" };
@@ -66,16 +64,16 @@ impl Remedy {
     }
 
     /// Each lint has to be named, since its fix may switch a check on.
-    fn rule_arguments(&self, run: &Run, library: &Library, options: &RuleOptions) -> Vec<String> {
-        if options.selects_rules() {
-            return options.arguments();
+    fn rule_arguments(&self, job: &Job, library: &Library, options: &RuleArguments) -> Vec<String> {
+        if options.options().selects_rules() {
+            return options.words();
         }
-        let fired = run.engine.rules().iter().filter(|rule| self.rules.contains(&rule.id));
+        let fired = job.engine.rules().iter().filter(|rule| self.rules.contains(&rule.id));
         let is_known = |rule: &Rule| {
             library.catalogue.source(&rule.id).is_some_and(|source| source.origin == rule.origin)
         };
         // Named alone, an upgrade rule would also make the changes of later releases.
-        let to = run.workspace.config.keys.to.as_ref().map(|release| *release.get_ref());
+        let to = job.workspace.config.keys.to.as_ref().map(|release| *release.get_ref());
         let (upgrades, others): (Vec<&Rule>, Vec<&Rule>) = fired.clone().partition(|rule| {
             rule.is_upgrade()
                 && rule.since <= to
@@ -84,16 +82,16 @@ impl Remedy {
         });
         let name =
             |rule: &Rule| PathBuf::from(if is_known(rule) { &*rule.id } else { &rule.origin });
-        let mut named = RuleOptions {
+        let mut named = RuleArguments {
             to: to.filter(|_| !upgrades.is_empty()),
             rules: others.into_iter().map(name).collect(),
             ..options.clone()
         };
         named.set.retain(|(name, _)| fired.clone().any(|rule| rule.params.contains_key(name)));
-        named.arguments()
+        named.words()
     }
 
-    fn file_arguments(&self, run: &Run, options: &FileOptions) -> Vec<String> {
+    fn file_arguments(&self, job: &Job, options: &FileArguments) -> Vec<String> {
         let spelled = |path: &Path| match path.to_string_lossy() {
             name if name.starts_with('-') => format!("./{name}"),
             name => name.into_owned(),
@@ -101,14 +99,14 @@ impl Remedy {
         let can_be_typed =
             |file: &PathBuf| file.to_str().is_some_and(|name| !name.contains(char::is_control));
         if self.files.len() <= MAX_NAMED_FILES && self.files.iter().all(can_be_typed) {
-            return self.files.iter().map(|file| spelled(run.workspace.tree.shown(file))).collect();
+            return self.files.iter().map(|file| spelled(job.workspace.tree.shown(file))).collect();
         }
         let mut words: Vec<_> =
             options.exclude.iter().map(|glob| format!("--exclude={glob}")).collect();
         words.extend(options.no_ignore.then(|| "--no-ignore".to_owned()));
         words.extend(options.staged.then(|| "--staged".to_owned()));
         words.extend(options.since.iter().map(|revision| format!("--since={revision}")));
-        let paths = run.workspace.paths.iter().map(|path| run.workspace.tree.shown(path));
+        let paths = job.workspace.paths.iter().map(|path| job.workspace.tree.shown(path));
         words.extend(
             paths.filter(|path| !options.paths.is_empty() || *path != Path::new(".")).map(spelled),
         );

@@ -1,22 +1,23 @@
-//! The groups of options that several subcommands take.
+//! The groups of arguments that several subcommands take, and the options that they stand for.
 
 use std::fmt::Debug;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 
-use super::reports::ReportTarget;
-use crate::files::{Git, Tree};
+use crate::files::{Git, Input, Tree};
 use crate::report::text::shell_command;
-use crate::report::{Detail, Layout, Palette, Patches, Series, Split};
+use crate::report::{Detail, Hint, Layout, Palette, Patches, ReportTarget, Series, Split};
+use crate::rule::{OneOff, Search};
 use crate::syntax::{Language, Region};
+use crate::workspace::{FileOptions, RuleOptions};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Rules")]
-pub struct RuleOptions {
+pub struct RuleArguments {
     /// Run a rule, a rule file, or all rule files in a folder; repeatable
     #[arg(short, long = "rule", value_name = "ID|FILE|FOLDER", value_hint = ValueHint::AnyPath)]
     pub rules: Vec<PathBuf>,
@@ -50,17 +51,20 @@ pub struct RuleOptions {
     pub set: Vec<(String, String)>,
 }
 
-impl RuleOptions {
-    /// If so, they take the place of what `llfix.toml` selects.
-    pub fn selects_rules(&self) -> bool {
-        self.to.is_some()
-            || !self.rules.is_empty()
-            || self.pattern.is_some()
-            || self.regex.is_some()
+impl RuleArguments {
+    pub fn options(&self) -> RuleOptions {
+        let search = self.pattern.clone().map(Search::Pattern);
+        let one_off = search.or(self.regex.clone().map(Search::Regex)).map(|search| OneOff {
+            search,
+            with: self.with.clone(),
+            regions: self.regions.clone(),
+            language: self.language,
+        });
+        RuleOptions { to: self.to, rules: self.rules.clone(), one_off, set: self.set.clone() }
     }
 
-    /// These options as words of a command line.
-    pub fn arguments(&self) -> Vec<String> {
+    /// These arguments as the words of a command line.
+    pub fn words(&self) -> Vec<String> {
         let name = |value: &dyn Debug| format!("{value:?}").to_lowercase();
         let options = (self.to.iter().map(|release| ("--to", release.to_string())))
             .chain(self.rules.iter().map(|rule| ("--rule", rule.to_string_lossy().into_owned())))
@@ -81,7 +85,7 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Files")]
-pub struct FileOptions {
+pub struct FileArguments {
     /// Files and folders to search, or - for standard input [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -109,15 +113,45 @@ pub struct FileOptions {
     /// How many files to work on at once [default: by the number of cores]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+}
 
+impl FileArguments {
+    /// Reads standard input, if that is asked for.
+    pub fn options(&self) -> Result<FileOptions> {
+        let reads_stdin = self.paths.iter().any(|path| path == Path::new("-"));
+        let buffer = match (&self.stdin_path, reads_stdin) {
+            (Some(name), true) if self.paths.len() == 1 => {
+                Some((name.clone(), Input::read_stdin().context("standard input")?))
+            }
+            (None, false) => None,
+            _ => bail!(Hint::new(
+                "standard input takes `-` as the only path, together with --stdin-path",
+                "the name tells the language, as in `--stdin-path test.ll -`"
+            )),
+        };
+        Ok(FileOptions {
+            paths: self.paths.clone(),
+            buffer,
+            staged: self.staged,
+            since: self.since.clone(),
+            exclude: self.exclude.clone(),
+            no_ignore: self.no_ignore,
+            jobs: self.jobs,
+        })
+    }
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Output")]
+pub struct ReportArguments {
     /// Also write a report: .json, .sarif, .xml (JUnit), .md, or FORMAT=FILE; repeatable
-    #[arg(long = "report", value_name = "FILE", help_heading = "Output", value_hint = ValueHint::FilePath)]
-    pub reports: Vec<ReportTarget>,
+    #[arg(long = "report", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub targets: Vec<ReportTarget>,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub struct OutputOptions {
+pub struct OutputArguments {
     /// Print the diffstat alone
     #[arg(long)]
     pub stat: bool,
@@ -135,7 +169,7 @@ pub struct OutputOptions {
     pub series: Option<PathBuf>,
 }
 
-impl OutputOptions {
+impl OutputArguments {
     pub fn patches(&self, tree: &Tree) -> Result<Patches> {
         let detail = match (self.quiet, self.stat) {
             (true, _) => Detail::Nothing,

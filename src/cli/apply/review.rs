@@ -4,41 +4,17 @@ use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::mem;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::run::Run;
 use crate::edit::{Change, Finding, Proposal};
 use crate::engine::bundles;
 use crate::files::Input;
 use crate::report::{Hint, Offer, Streams};
 use crate::rule::Rule;
 use crate::syntax::Test;
-
-/// What a person decided. Without a review, every change is taken.
-#[derive(Default)]
-pub struct Answers {
-    is_reviewed: bool,
-    by_file: HashMap<PathBuf, HashMap<Arc<str>, Proposal>>,
-    /// The rules that were taken or skipped for all remaining files.
-    by_rule: HashMap<Arc<str>, bool>,
-}
-
-impl Answers {
-    /// Repeats the answers for `input` to the engine.
-    pub fn reviewer(&self, input: &Input) -> impl FnMut(&Rule, &[u8], &mut Proposal) {
-        move |rule, _, proposal| {
-            if let Some(decided) = self.by_file.get(&input.path).and_then(|file| file.get(&rule.id))
-            {
-                proposal.clone_from(decided);
-            } else if self.is_reviewed && self.by_rule.get(&rule.id) != Some(&true) {
-                proposal.changes.clear();
-            }
-        }
-    }
-}
+use crate::workspace::{Answers, Job};
 
 pub fn ensure_terminal() -> Result<()> {
     ensure!(
@@ -49,18 +25,18 @@ pub fn ensure_terminal() -> Result<()> {
 }
 
 /// Asks about each of the `inputs`. Nothing is written meanwhile.
-pub fn ask(run: &Run, inputs: &mut [Input], streams: &mut Streams) -> Result<Answers> {
+pub fn ask(job: &Job, inputs: &mut [Input], streams: &mut Streams) -> Result<Answers> {
     let answers = Answers { is_reviewed: true, ..Answers::default() };
     let mut review = Review { streams, answers, for_file: None, has_quit: false };
     let has_questions = |input: &&mut Input| {
-        run.rewrite(input, &mut |_, _, _| {}, |_, outcome| {
+        job.rewrite(input, |_, outcome| {
             Ok(outcome.text.is_some() || outcome.findings.iter().any(has_choices))
         })
     };
-    run.workspace.workers.in_order(inputs, has_questions, |input, has_questions| {
+    job.workspace.workers.in_order(inputs, has_questions, |input, has_questions| {
         // A file that fails here fails again in the run that writes, which reports it.
         if has_questions.unwrap_or(false)
-            && let Ok(Some(text)) = review.file(run, input)
+            && let Ok(Some(text)) = review.file(job, input)
         {
             // The answers hold for these bytes alone. The writer refuses a file that has others by then.
             input.held = Some(text);
@@ -84,9 +60,9 @@ struct Review<'s> {
 
 impl Review<'_> {
     /// Returns the bytes that were reviewed, if any answer depends on them.
-    fn file(&mut self, run: &Run, input: &Input) -> Result<Option<Vec<u8>>> {
+    fn file(&mut self, job: &Job, input: &Input) -> Result<Option<Vec<u8>>> {
         self.for_file = None;
-        let (path, mut decided) = (run.shown(input), HashMap::new());
+        let (path, mut decided) = (job.shown(input), HashMap::new());
         let mut review = |rule: &Rule, text: &[u8], proposal: &mut Proposal| match self
             .answers
             .by_rule
@@ -100,7 +76,7 @@ impl Review<'_> {
                 decided.insert(Arc::clone(&rule.id), proposal.clone());
             }
         };
-        let text = run.rewrite(input, &mut review, |text, _| Ok(text.to_vec()))?;
+        let text = job.rewrite_reviewed(input, &mut review, |text, _| Ok(text.to_vec()))?;
         let is_asked = !decided.is_empty();
         self.answers.by_file.insert(input.path.clone(), decided);
         Ok(is_asked.then_some(text))

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::hint::Hint;
 use super::mail::{header_text, quoted_printable};
-use super::text::{counted, one_line, readable};
+use crate::report::Hint;
+use crate::report::text::{counted, one_line, readable};
 use crate::rule::Rule;
 
 /// The width of a diffstat in a mail, as in `git format-patch`.

@@ -1,34 +1,43 @@
-//! Where a run takes place: the file options, resolved once into a tree, its settings and its files.
+//! Decides which rules meet which files, and runs them over a tree. Every front end starts here.
+
+mod answers;
+mod checking;
+mod config;
+mod error;
+mod job;
+mod library;
+mod options;
+mod verifying;
 
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
+pub use answers::Answers;
+pub use checking::Checker;
+pub use config::Config;
+pub use error::Error;
+use error::Result;
+pub use job::Job;
+pub use library::Library;
+pub use options::{FileOptions, RuleOptions};
+pub use verifying::Verified;
 
-use super::config::Config;
-use super::options::{FileOptions, RuleOptions};
-use super::reports::ReportTarget;
-use super::selection::Library;
-use crate::files::{Exclusions, Filter, Git, Input, Listing, Revisions, Tree, Workers, resolve};
-use crate::report::Hint;
-use crate::report::text::readable;
-use crate::rule::Rule;
+use crate::files::{Exclusions, Filter, Git, Listing, Revisions, Tree, Workers, readable, resolve};
 
-/// Nothing here has been listed or read yet, but for standard input.
+/// Where a job takes place: a tree, its settings and its paths. No test is listed or read yet.
 pub struct Workspace {
     pub tree: Tree,
     pub config: Config,
     pub filter: Filter,
     /// Resolved.
     pub paths: Vec<PathBuf>,
-    /// The bytes of the only path, if they come from standard input.
-    pub stdin: Option<Vec<u8>>,
+    /// The bytes of the only path, if they do not come from the disk.
+    pub buffer: Option<Vec<u8>>,
     /// With `--staged` or `--since`, the changed files of the whole repository.
     pub changes: Option<BTreeMap<PathBuf, Revisions>>,
     pub workers: Workers,
-    pub reports: Vec<ReportTarget>,
 }
 
 impl Workspace {
@@ -36,6 +45,11 @@ impl Workspace {
         let workspace = Self::unconfigured(options)?;
         let config = Config::find(&workspace.paths, &workspace.tree)?;
         workspace.under(config)
+    }
+
+    /// The current folder.
+    pub fn here() -> Result<Self> {
+        Self::open(&FileOptions::default())
     }
 
     /// One for each `llfix.toml` that is nearest to a path or a changed file, so that a hook at the
@@ -78,9 +92,8 @@ impl Workspace {
             tree: self.tree.clone(),
             config: Config::default(),
             filter: self.filter.clone(),
-            stdin: self.stdin.clone(),
+            buffer: self.buffer.clone(),
             workers: self.workers,
-            reports: self.reports.clone(),
         }
     }
 
@@ -91,38 +104,29 @@ impl Workspace {
     }
 
     fn unconfigured(options: &FileOptions) -> Result<Self> {
-        let reads_stdin = options.paths.iter().any(|path| path == Path::new("-"));
-        let paths = match (&options.stdin_path, reads_stdin) {
-            (Some(name), true) if options.paths.len() == 1 => vec![resolve(name)?],
-            (None, false) if options.paths.is_empty() => vec![existing(Path::new("."))?],
-            (None, false) => {
-                options.paths.iter().map(|path| existing(path)).collect::<Result<_>>()?
-            }
-            _ => bail!(Hint::new(
-                "standard input takes `-` as the only path, together with --stdin-path",
-                "the name tells the language, as in `--stdin-path test.ll -`"
-            )),
+        let paths = match (&options.buffer, &options.paths[..]) {
+            (Some((name, _)), _) => vec![resolve(name).map_err(Error::unreadable(name))?],
+            (None, []) => vec![existing(Path::new("."))?],
+            (None, paths) => paths.iter().map(|path| existing(path)).collect::<Result<_>>()?,
         };
-        let tree = Tree::around(&paths).context("cannot read the current folder")?;
+        let tree = Tree::around(&paths).map_err(Error::unreadable(Path::new(".")))?;
         let globs: Vec<_> = options.exclude.iter().map(|glob| from_root(glob, &tree)).collect();
-        let excluded = Exclusions::new(&tree.root, &globs).context("--exclude")?;
         let filter = Filter {
-            exclusions: vec![excluded],
+            exclusions: vec![Exclusions::new(&tree.root, &globs).map_err(Error::BadExclusion)?],
             extensions: Vec::new(),
             no_ignore: options.no_ignore,
         };
-        let stdin = reads_stdin.then(Input::read_stdin).transpose().context("standard input")?;
+        let buffer = options.buffer.as_ref().map(|(_, text)| text.clone());
         let threads = options.jobs.or_else(|| thread::available_parallelism().ok());
         let workers = Workers { threads: threads.map_or(1, NonZeroUsize::get) };
         let is_limited = options.staged || options.since.is_some();
         let changes = is_limited.then(|| changes(&tree, options)).transpose()?;
-        let (config, reports) = (Config::default(), options.reports.clone());
-        Ok(Self { tree, config, filter, paths, stdin, changes, workers, reports })
+        Ok(Self { tree, config: Config::default(), filter, paths, buffer, changes, workers })
     }
 
-    /// The rules of a run that has no default ones.
-    pub fn rules(&self, options: &RuleOptions) -> Result<Vec<Rule>> {
-        Library::open(&self.config)?.select(options, &self.config)
+    /// The rules that can be named here.
+    pub fn library(&self) -> Result<Library<'_>> {
+        Library::open(&self.config)
     }
 
     /// The files to read from disk.
@@ -142,7 +146,7 @@ impl Workspace {
             }
             None => self.filter.list(&self.paths),
         };
-        if let Some(text) = &self.stdin
+        if let Some(text) = &self.buffer
             && let Some(input) = listing.complete().first_mut()
         {
             input.held = Some(text.clone());
@@ -152,31 +156,22 @@ impl Workspace {
 }
 
 pub fn repository(tree: &Tree) -> Result<Git<'_>> {
-    ensure!(tree.root.join(".git").exists(), "{} is in no git repository", readable(&tree.root));
-    Ok(Git { root: &tree.root })
+    Git::of(tree).ok_or_else(|| Error::NoRepository(readable(&tree.root)))
 }
 
 fn changes(tree: &Tree, options: &FileOptions) -> Result<BTreeMap<PathBuf, Revisions>> {
     let git = repository(tree)?;
     let base = options.since.as_ref().map(|revision| {
-        git.merge_base(revision).map_err(|error| {
-            Hint::new(
-                format!("--since {revision}: {error:#}"),
-                "the revision has to share history with HEAD, which a shallow clone may have cut off",
-            )
-        })
+        let failure = |source| Error::NoMergeBase { revision: revision.clone(), source };
+        git.merge_base(revision).map_err(failure)
     });
-    git.changes(base.transpose()?.as_deref(), options.staged)
+    git.changes(base.transpose()?.as_deref(), options.staged).map_err(Error::Git)
 }
 
 fn existing(path: &Path) -> Result<PathBuf> {
-    let resolved = path.canonicalize().with_context(|| readable(path))?;
-    ensure!(
-        resolved.is_file() || resolved.is_dir(),
-        "{}: neither a file nor a folder",
-        readable(path)
-    );
-    Ok(resolved)
+    let resolved = path.canonicalize().map_err(Error::unreadable(path))?;
+    let is_usual = resolved.is_file() || resolved.is_dir();
+    if is_usual { Ok(resolved) } else { Err(Error::SpecialFile(readable(path))) }
 }
 
 /// A glob that begins like a path from here, as `./gen/*` does, is tied to that place.

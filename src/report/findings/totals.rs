@@ -1,13 +1,14 @@
-//! What a report knows about the run as a whole.
+//! The counts of a run, for its summary and its reports.
 
-use std::fmt::Write;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::plain;
-use crate::report::summary::nonzero;
+use crate::edit::Severity;
+use crate::engine::Outcome;
+use crate::report::formats::plain;
 use crate::report::text::{counted, one_line};
 use crate::report::{FileRecords, Palette, State, verdict};
 use crate::rule::Rule;
@@ -16,10 +17,13 @@ use crate::verify::Standing;
 /// How many findings of each rule the formats for people spell out.
 const SAMPLES: usize = 20;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Totals {
     /// How many were read.
     pub files: usize,
+    /// How many more were found, and could not be read or written.
+    pub failed_files: usize,
+    pub tally: Tally,
     pub rules: Vec<RuleTotals>,
     /// What lit said of each test, where it was asked.
     pub tests: Vec<TestRecord>,
@@ -53,7 +57,7 @@ pub struct TestRecord {
 
 impl TestRecord {
     /// Its kind, and below that its detail.
-    pub(super) fn message(&self) -> String {
+    pub fn message(&self) -> String {
         let detail = self.detail.iter().flat_map(|detail| detail.lines()).map(one_line);
         detail.fold(self.kind.name().to_owned(), |message, line| format!("{message}\n  {line}"))
     }
@@ -61,12 +65,12 @@ impl TestRecord {
 
 impl RuleTotals {
     /// "3 findings in 2 files".
-    pub(super) fn count(&self) -> String {
+    pub fn count(&self) -> String {
         format!("{} in {}", counted(self.findings, "finding"), counted(self.files, "file"))
     }
 
     /// The first findings, as plain text.
-    pub(super) fn samples(&self) -> String {
+    pub fn samples(&self) -> String {
         match self.findings.saturating_sub(SAMPLES) {
             0 => self.samples.trim_end().to_owned(),
             more => format!("{}and {}", self.samples, counted(more, "more finding")),
@@ -81,7 +85,7 @@ impl Totals {
             summary: rule.summary.clone(),
             ..RuleTotals::default()
         });
-        Self { files: 0, rules: rules.collect(), tests: Vec::new(), errors: Vec::new() }
+        Self { rules: rules.collect(), ..Self::default() }
     }
 
     pub fn add(&mut self, file: &FileRecords) {
@@ -106,42 +110,69 @@ impl Totals {
         self.rules.iter().map(|rule| rule.findings).sum()
     }
 
-    pub(super) fn failed_tests(&self) -> impl Iterator<Item = &TestRecord> {
+    pub fn failed_tests(&self) -> impl Iterator<Item = &TestRecord> {
         self.tests.iter().filter(|test| test.kind.is_failure())
     }
 
-    pub(super) fn has_passed(&self) -> bool {
+    pub fn has_passed(&self) -> bool {
         self.findings() == 0 && self.errors.is_empty() && self.failed_tests().next().is_none()
     }
 
     /// How many tests came out each way, where lit ran.
-    pub(super) fn test_counts(&self) -> Option<String> {
+    pub fn test_counts(&self) -> Option<String> {
         let standings = self.tests.iter().map(|test| test.kind);
         (!self.tests.is_empty()).then(|| verdict::counts(standings))
     }
+}
 
-    /// The whole run in one line.
-    pub(super) fn headline(&self) -> String {
-        let failed = self.rules.iter().filter(|rule| rule.findings > 0).count();
-        let (passed, errors) = (self.rules.len() - failed, self.errors.len());
-        let parts = nonzero([
-            (passed, format!("{} passed", counted(passed, "rule"))),
-            (failed, format!("{} failed", counted(failed, "rule"))),
-            (failed, counted(self.findings(), "finding")),
-            (errors, counted(errors, "error")),
-        ]);
-        format!("{} checked: {parts}", counted(self.files, "file"))
+/// What the rules did in some files.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub changed: usize,
+    pub keeping_old_input: usize,
+    pub by_rule: BTreeMap<Arc<str>, Counts>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub files: usize,
+    pub sites: usize,
+    pub left: usize,
+    pub notes: usize,
+}
+
+impl Tally {
+    pub fn of(outcome: &Outcome, rules: &[Rule]) -> Self {
+        let mut by_rule = BTreeMap::<_, Counts>::new();
+        for stage in &outcome.stages {
+            let counts = Counts { files: 1, sites: stage.changes.len(), ..Counts::default() };
+            by_rule.insert(Arc::clone(&rules[stage.rule].id), counts);
+        }
+        for finding in &outcome.findings {
+            let counts = by_rule.entry(Arc::clone(&finding.rule)).or_default();
+            match finding.severity {
+                Severity::Left => counts.left += 1,
+                Severity::Note => counts.notes += 1,
+            }
+        }
+        let changed = usize::from(outcome.text.is_some());
+        Self { changed, keeping_old_input: usize::from(outcome.keeps_old_input), by_rule }
     }
 
-    /// A line for each rule that failed, and the headline.
-    pub fn summary(&self, palette: Palette) -> String {
-        let (error, mut text) = (palette.error, String::new());
-        let failed = self.rules.iter().filter(|rule| rule.findings > 0);
-        let width = failed.clone().map(|rule| rule.id.chars().count()).max().unwrap_or_default();
-        for rule in failed {
-            let (id, count) = (one_line(&rule.id), rule.count());
-            let _ = writeln!(text, "{error}FAIL{error:#}  {id:width$}  {count}");
+    pub fn add(&mut self, other: Tally) {
+        self.changed += other.changed;
+        self.keeping_old_input += other.keeping_old_input;
+        for (rule, more) in other.by_rule {
+            let counts = self.by_rule.entry(rule).or_default();
+            counts.files += more.files;
+            counts.sites += more.sites;
+            counts.left += more.left;
+            counts.notes += more.notes;
         }
-        text + &self.headline() + "\n"
+    }
+
+    /// How many sites are left for a person.
+    pub fn left(&self) -> usize {
+        self.by_rule.values().map(|counts| counts.left).sum()
     }
 }

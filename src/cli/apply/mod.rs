@@ -1,19 +1,23 @@
 //! `llfix apply`: writes the files, or filters standard input.
 
+mod review;
+mod verify;
+
 use std::sync::OnceLock;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{FileOptions, OutputOptions, RuleOptions};
-use super::printer::{FileReport, Mode, Printer};
-use super::review::{self, Answers};
-use super::run::Run;
-use super::workspace::Workspace;
-use super::{Status, verify};
+pub(super) use verify::warn_of_journal;
+
+use super::Status;
+use super::shared::{
+    FileArguments, Mode, OutputArguments, Printer, ReportArguments, RuleArguments,
+};
 use crate::files::{Workers, interrupt, replace};
 use crate::report::{Detail, Layout, Palette, Patches, Streams};
 use crate::verify::Lit;
+use crate::workspace::{Answers, Job};
 
 /// A writer mostly waits for the file system, so even few cores keep this many busy.
 const LEAST_WRITERS: usize = 16;
@@ -23,18 +27,20 @@ const LEAST_WRITERS: usize = 16;
 #[command(after_help = EXAMPLES)]
 pub struct Apply {
     #[command(flatten)]
-    rules: RuleOptions,
+    rules: RuleArguments,
     #[command(flatten)]
-    files: FileOptions,
+    files: FileArguments,
     #[command(flatten)]
-    output: OutputOptions,
+    reports: ReportArguments,
     #[command(flatten)]
-    care: CareOptions,
+    output: OutputArguments,
+    #[command(flatten)]
+    care: CareArguments,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Review")]
-struct CareOptions {
+struct CareArguments {
     /// Ask about each change before anything is written
     #[arg(short, long, conflicts_with = "stdin_path")]
     interactive: bool,
@@ -60,34 +66,34 @@ Examples:
 
 impl Apply {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let workspace = Workspace::open(&self.files)?;
-        let rules = workspace.rules(&self.rules)?;
-        if workspace.stdin.is_some() {
-            return filter(&Run::new(workspace, rules), streams);
+        let job = Job::open(&self.rules.options(), &self.files.options()?)?;
+        let workspace = &job.workspace;
+        if workspace.buffer.is_some() {
+            return filter(&job, &self.reports, streams);
         }
         if self.care.interactive {
             review::ensure_terminal()?;
         }
         let patches = self.output.patches(&workspace.tree)?;
-        verify::recover(&workspace, streams)?;
-        let (mut listing, run) = (workspace.list(), Run::new(workspace, rules));
+        verify::recover(workspace, streams)?;
+        let mut listing = workspace.list();
         let answers = if self.care.interactive {
-            review::ask(&run, listing.complete(), streams)?
+            review::ask(&job, listing.complete(), streams)?
         } else {
             Answers::default()
         };
 
         interrupt::defer()?;
-        let layout = patches.layout();
-        let mut printer = Printer::new(&run, Mode::Write, patches, streams)?;
+        let mut printer = Printer::new(&job, Mode::Write, patches, &self.reports, streams)?;
         if self.care.verify {
-            return verify::apply(&run, listing, &answers, &self.care.lit, printer);
+            return verify::apply(&job, listing, &answers, &self.care.lit, printer);
         }
+        let reporter = printer.reporter();
         let least = if self.files.jobs.is_some() { 1 } else { LEAST_WRITERS };
-        let writers = Workers { threads: run.workspace.workers.threads.max(least) };
+        let writers = Workers { threads: job.workspace.workers.threads.max(least) };
         printer.take_all(listing, writers, |input| {
-            run.rewrite(input, &mut answers.reviewer(input), |old, outcome| {
-                let report = FileReport::new(&run, &layout, input, old, &outcome);
+            job.rewrite_reviewed(input, &mut answers.reviewer(input), |old, outcome| {
+                let report = reporter.report(input, old, &outcome);
                 outcome.text.map_or(Ok(()), |new| replace(&input.path, old, &new))?;
                 Ok(report)
             })
@@ -97,18 +103,19 @@ impl Apply {
 }
 
 /// Prints the text in any case, changed or not: an editor puts it in the place of its buffer.
-fn filter(run: &Run, streams: &mut Streams) -> Result<Status> {
+fn filter(job: &Job, reports: &ReportArguments, streams: &mut Streams) -> Result<Status> {
     let layout = Layout { detail: Detail::Nothing, split: None, palette: Palette::default() };
-    let mut printer = Printer::new(run, Mode::Write, Patches::new(layout, None)?, streams)?;
-    let new = OnceLock::new();
-    printer.take_all(run.workspace.list(), run.workspace.workers, |input| {
-        run.rewrite(input, &mut |_, _, _| {}, |old, outcome| {
-            let report = FileReport::new(run, &layout, input, old, &outcome);
+    let mut printer =
+        Printer::new(job, Mode::Write, Patches::new(layout, None)?, reports, streams)?;
+    let (reporter, new) = (printer.reporter(), OnceLock::new());
+    printer.take_all(job.workspace.list(), job.workspace.workers, |input| {
+        job.rewrite(input, |old, outcome| {
+            let report = reporter.report(input, old, &outcome);
             new.get_or_init(|| outcome.text);
             Ok(report)
         })
     })?;
-    let text = new.get().and_then(Option::as_deref).or(run.workspace.stdin.as_deref());
+    let text = new.get().and_then(Option::as_deref).or(job.workspace.buffer.as_deref());
     printer.streams.print(text.unwrap_or_default());
     printer.finish()
 }

@@ -1,35 +1,41 @@
-//! Takes one file of a workspace through the engine, for every view of a tree.
+//! Some rules in a workspace. Every view of a tree takes its files through the engine here.
 
 use anyhow::{Context, Result, bail};
 
-use super::workspace::Workspace;
-use crate::engine::{Engine, Issue, Outcome, Refusal, Review, Source};
-use crate::files::Input;
-use crate::report::text::readable;
-use crate::report::{FileRecords, Record};
+use super::error::Refused;
+use super::{Error, FileOptions, RuleOptions, Workspace};
+use crate::engine::{Engine, Outcome, Refusal, Review, Source};
+use crate::files::{Input, readable};
 use crate::rule::Rule;
 use crate::syntax::Position;
 
-pub struct Run {
+pub struct Job {
     pub workspace: Workspace,
     pub engine: Engine,
 }
 
-/// The engine's refusal of a file, at its line and column.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-struct Refused {
-    position: Option<Position>,
-    message: String,
-}
+impl Job {
+    pub fn open(rules: &RuleOptions, files: &FileOptions) -> Result<Self, Error> {
+        let workspace = Workspace::open(files)?;
+        let rules = workspace.library()?.select(rules)?;
+        Ok(Self::new(workspace, rules))
+    }
 
-impl Run {
     pub fn new(workspace: Workspace, rules: Vec<Rule>) -> Self {
         Self { engine: Engine::new(rules), workspace }
     }
 
     /// Reads `input`, runs the rules, and lends its bytes and the outcome to `view`.
     pub fn rewrite<T>(
+        &self,
+        input: &Input,
+        view: impl FnOnce(&[u8], Outcome) -> Result<T>,
+    ) -> Result<T> {
+        self.rewrite_reviewed(input, &mut |_, _, _| {}, view)
+    }
+
+    /// The same, where `review` has a say in what each rule proposes.
+    pub fn rewrite_reviewed<T>(
         &self,
         input: &Input,
         review: &mut Review,
@@ -56,18 +62,6 @@ impl Run {
             }
         });
         viewed.context("cannot read it")?
-    }
-
-    /// What a report holds about `issues`, which lie in `text`.
-    pub fn records(&self, input: &Input, text: &[u8], issues: Vec<Issue>) -> FileRecords {
-        if issues.is_empty() {
-            return FileRecords::default();
-        }
-        FileRecords {
-            name: self.workspace.tree.name(&input.path).into_owned(),
-            shown: self.shown(input),
-            records: Record::of(issues, text, self.engine.rules()),
-        }
     }
 
     /// What messages call `input`.

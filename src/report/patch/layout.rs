@@ -1,4 +1,4 @@
-//! Turns the outcome for one file into the pieces of patch that the options ask for.
+//! Turns the outcome for one file into the patches that the options ask for.
 
 use std::borrow::Cow;
 use std::num::NonZeroUsize;
@@ -7,11 +7,11 @@ use std::str::FromStr;
 use bstr::ByteSlice;
 
 use super::hunks::Versions;
-use super::patch::{LineCounts, Patch};
-use super::style::Palette;
+use super::unified::{LineCounts, Patch};
 use crate::edit::{Delta, in_order};
 use crate::engine::Outcome;
 use crate::files::{Input, Tree};
+use crate::report::Palette;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
@@ -50,7 +50,7 @@ pub enum Section {
 
 /// One file's share of a section.
 #[derive(Debug)]
-pub struct Piece {
+pub struct FilePatch {
     pub(super) section: Section,
     pub(super) text: Vec<u8>,
     pub(super) lines: LineCounts,
@@ -66,12 +66,18 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn pieces(&self, tree: &Tree, input: &Input, old: &[u8], outcome: &Outcome) -> Vec<Piece> {
+    pub fn patches(
+        &self,
+        tree: &Tree,
+        input: &Input,
+        old: &[u8],
+        outcome: &Outcome,
+    ) -> Vec<FilePatch> {
         let Some(new) = outcome.text.as_deref().filter(|_| self.detail != Detail::Nothing) else {
             return Vec::new();
         };
         let name = tree.name(&input.path);
-        let piece = |section: Section, versions: Versions| {
+        let patch = |section: Section, versions: Versions| {
             let (text, lines) = if self.detail == Detail::Patch {
                 Patch::new(versions, self.palette).header(&name, input.is_executable()).hunks()
             } else {
@@ -81,23 +87,23 @@ impl Layout {
                 Section::Rule(rule) => vec![rule],
                 _ => outcome.stages.iter().map(|stage| stage.rule).collect(),
             };
-            Piece { section, text, lines, rules }
+            FilePatch { section, text, lines, rules }
         };
         let whole = Versions { old, new, delta: &outcome.delta };
         match self.split {
-            None => vec![piece(Section::Whole, whole)],
-            Some(Split::Folder(depth)) => vec![piece(Section::Folder(folder(&name, depth)), whole)],
+            None => vec![patch(Section::Whole, whole)],
+            Some(Split::Folder(depth)) => vec![patch(Section::Folder(folder(&name, depth)), whole)],
             Some(Split::Rule) => {
-                let (mut old, mut pieces) = (Cow::Borrowed(old), Vec::new());
+                let (mut old, mut patches) = (Cow::Borrowed(old), Vec::new());
                 for stage in &outcome.stages {
                     let (new, delta) = Delta::apply(&old, &in_order(&stage.changes));
-                    let step = Versions { old: &old, new: &new, delta: &delta };
-                    if step.old != step.new {
-                        pieces.push(piece(Section::Rule(stage.rule), step));
+                    let versions = Versions { old: &old, new: &new, delta: &delta };
+                    if versions.old != versions.new {
+                        patches.push(patch(Section::Rule(stage.rule), versions));
                     }
                     old = Cow::Owned(new);
                 }
-                pieces
+                patches
             }
         }
     }

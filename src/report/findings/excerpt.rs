@@ -8,11 +8,11 @@ use crate::edit::Edit;
 use crate::syntax::lines;
 
 /// How much of a long line is kept on each side of a site, and of a long site itself.
-pub(super) const MARGIN: usize = 200;
+pub const MARGIN: usize = 200;
 
 /// Some lines of the file, and stretches of them, each with what would replace it.
 #[derive(Debug)]
-pub(super) struct Excerpt {
+pub struct Excerpt {
     pub line: usize,
     /// The start of its first line is left out.
     pub is_cut: bool,
@@ -64,7 +64,7 @@ impl Excerpt {
 }
 
 /// The end of the line that holds `offset`, or of its share of a very long one.
-pub(super) fn line_end_near(text: &[u8], offset: usize) -> usize {
+pub fn line_end_near(text: &[u8], offset: usize) -> usize {
     lines::end(&text[..text.len().min(offset + MARGIN)], offset)
 }
 

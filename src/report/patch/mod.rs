@@ -1,0 +1,15 @@
+//! Changes as git shows them: patches, diffstats, and series of mails.
+
+mod diffstat;
+mod hunks;
+mod layout;
+mod mail;
+mod patches;
+mod series;
+mod unified;
+
+pub use hunks::Versions;
+pub use layout::{Detail, FilePatch, Layout, Split};
+pub use patches::Patches;
+pub use series::Series;
+pub use unified::{Patch, compare};

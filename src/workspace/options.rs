@@ -1,0 +1,45 @@
+//! What a front end asks for. Each field stands for the command-line option that it names.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use crate::rule::OneOff;
+
+/// Which rules run. If these select none, `llfix.toml` does.
+#[derive(Clone, Debug, Default)]
+pub struct RuleOptions {
+    /// `--to`: every upgrade rule up to this LLVM release.
+    pub to: Option<u32>,
+    /// `--rule`: ids, rule files, and folders of rule files.
+    pub rules: Vec<PathBuf>,
+    /// `--match` or `--regex`: a rule without a file, which runs last.
+    pub one_off: Option<OneOff>,
+    /// `--set`: the name and the value of each parameter.
+    pub set: Vec<(String, String)>,
+}
+
+impl RuleOptions {
+    /// If so, they take the place of what `llfix.toml` selects.
+    pub fn selects_rules(&self) -> bool {
+        self.to.is_some() || !self.rules.is_empty() || self.one_off.is_some()
+    }
+}
+
+/// Which files are read. The default is every test in and below the current folder.
+#[derive(Clone, Debug, Default)]
+pub struct FileOptions {
+    /// Files and folders to search.
+    pub paths: Vec<PathBuf>,
+    /// A text to read in the place of `paths`, and the file that it stands for.
+    pub buffer: Option<(PathBuf, Vec<u8>)>,
+    /// `--staged`: only the files with staged changes.
+    pub staged: bool,
+    /// `--since`: only the files that changed since the merge base with this revision.
+    pub since: Option<String>,
+    /// `--exclude`: globs for the files and folders to leave out.
+    pub exclude: Vec<String>,
+    /// `--no-ignore`: also search hidden and ignored files.
+    pub no_ignore: bool,
+    /// `--jobs`: how many files to work on at once. The default is the number of cores.
+    pub jobs: Option<NonZeroUsize>,
+}
