@@ -1,12 +1,9 @@
 //! Every rule that can be named: those in the binary, and those that a user adds.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
+use super::{RELEASES, Releases};
 use crate::rule::{Params, Rule, RuleError, RuleSource};
-
-/// The LLVM releases that `--to` can aim at.
-pub const RELEASES: RangeInclusive<u32> = 15..=22;
 
 /// The lowest N for which `--to N` runs `rule`.
 pub fn first_upgrade(rule: &Rule) -> Option<u32> {
@@ -62,18 +59,51 @@ impl Catalogue {
 
     /// The rules whose descriptions `is_wanted` accepts, by id.
     pub fn select(&self, is_wanted: impl Fn(&Rule) -> bool) -> Result<Vec<Rule>, RuleError> {
-        self.sources()
-            .filter_map(|source| source.load_if(&Params::new(), &is_wanted).transpose())
-            .collect()
+        self.select_with(&Params::new(), is_wanted)
+    }
+
+    fn select_with(
+        &self,
+        params: &Params,
+        is_wanted: impl Fn(&Rule) -> bool,
+    ) -> Result<Vec<Rule>, RuleError> {
+        self.sources().filter_map(|source| source.load_if(params, &is_wanted).transpose()).collect()
     }
 
     /// Every upgrade rule up to LLVM `to`, release by release, so that one step equals several.
     pub fn upgrade(&self, to: u32) -> Result<Vec<Rule>, UpgradeError> {
+        self.upgrade_with(to, &Params::new())
+    }
+
+    /// The rules of `--to`. A parameter named `release` gets the release that its rule aims at.
+    pub fn upgrade_to(&self, to: Releases, params: &Params) -> Result<Upgrade, UpgradeError> {
+        let (mut rules, mut ahead) = (self.upgrade_with(to.low, params)?, Vec::new());
+        if to.low < to.high {
+            ahead = self.upgrade_with(to.high, params)?;
+            rules.extend(self.load(BOTH_SPELLINGS, params).transpose()?);
+        }
+        Ok(Upgrade { rules, ahead })
+    }
+
+    fn upgrade_with(&self, to: u32, params: &Params) -> Result<Vec<Rule>, UpgradeError> {
         if !RELEASES.contains(&to) {
             return Err(UpgradeError::UnknownRelease(to));
         }
-        let mut rules = self.select(|rule| rule.is_upgrade() && rule.since <= Some(to))?;
+        let mut params = params.clone();
+        params.insert("release".to_owned(), to.to_string());
+        let mut rules =
+            self.select_with(&params, |rule| rule.is_upgrade() && rule.since <= Some(to))?;
         rules.sort_by_key(|rule| rule.since);
         Ok(super::in_declared_order(rules.into_iter().map(|rule| rule.up_to(to)).collect())?)
     }
+}
+
+/// The id of the rule that makes CHECK lines accept the spellings of a range of releases.
+pub const BOTH_SPELLINGS: &str = "both-spellings";
+
+pub struct Upgrade {
+    /// Those that change the tests.
+    pub rules: Vec<Rule>,
+    /// For a range, the upgrade to its last release. It tells what CHECK lines also have to accept.
+    pub ahead: Vec<Rule>,
 }

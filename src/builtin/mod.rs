@@ -7,10 +7,12 @@ mod constants;
 mod ir;
 mod lint;
 mod order;
+mod releases;
 
 pub use catalogue::*;
 pub use lint::DEFAULT_LINTS;
 pub use order::*;
+pub use releases::{BadReleases, RELEASES, Releases};
 
 use crate::rule::Native;
 

@@ -1,9 +1,7 @@
 //! An outcome as one list of sites, changed or not, in the offsets of the original.
 
-use std::borrow::Cow;
-
-use super::Outcome;
-use crate::edit::{Choice, Delta, Finding, Severity, in_order};
+use super::{Outcome, Replayed};
+use crate::edit::{Choice, Finding, Severity};
 use crate::rule::Rule;
 
 #[derive(Clone, Debug)]
@@ -23,11 +21,10 @@ impl Outcome {
             a.rule != b.rule && a.help.is_some() && (a.span, &a.help) == (b.span, &b.help)
         });
 
-        let (mut text, mut delta) = (Cow::Borrowed(original), Delta::default());
-        for stage in &self.stages {
+        self.replay(original, |Replayed { stage, before, earlier, .. }| {
             let rule = &rules[stage.rule];
             issues.extend(stage.changes.iter().map(|change| {
-                let change = delta.change_to_old(change, &text);
+                let change = earlier.change_to_old(change, before);
                 let finding = Finding {
                     rule: rule.id.clone(),
                     severity: Severity::Left,
@@ -38,9 +35,7 @@ impl Outcome {
                 };
                 Issue { finding, is_change: true }
             }));
-            let (new_text, step) = Delta::apply(&text, &in_order(&stage.changes));
-            (text, delta) = (new_text.into(), delta.then(&step));
-        }
+        });
         issues.sort_by_key(|issue| issue.finding.span);
         issues
     }

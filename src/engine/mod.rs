@@ -19,12 +19,12 @@ use bstr::ByteSlice;
 pub use bundles::bundles;
 pub use examples::{ExampleFailure, run_example};
 pub use issue::Issue;
-pub use stage::Stage;
+pub use stage::{Replayed, Stage};
 
 use crate::edit::{Delta, Finding, Proposal, Severity, Span, in_order};
 use crate::rule::Rule;
 pub use crate::syntax::Refusal;
-use crate::syntax::{FileKind, Locator, Region, Test, Unchanged, lit};
+use crate::syntax::{FileKind, Locator, Project, Region, Test, Unchanged, lit};
 use old_input::OldInput;
 use prefilter::Prefilter;
 
@@ -88,12 +88,32 @@ pub type Review<'r> = dyn FnMut(&Rule, &[u8], &mut Proposal) + 'r;
 pub struct Engine {
     rules: Vec<Rule>,
     prefilter: Prefilter,
+    project: Project,
+    /// See [`Engine::looking_ahead`].
+    ahead: Option<Box<Engine>>,
 }
 
 impl Engine {
     /// The rules run in the order given.
     pub fn new(rules: Vec<Rule>) -> Self {
-        Self { prefilter: Prefilter::new(&rules), rules }
+        Self { prefilter: Prefilter::new(&rules), rules, project: Project::default(), ahead: None }
+    }
+
+    /// With the tools and passes that a project has beside LLVM's.
+    pub fn in_project(self, project: Project) -> Self {
+        let ahead = self.ahead.map(|ahead| Box::new(ahead.in_project(project.clone())));
+        Self { project, ahead, ..self }
+    }
+
+    /// For a range of releases: `rules` upgrade to the last of them. Without any, it does nothing.
+    pub fn looking_ahead(self, rules: Vec<Rule>) -> Self {
+        let ahead = (!rules.is_empty()).then(|| Self::new(rules).in_project(self.project.clone()));
+        Self { ahead: ahead.map(Box::new), ..self }
+    }
+
+    /// `text` as the rules read it.
+    pub fn read<'t>(&'t self, source: &Source<'t>, text: &'t [u8]) -> Test<'t> {
+        Test::new(source.path, text, source.kind).in_project(&self.project)
     }
 
     pub fn rules(&self) -> &[Rule] {
@@ -121,7 +141,7 @@ impl Engine {
         // The layers of a text serve every rule up to the one that changes it.
         loop {
             let text = outcome.text.as_deref().unwrap_or(source.text);
-            let test = Test::new(source.path, text, source.kind).knowing(unchanged);
+            let test = self.read(&source, text).knowing(unchanged);
             let mut stage = None;
             for (index, rule) in pending.by_ref() {
                 let steps = self.prefilter.of_rule(index, &concerned);

@@ -45,7 +45,7 @@ fn spared(test: &Test, id: &str) -> Vec<Span> {
         // Words behind `--` give the reason.
         let ids = ids.split_str("--").next().unwrap_or_default();
         let mut ids = ids.fields_with(|c| c.is_whitespace() || ",*/".contains(c)).peekable();
-        if ids.peek().is_some() && !ids.any(|named| named == id.as_bytes()) {
+        if ids.peek().is_some() && !ids.any(|named| names_rule(named, id)) {
             continue;
         } else if is_for_file {
             return vec![Span::new(0, usize::MAX)];
@@ -78,4 +78,9 @@ fn request(line: &[u8]) -> Option<(bool, &[u8])> {
         .filter(|_| !sign.iter().any(u8::is_ascii_alphanumeric))?;
     let (is_for_file, ids) = rest.strip_prefix(b"-file").map_or((false, rest), |ids| (true, ids));
     ids.first().is_none_or(u8::is_ascii_whitespace).then_some((is_for_file, ids))
+}
+
+/// `passes-16` is the rule `passes`, aimed at one release.
+fn names_rule(named: &[u8], id: &str) -> bool {
+    matches!(named.strip_prefix(id.as_bytes()), Some([] | [b'-', b'0'..=b'9', b'0'..=b'9']))
 }

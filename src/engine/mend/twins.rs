@@ -16,10 +16,9 @@ pub(super) fn delete(mender: &mut Mender) {
         return;
     }
     // The script ends with its last directive, and the rest need not be read again.
-    let last = old.directives[old.directives.len() - 1].last().line;
-    let script = Span::new(0, lines::next(text, last.end));
+    let script = Span::new(0, lines::next(text, old.end()));
     let (result, delta) = Delta::apply(&text[script], within(&mender.ordered_edits(), script));
-    let new = Script::parse(&result);
+    let new = Script::parse(&result, &mender.test.project.tools);
     let origin = |line: usize| {
         let last_line = new.directives[new.lines[line].directive].last().keyword;
         let offset = delta.to_old(Span::at(last_line.start)).start;

@@ -1,10 +1,14 @@
 //! FileCheck's directives, as it finds them on a line.
 
+mod guess;
 mod prefixes;
 mod unused;
 
+pub use guess::{is_plainly_in, opens_diagnostic};
 pub use prefixes::{Prefix, Prefixes, enabled_by, may_hide_checker, prefix_flags};
 pub use unused::unused_prefixes;
+
+use bstr::ByteSlice;
 
 use super::lit::Keyword;
 use super::{Languages, lines};
@@ -77,6 +81,21 @@ pub fn is_prefix_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
 }
 
+/// Behind a directive's name, the length of its colon with any `{LITERAL}` before that.
+pub fn colon_length(rest: &[u8]) -> Option<usize> {
+    /// Enough for any list of modifiers that a person writes.
+    const REACH: usize = 64;
+    let colon = rest.iter().take(REACH).position(|byte| *byte == b':')?;
+    without_modifiers(&rest[..colon]).is_empty().then_some(colon + 1)
+}
+
+/// FileCheck takes a list in the braces, and blanks around each item.
+fn without_modifiers(text: &[u8]) -> &[u8] {
+    let split = text.strip_suffix(b"}").and_then(|text| text.rsplit_once_str("{"));
+    let is_literal = |item: &[u8]| item.trim_ascii() == b"LITERAL";
+    split.filter(|(_, list)| list.split_str(",").all(is_literal)).map_or(text, |(head, _)| head)
+}
+
 /// `prefixes` is asked for only when the line has something that could be a directive.
 pub(super) fn role_of<'t>(
     text: &[u8],
@@ -85,7 +104,7 @@ pub(super) fn role_of<'t>(
 ) -> LineRole<'t> {
     for colon in memchr::memchr_iter(b':', &text[line]).map(|at| line.start + at) {
         let before = &text[line.start..colon];
-        let head = before.strip_suffix(b"{LITERAL}").unwrap_or(before);
+        let head = without_modifiers(before);
         let word = &head
             [head.len() - head.iter().rev().take_while(|byte| is_prefix_byte(**byte)).count()..];
         let rest = || lines::trim(text, Span::new(colon + 1, line.end));
@@ -110,7 +129,7 @@ pub(super) fn role_of<'t>(
             return LineRole::Check(Check {
                 kind,
                 prefix,
-                languages: prefix.languages,
+                languages: prefix.languages_of(&text[rest()]),
                 name,
                 suffix,
                 pattern: rest(),

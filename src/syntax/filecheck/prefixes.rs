@@ -1,11 +1,12 @@
 //! The prefixes that RUN lines enable, and the output that each is matched against.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
-use super::{Check, CheckKind};
+use super::{Check, CheckKind, LineRole, guess, role_of};
 use crate::edit::Span;
-use crate::syntax::Languages;
-use crate::syntax::lit::{Command, Flag, Output, Script};
+use crate::syntax::lit::{Command, Flag, Output, Role, Script};
+use crate::syntax::{Languages, lines};
 
 #[derive(Clone, Debug, Default)]
 pub struct Prefix {
@@ -15,9 +16,23 @@ pub struct Prefix {
     pub checkers: Vec<usize>,
     /// The commands whose output it is matched against.
     pub printers: Vec<usize>,
+    /// One of those whose output is in a language that llfix cannot tell.
+    pub unknown_printer: Option<usize>,
+    /// Some of the output is standard error.
+    pub reads_errors: bool,
+    /// Only some branches of a `%if` enable it, and that may ask for a release of LLVM.
+    pub may_serve_other_release: bool,
 }
 
 impl Prefix {
+    /// A diagnostic is prose, unless it quotes code.
+    pub(super) fn languages_of(&self, pattern: &[u8]) -> Languages {
+        let is_prose = self.reads_errors
+            && guess::opens_diagnostic(pattern)
+            && !guess::is_plainly_in(self.languages, pattern);
+        if is_prose { Languages::OTHER } else { self.languages }
+    }
+
     /// Does some run of FileCheck read the directives of both?
     pub fn runs_with(&self, other: &Prefix) -> bool {
         std::ptr::eq(self, other) || self.checkers.iter().any(|checker| other.is_read_by(checker))
@@ -33,7 +48,11 @@ impl Prefix {
     }
 
     fn add(&mut self, checker: usize, input: Output) {
-        self.languages = self.languages | input.languages;
+        let is_unknown = input.languages == Languages::NONE;
+        self.languages =
+            self.languages | if is_unknown { Languages::OTHER } else { input.languages };
+        self.unknown_printer = self.unknown_printer.or(input.printer.filter(|_| is_unknown));
+        self.reads_errors |= input.has_errors;
         self.checkers.push(checker);
         self.printers.extend(input.printer);
     }
@@ -50,9 +69,66 @@ pub struct Prefixes {
 
 impl Prefixes {
     pub(in crate::syntax) fn of(text: &[u8], script: &Script, assumed: Languages) -> Self {
+        let mut inputs = script.inputs(assumed);
+        let mut prefixes = Self::reading(text, script, &inputs, assumed);
+        if inputs.iter().any(|input| input.languages == Languages::NONE)
+            && assumed != Languages::OTHER
+        {
+            let plain = prefixes.printers_plainly_of(assumed, text);
+            let is_plain = |input: &&mut Output| {
+                input.languages == Languages::NONE
+                    && input.printer.is_some_and(|printer| plain.contains(&printer))
+            };
+            inputs.iter_mut().filter(is_plain).for_each(|input| input.languages = assumed);
+            prefixes = Self::reading(text, script, &inputs, assumed);
+        }
+        prefixes.mark_those_of_one_branch(script);
+        prefixes
+    }
+
+    /// The commands whose CHECK lines show that they print `languages`, and never show C.
+    fn printers_plainly_of(&self, languages: Languages, text: &[u8]) -> HashSet<usize> {
+        let mut signs: HashMap<&[u8], (&Prefix, bool, bool)> = HashMap::new();
+        for line in lines::within(text, lines::content(text)) {
+            if let LineRole::Check(check) = role_of(text, line, || self)
+                && check.prefix.unknown_printer.is_some()
+            {
+                let (_, is_plain, is_c) =
+                    signs.entry(&text[check.name]).or_insert((check.prefix, false, false));
+                *is_plain = *is_plain || guess::is_plainly_in(languages, &text[check.pattern]);
+                *is_c |= guess::is_plainly_c(&text[check.pattern]);
+            }
+        }
+        let (mut plain, mut of_c) = (HashSet::new(), HashSet::new());
+        for (prefix, is_plain, is_c) in signs.into_values() {
+            plain.extend(prefix.printers.iter().filter(|_| is_plain));
+            of_c.extend(prefix.printers.iter().filter(|_| is_c));
+        }
+        &plain - &of_c
+    }
+
+    fn mark_those_of_one_branch(&mut self, script: &Script) {
+        if script.lines.iter().all(|line| line.ways_by_release.is_empty()) {
+            return;
+        }
+        let mut always = HashSet::new();
+        for line in &script.lines {
+            let names = |way: &Range<usize>| -> HashSet<&str> {
+                line.commands[way.clone()].iter().flat_map(enabled_by).collect()
+            };
+            let in_all_ways = line.ways_by_release.iter().map(names).reduce(|a, b| &a & &b);
+            let enabled = in_all_ways.unwrap_or_else(|| names(&(0..line.commands.len())));
+            always.extend(enabled.into_iter().map(str::as_bytes));
+        }
+        for (name, prefix) in &mut self.named {
+            prefix.may_serve_other_release = !always.contains(name.as_slice());
+        }
+    }
+
+    fn reading(text: &[u8], script: &Script, inputs: &[Output], assumed: Languages) -> Self {
         let mut prefixes = Self::default();
         let mut is_checked = false;
-        for ((index, command), input) in script.commands().enumerate().zip(script.inputs(assumed)) {
+        for ((index, command), &input) in script.commands().enumerate().zip(inputs) {
             for name in enabled_by(command) {
                 is_checked = true;
                 prefixes.enable(name, index, input);
@@ -93,7 +169,10 @@ impl Prefixes {
         let stems = self.stems.iter().map(|(_, prefix)| prefix);
         let all =
             self.named.values().chain(stems).chain(self.implicit.iter().map(|(_, prefix)| prefix));
-        all.fold(Languages::NONE, |languages, prefix| languages | prefix.languages)
+        all.fold(Languages::NONE, |languages, prefix| {
+            let prose = if prefix.reads_errors { Languages::OTHER } else { Languages::NONE };
+            languages | prefix.languages | prose
+        })
     }
 
     pub fn get(&self, name: &[u8]) -> Option<&Prefix> {
@@ -152,7 +231,8 @@ pub fn prefix_flags(command: &Command) -> impl Iterator<Item = Flag<'_>> {
 
 /// Is its program a substitution from `lit.cfg` that may run FileCheck?
 pub fn may_hide_checker(command: &Command) -> bool {
-    command.tool().starts_with('%') && !command.tool().contains("clang")
+    command.program().starts_with('%')
+        && (!command.is_known() || command.has_role(Role::RunsPrograms))
 }
 
 /// The prefixes that `command` hands to FileCheck.
@@ -161,7 +241,8 @@ pub fn enabled_by(command: &Command) -> Vec<&str> {
     let named: Vec<&str> =
         lists.chain(passed_on_lists(command)).flat_map(|list| list.split(',')).collect();
     // Also `llvm-reduce --test FileCheck`, and wrappers that take it as an argument.
-    let is_checker = command.words.iter().any(|word| word.text.ends_with("FileCheck"));
+    let is_checker = command.tool() == "FileCheck"
+        || command.words.iter().any(|word| word.text.ends_with("FileCheck"));
     if is_checker && named.is_empty() { vec!["CHECK"] } else { named }
 }
 

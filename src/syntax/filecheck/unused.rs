@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use bstr::ByteSlice;
 use smallvec::{SmallVec, smallvec};
 
-use super::{enabled_by, is_prefix_byte, prefix_flags, split_suffix};
+use super::{colon_length, enabled_by, is_prefix_byte, prefix_flags, split_suffix};
 use crate::syntax::lit::{Command, Word};
 use crate::syntax::{Test, lines};
 
@@ -65,8 +65,8 @@ fn readings(text: &[u8], at: usize) -> SmallVec<[&[u8]; 2]> {
         let hides = |word| text[start..at].find_iter(word).any(|found| starts_word(start + found));
         hides("COM:") || hides("RUN:")
     };
-    let has_colon = rest.starts_with(b":") || rest.starts_with(b"{LITERAL}");
-    if length == 0 || !has_colon || is_commented_out() {
+    let has_colon = length > 0 && colon_length(rest).is_some();
+    if !has_colon || is_commented_out() {
         return SmallVec::new();
     }
     smallvec![word, split_suffix(word).0]

@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::Word;
+use super::{Role, Tool, Tools, Word};
 use crate::edit::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub struct Command {
     tool_index: usize,
     /// Where the program's name starts in its word.
     tool_start: usize,
+    /// None for a program that the table of tools lacks.
+    pub(super) known: Option<&'static Tool>,
 }
 
 /// A word that starts with one dash or two.
@@ -91,13 +93,34 @@ impl Command {
         self.words.get(self.tool_index)
     }
 
-    /// The program's name, without its folder. lit's aliases for `llc` and `lli` count as those.
+    /// The program as the line names it, without its folder.
+    pub fn program(&self) -> &str {
+        let name = self.tool_word().map_or("", |word| &word.text[self.tool_start..]);
+        name.strip_suffix(".exe").unwrap_or(name)
+    }
+
+    /// The tool that the program is, or is like: `opt` for `%opt`, `opt-14` and a project's own.
     pub fn tool(&self) -> &str {
-        match self.tool_word().map_or("", |word| &word.text[self.tool_start..]) {
-            "%llc_dwarf" => "llc",
-            "%lli" => "lli",
-            name => name.strip_suffix(".exe").unwrap_or(name),
-        }
+        self.known.and_then(|tool| tool.like.as_deref()).unwrap_or_else(|| self.program())
+    }
+
+    /// Does the table of tools have its program?
+    pub fn is_known(&self) -> bool {
+        self.known.is_some()
+    }
+
+    pub fn has_role(&self, role: Role) -> bool {
+        self.known.is_some_and(|tool| tool.roles.contains(&role))
+    }
+
+    /// The flag with which it asks its tool for the old syntax.
+    pub fn old_form_flag(&self) -> Option<Flag<'_>> {
+        let asking = Some(&self.known?.old_form_flags).filter(|flags| !flags.is_empty())?;
+        self.flags().find(|flag| {
+            let spelled = flag.word.text.trim_start_matches('-');
+            let mut asking = asking.iter().map(|known| known.trim_start_matches('-'));
+            asking.any(|known| known == spelled || (known == flag.name && flag.is_on()))
+        })
     }
 
     pub fn arguments(&self) -> &[Word] {
@@ -182,13 +205,19 @@ impl Command {
         self.words.iter().chain(self.redirects.iter().map(|redirect| &redirect.target))
     }
 
-    pub(super) fn new(words: Vec<Word>, redirects: Vec<Redirect>, is_piped_into: bool) -> Self {
+    pub(super) fn new(
+        words: Vec<Word>,
+        redirects: Vec<Redirect>,
+        is_piped_into: bool,
+        tools: &Tools,
+    ) -> Self {
         let tool_index = Self::count_wrappers(&words);
         let tool_start = words
             .get(tool_index)
             .and_then(|tool| tool.text.rfind('/'))
             .map_or(0, |slash| slash + 1);
-        Self { words, redirects, is_piped_into, tool_index, tool_start }
+        let command = Self { words, redirects, is_piped_into, tool_index, tool_start, known: None };
+        Self { known: tools.find(command.program()), ..command }
     }
 
     fn count_wrappers(words: &[Word]) -> usize {
@@ -196,7 +225,7 @@ impl Command {
         let mut index = 0;
         while let Some(word) = words.next() {
             index += match word {
-                "not" | "!" | "env" | "time" => 1,
+                _ if is_wrapper(word) => 1,
                 "-u" if index > 0 => 1 + usize::from(words.next().is_some()),
                 _ if word.contains('=') || (index > 0 && word.starts_with('-')) => 1,
                 _ => break,
@@ -204,4 +233,9 @@ impl Command {
         }
         index
     }
+}
+
+/// A word that stands before a command and is not its program.
+pub(super) fn is_wrapper(word: &str) -> bool {
+    matches!(word, "not" | "!" | "env" | "time" | "if" | "elif" | "then" | "else" | "do" | "{")
 }

@@ -81,6 +81,8 @@ pub(super) fn scan(text: &[u8]) -> Vec<Directive> {
     static NEEDLES: LazyLock<Needles> =
         LazyLock::new(|| Needles::new(KEYWORDS.map(|(name, _)| name)));
     let mut directives: Vec<Directive> = Vec::new();
+    // For each keyword, the directive that ends in a backslash. Other keywords may come between.
+    let mut open = [None; KEYWORDS.len()];
     let mut from = 0;
     while let Some(found) = NEEDLES.find(text, Span::new(from, text.len())) {
         let piece = piece_at(text, found);
@@ -88,12 +90,14 @@ pub(super) fn scan(text: &[u8]) -> Vec<Directive> {
         match Keyword::ending(&text[found]) {
             Some(Keyword::End) if piece.body.is_empty() => break,
             Some(Keyword::End) | None => {}
-            Some(keyword) => match directives.last_mut() {
-                Some(open) if open.keyword == keyword && open.last().backslash.is_some() => {
-                    open.pieces.push(piece);
+            Some(keyword) => {
+                let index = open[keyword as usize].unwrap_or(directives.len());
+                open[keyword as usize] = piece.backslash.map(|_| index);
+                match directives.get_mut(index) {
+                    Some(directive) => directive.pieces.push(piece),
+                    None => directives.push(Directive { keyword, pieces: smallvec![piece] }),
                 }
-                _ => directives.push(Directive { keyword, pieces: smallvec![piece] }),
-            },
+            }
         }
     }
     directives

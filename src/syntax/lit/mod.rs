@@ -1,19 +1,24 @@
 //! The script that lit finds in a test, and what its commands feed to FileCheck.
 
+mod branches;
 mod command;
 mod directive;
 mod editing;
 mod output;
+mod run_line;
 mod script;
 mod shell;
+mod tools;
 mod twins;
 
 pub use command::{Command, Flag, Redirect};
 pub use directive::{Directive, KEYWORDS, Keyword, Piece};
 pub use editing::{quote, quote_in_place};
 pub use output::Output;
-pub use script::{RunLine, Script};
+pub use run_line::RunLine;
+pub use script::Script;
 pub use shell::Word;
+pub use tools::{Prints, PrintsWith, Role, Tool, ToolError, Tools};
 
 /// By convention, lit runs nothing below a folder named `Inputs`.
 pub fn is_in_inputs(path: &std::path::Path) -> bool {

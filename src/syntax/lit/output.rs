@@ -2,58 +2,26 @@
 
 use std::collections::HashMap;
 
-use super::{Command, Script};
-use crate::syntax::{Language, Languages};
-
-/// Tools that pass their input on in the same language.
-const FILTERS: [&str; 13] = [
-    "cat",
-    "grep",
-    "egrep",
-    "fgrep",
-    "sed",
-    "sort",
-    "uniq",
-    "head",
-    "tail",
-    "tee",
-    "tr",
-    "cut",
-    "llvm-cxxfilt",
-];
-
-/// Tools that print IR, or messages that quote it.
-const IR_TOOLS: [&str; 14] = [
-    "opt",
-    "llvm-as",
-    "llvm-dis",
-    "llvm-link",
-    "llvm-extract",
-    "llvm-diff",
-    "llvm-reduce",
-    "llvm-split",
-    "llvm-stress",
-    "llvm-c-test",
-    "llvm-modextract",
-    "llvm-lto",
-    "llvm-lto2",
-    "bugpoint",
-];
+use super::{Command, Prints, Script};
+use crate::syntax::Languages;
 
 /// What a command prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Output {
+    /// None at all for a program of which the table of tools does not say what it prints.
     pub languages: Languages,
     /// The index, among all commands of the script, of the one that made the text.
     pub printer: Option<usize>,
+    /// It holds what the printer wrote to standard error.
+    pub has_errors: bool,
 }
 
 impl Script {
-    /// What each command reads, in the order of `commands`. Text from a tool that is not known is
-    /// taken to be in `assumed`.
+    /// What each command reads, in the order of `commands`. Text that no command is seen to print
+    /// is taken to be in `assumed`.
     pub fn inputs(&self, assumed: Languages) -> Vec<Output> {
         let mut files: HashMap<&str, Output> = HashMap::new();
-        let mut piped = Output { languages: assumed, printer: None };
+        let mut piped = Output::unseen(assumed);
         let mut inputs = Vec::new();
         for (index, command) in self.commands().enumerate() {
             let input = match input_file(command, &files) {
@@ -61,18 +29,21 @@ impl Script {
                     files.get(file).copied().unwrap_or_else(|| by_extension(file, assumed))
                 }
                 None if command.is_piped_into => piped,
-                None => Output { languages: assumed, printer: None },
+                None => Output::unseen(assumed),
             };
-            piped = if FILTERS.contains(&command.tool()) {
-                input
-            } else {
-                Output { languages: printed_by(command).unwrap_or(assumed), printer: Some(index) }
+            let output = |has_errors| match is_filter(command) {
+                true => input,
+                false => Output {
+                    languages: printed_by(command, has_errors),
+                    printer: Some(index),
+                    has_errors,
+                },
             };
+            piped = output(command.merges_errors());
             for file in command.outputs() {
                 let is_errors =
                     command.redirects.iter().any(|r| r.operator == "2>" && r.target.text == file);
-                let quoted = if is_errors { quoted_in_errors(command) } else { Languages::NONE };
-                files.insert(file, Output { languages: piped.languages | quoted, ..piped });
+                files.insert(file, if is_errors { output(true) } else { piped });
             }
             inputs.push(input);
         }
@@ -80,12 +51,22 @@ impl Script {
     }
 }
 
+impl Output {
+    fn unseen(languages: Languages) -> Self {
+        Self { languages, printer: None, has_errors: false }
+    }
+}
+
+fn is_filter(command: &Command) -> bool {
+    command.known.is_some_and(|tool| tool.prints == Some(Prints::Input))
+}
+
 fn input_file<'c>(command: &'c Command, files: &HashMap<&str, Output>) -> Option<&'c str> {
     let named = || {
         let mut words = command.arguments().iter().map(|word| word.text.as_str());
         words.rfind(|word| files.contains_key(word) || word.starts_with("%t"))
     };
-    let filtered = || (FILTERS.contains(&command.tool()) && !command.is_piped_into).then(named)?;
+    let filtered = || (is_filter(command) && !command.is_piped_into).then(named)?;
     let by_flag = command.flag("input-file").and_then(|flag| flag.value());
     by_flag.or_else(|| command.redirected_input()).or_else(filtered).filter(|file| *file != "-")
 }
@@ -95,41 +76,25 @@ fn by_extension(file: &str, assumed: Languages) -> Output {
     let languages = match file.rsplit_once('.').map(|(_, extension)| extension) {
         Some("ll") => Languages::IR,
         Some("mir") => Languages::MIR | Languages::IR,
+        Some("mlir") => Languages::MLIR,
         Some("s") => Languages::ASM,
         Some("yaml" | "json" | "dot" | "map" | "txt") => Languages::OTHER,
         _ => assumed,
     };
-    Output { languages, printer: None }
+    Output::unseen(languages)
 }
 
-fn printed_by(command: &Command) -> Option<Languages> {
-    let tool = command.tool();
-    Some(match tool {
-        "llc" => {
-            let prints = if command.has_flag(&["stop-after", "stop-before", "run-pass", "passes"]) {
-                Languages::MIR | Languages::IR
-            } else {
-                Languages::ASM
-            };
-            if command.merges_errors() { prints | quoted_in_errors(command) } else { prints }
-        }
-        "llvm-mc" | "llvm-objdump" => Languages::ASM,
-        "llvm-tblgen" => Languages::only(Language::TableGen) | Languages::only(Language::Cpp),
-        _ if IR_TOOLS.contains(&tool) => Languages::IR,
-        _ if command.has_flag(&["emit-llvm", "emit-ir", "mlir-to-llvmir"]) => Languages::IR,
-        _ if tool.contains("clang") && command.has_flag(&["S"]) => Languages::ASM,
-        _ if tool.contains("clang") && command.has_flag(&["E", "ast-print"]) => {
-            Languages::only(Language::Cpp)
-        }
-        _ if tool.contains("clang") || tool.starts_with("llvm-") => Languages::OTHER,
-        "lli" | "obj2yaml" | "dsymutil" | "od" | "ls" | "spirv-dis" | "dxil-dis" => {
-            Languages::OTHER
-        }
-        _ => return None,
-    })
-}
-
-/// `llc` dumps and complains in both IR and MIR.
-fn quoted_in_errors(command: &Command) -> Languages {
-    if command.tool() == "llc" { Languages::IR | Languages::MIR } else { Languages::NONE }
+fn printed_by(command: &Command, has_errors: bool) -> Languages {
+    let languages = |prints: Option<Prints>| prints.and_then(Prints::languages).unwrap_or_default();
+    let Some(tool) = command.known.filter(|tool| tool.prints.is_some()) else {
+        // A compiler of a project's own mostly keeps clang's and flang's flags for IR.
+        let asks_for_ir = command.has_flag(&["emit-llvm", "emit-ir", "mlir-to-llvmir"]);
+        return languages(asks_for_ir.then_some(Prints::Ir));
+    };
+    let by_flag = tool
+        .prints_with
+        .iter()
+        .find(|with| command.flags().any(|flag| with.flags.iter().any(|name| name == flag.name)));
+    languages(by_flag.map(|with| with.prints).or(tool.prints))
+        | languages(tool.complains_in.filter(|_| has_errors))
 }

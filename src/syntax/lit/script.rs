@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::mem::take;
 
 use bstr::ByteSlice;
-use smallvec::SmallVec;
 
-use super::shell::{self, Item, Traced};
-use super::{Command, Directive, Keyword, Redirect, Word, directive};
+use super::shell::Traced;
+use super::{Command, Directive, Keyword, RunLine, Tools, directive};
 use crate::edit::Span;
 
 /// Substitutions that refer to each other can grow without bound. Past this many bytes for a
@@ -21,20 +20,12 @@ pub struct Script {
     pub lines: Vec<RunLine>,
     /// For each of all commands, its line and its place there.
     places: Vec<(usize, usize)>,
-}
-
-#[derive(Debug)]
-pub struct RunLine {
-    /// The index of its directive.
-    pub directive: usize,
-    pub commands: Vec<Command>,
-    pub has_unclosed_quote: bool,
-    /// It holds `%if`; the words of every branch are among the commands.
-    pub is_conditional: bool,
+    /// Each line of a directive in the order of the file, with its directive and its index there.
+    pieces: Vec<(Span, usize, usize)>,
 }
 
 impl Script {
-    pub fn parse(text: &[u8]) -> Self {
+    pub fn parse(text: &[u8], tools: &Tools) -> Self {
         let directives = directive::scan(text);
         let mut substitutions = Substitutions { values: HashMap::new(), budget: MAX_EXPANSION };
         let (mut lines, mut line) = (Vec::with_capacity(directives.len()), Traced::with_room());
@@ -46,7 +37,7 @@ impl Script {
                     if !substitutions.values.is_empty() {
                         substitutions.expand(&take(&mut line), 0, &mut line);
                     }
-                    lines.push(RunLine::parse(index, &line));
+                    lines.push(RunLine::parse(index, &line, tools));
                 }
                 _ => {}
             }
@@ -54,7 +45,18 @@ impl Script {
         let places_in = |(index, line): (usize, &RunLine)| {
             (0..line.commands.len()).map(move |place| (index, place))
         };
-        Self { places: lines.iter().enumerate().flat_map(places_in).collect(), directives, lines }
+        let places = lines.iter().enumerate().flat_map(places_in).collect();
+        let mut pieces = Vec::with_capacity(directives.len());
+        for (index, directive) in directives.iter().enumerate() {
+            pieces.extend(directive.pieces.iter().zip(0..).map(|(one, at)| (one.line, index, at)));
+        }
+        pieces.sort_unstable();
+        Self { directives, lines, places, pieces }
+    }
+
+    /// Where its last line ends.
+    pub fn end(&self) -> usize {
+        self.pieces.last().map_or(0, |(line, ..)| line.end)
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
@@ -69,11 +71,9 @@ impl Script {
 
     /// The directive that `offset` lies in, and the index of its piece there.
     pub fn piece_at(&self, offset: usize) -> Option<(&Directive, usize)> {
-        self.directives.last().filter(|last| offset <= last.last().line.end)?;
-        let started = self.directives.partition_point(|one| one.pieces[0].line.start <= offset);
-        let directive = self.directives[..started].last()?;
-        let piece = directive.pieces.partition_point(|piece| piece.line.start <= offset) - 1;
-        (offset <= directive.pieces[piece].line.end).then_some((directive, piece))
+        let started = self.pieces.partition_point(|(line, ..)| line.start <= offset);
+        let &(line, directive, piece) = self.pieces[..started].last()?;
+        (offset <= line.end).then(|| (&self.directives[directive], piece))
     }
 }
 
@@ -125,41 +125,5 @@ impl Substitutions {
             }
         }
         into.push_traced(line, copied..line.bytes.len());
-    }
-}
-
-impl RunLine {
-    fn parse(directive: usize, line: &Traced) -> Self {
-        let mut items = shell::Items::new(line);
-        let (mut commands, mut redirects, mut is_piped_into) = (Vec::new(), Vec::new(), false);
-        let mut words: SmallVec<[Word; 16]> = SmallVec::new();
-        let (mut redirect, mut in_condition, mut is_conditional) = (None, false, false);
-        for item in &mut items {
-            match item {
-                Item::Word(word) if word.text == "%if" => {
-                    (in_condition, is_conditional) = (true, true)
-                }
-                Item::Word(word) if in_condition => in_condition = !word.text.contains("%{"),
-                _ if in_condition => {}
-                Item::Word(word) if matches!(word.text.as_str(), "%{" | "%}" | "%else") => {}
-                Item::Word(target) => match redirect.take() {
-                    Some(operator) => redirects.push(Redirect { operator, target }),
-                    None => words.push(target),
-                },
-                Item::Redirect(operator) => redirect = Some(operator),
-                Item::Pipe | Item::Separator => {
-                    commands.push(Command::new(
-                        words.drain(..).collect(),
-                        take(&mut redirects),
-                        is_piped_into,
-                    ));
-                    is_piped_into = item == Item::Pipe;
-                }
-            }
-        }
-        if is_piped_into || !words.is_empty() || !redirects.is_empty() {
-            commands.push(Command::new(words.into_vec(), redirects, is_piped_into));
-        }
-        Self { directive, commands, has_unclosed_quote: items.has_unclosed_quote, is_conditional }
     }
 }

@@ -70,13 +70,36 @@ pub(super) enum Item {
 pub(super) struct Items<'l> {
     line: &'l Traced,
     at: usize,
+    /// Where the last item starts.
+    start: usize,
+    /// How many subshells are open.
+    depth: usize,
+    /// The last item can be followed by a command.
+    awaits_command: bool,
     /// Among the items so far.
     pub has_unclosed_quote: bool,
 }
 
 impl<'l> Items<'l> {
     pub fn new(line: &'l Traced) -> Self {
-        Self { line, at: 0, has_unclosed_quote: false }
+        Self { line, at: 0, start: 0, depth: 0, awaits_command: true, has_unclosed_quote: false }
+    }
+
+    /// Where the file spells the last item.
+    pub fn last_span(&self) -> Span {
+        let offsets = &self.line.offsets;
+        Span::new(offsets[self.start] as usize, offsets[self.at - 1] as usize + 1)
+    }
+
+    /// What lies between the quotes of the last item, if no escape has to be undone there.
+    pub fn last_unquoted(&self) -> Option<Traced> {
+        let [open @ (b'"' | b'\''), inside @ .., close] = &self.line.bytes[self.start..self.at]
+        else {
+            return None;
+        };
+        let mut text = Traced::default();
+        text.push_traced(self.line, self.start + 1..self.at - 1);
+        (open == close && !inside.contains(open)).then_some(text)
     }
 }
 
@@ -88,6 +111,12 @@ impl Iterator for Items<'_> {
         let start = self.line.bytes.len() - rest.len();
         let (length, item) = match rest {
             [] => return None,
+            // The commands of a subshell count as the line's own.
+            [sign @ (b'(' | b')'), ..] if self.is_subshell_sign(*sign) => {
+                self.depth = if *sign == b'(' { self.depth + 1 } else { self.depth - 1 };
+                self.at = start + 1;
+                return self.next();
+            }
             [b'|', b'|', ..] | [b'&', b'&', ..] => (2, Item::Separator),
             [b'|', ..] => (1, Item::Pipe),
             [b'<' | b'>', ..] | [b'&' | b'0'..=b'9', b'>', ..] => {
@@ -97,13 +126,24 @@ impl Iterator for Items<'_> {
             }
             [b';' | b'&', ..] => (1, Item::Separator),
             _ => {
-                let (text, length, is_closed) = unquote(rest);
+                let (text, length, is_closed) = unquote(rest, self.depth > 0);
                 self.has_unclosed_quote |= !is_closed;
                 (length, Item::Word(word(&text, &self.line.offsets[start..start + length])))
             }
         };
-        self.at = start + length;
+        (self.start, self.at) = (start, start + length);
+        self.awaits_command = match &item {
+            Item::Word(word) => self.awaits_command && super::command::is_wrapper(&word.text),
+            other => !matches!(other, Item::Redirect(_)),
+        };
         Some(item)
+    }
+}
+
+impl Items<'_> {
+    fn is_subshell_sign(&self, sign: u8) -> bool {
+        const MAX_DEPTH: usize = 16;
+        if sign == b'(' { self.awaits_command && self.depth < MAX_DEPTH } else { self.depth > 0 }
     }
 }
 
@@ -116,15 +156,17 @@ fn word(text: &[u8], offsets: &[u32]) -> Word {
 }
 
 /// The first word of `bytes`, its length with quotes, and whether they are closed.
-fn unquote(bytes: &[u8]) -> (Cow<'_, [u8]>, usize, bool) {
+fn unquote(bytes: &[u8], is_in_subshell: bool) -> (Cow<'_, [u8]>, usize, bool) {
     let is_plain = |byte: &&u8| {
         !matches!(byte, b'|' | b'&' | b';' | b'<' | b'>' | b'"' | b'\'' | b'\\' | ..=b' ')
+            && !(is_in_subshell && **byte == b')')
     };
     let mut at = bytes.iter().take_while(is_plain).count();
     let (mut text, mut quote) = (Cow::Borrowed(&bytes[..at]), None);
     while let Some(&byte) = bytes.get(at) {
         match (quote, byte, bytes.get(at + 1)) {
             (None, b'|' | b'&' | b';' | b'<' | b'>', _) => break,
+            (None, b')', _) if is_in_subshell => break,
             (None, _, _) if byte.is_ascii_whitespace() => break,
             (None, b'"' | b'\'', _) => quote = Some(byte),
             (Some(open), _, _) if open == byte => quote = None,

@@ -2,24 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Command, RunLine, Script, Word};
-
-/// Commands that change how every later line runs.
-const SHELL_STATE_TOOLS: [&str; 6] = ["cd", "export", "pushd", "popd", "umask", "ulimit"];
-const FILE_TOOLS: [&str; 12] = [
-    "rm",
-    "mkdir",
-    "cp",
-    "mv",
-    "ln",
-    "touch",
-    "chmod",
-    "tee",
-    "split-file",
-    "llvm-ar",
-    "llvm-objcopy",
-    "llvm-strip",
-];
+use super::{Command, Role, RunLine, Script, Word};
 
 impl Script {
     /// Pairs of indices into `lines`: a line, and a later one that can go without loss.
@@ -27,7 +10,7 @@ impl Script {
         let mut seen: HashMap<Vec<&str>, usize> = HashMap::new();
         let mut twins = Vec::new();
         for (index, line) in self.lines.iter().enumerate() {
-            if line.commands.iter().any(|command| SHELL_STATE_TOOLS.contains(&command.tool())) {
+            if line.commands.iter().any(|command| command.has_role(Role::ChangesTheShell)) {
                 seen.clear();
             } else if line.can_be_twin() {
                 let first = seen.entry(line.meaning()).or_insert(index);
@@ -69,6 +52,7 @@ impl RunLine {
         let mut words = self.commands.iter().flat_map(Command::all_words);
         !self.commands.is_empty()
             && !self.is_conditional
+            && self.quoted_scripts.is_empty()
             && !self.commands.iter().any(writes_files)
             && !words.any(|word| word.text.contains("%(line"))
     }
@@ -103,5 +87,5 @@ fn writes_files(command: &Command) -> bool {
     let may_write = command
         .flags()
         .any(|flag| flag.name != "input-file" && flag.value_word().is_some_and(is_temporary));
-    may_write || command.outputs().next().is_some() || FILE_TOOLS.contains(&command.tool())
+    may_write || command.outputs().next().is_some() || command.has_role(Role::WritesFiles)
 }

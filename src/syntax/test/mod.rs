@@ -2,6 +2,7 @@
 
 mod parts;
 mod place;
+mod project;
 mod reader;
 mod scope;
 mod strays;
@@ -18,6 +19,7 @@ use crate::edit::{Edit, Span};
 
 pub use parts::Part;
 pub use place::{Locator, Place};
+pub use project::Project;
 pub use scope::Scope;
 pub use strays::Stray;
 pub use targets::Target;
@@ -41,6 +43,7 @@ pub struct Test<'t> {
     pub path: &'t Path,
     pub text: &'t [u8],
     pub kind: FileKind,
+    pub project: &'t Project,
     script: OnceCell<Script>,
     prefixes: OnceCell<Prefixes>,
     strays: OnceCell<Vec<Stray>>,
@@ -58,6 +61,7 @@ impl<'t> Test<'t> {
             path,
             text,
             kind,
+            project: &project::LLVM,
             script: OnceCell::new(),
             prefixes: OnceCell::new(),
             strays: OnceCell::new(),
@@ -70,10 +74,15 @@ impl<'t> Test<'t> {
         }
     }
 
+    /// Call it before anything is read.
+    pub fn in_project(self, project: &'t Project) -> Self {
+        Self { project, ..self }
+    }
+
     /// What still holds once `edits`, which are in order, are made. RUN lines mostly stand above them all.
     pub fn into_unchanged(self, edits: &[&Edit]) -> Unchanged {
         let stays = |script: &Script| {
-            let end = script.directives.last().map_or(0, |last| last.last().line.end);
+            let end = script.end();
             edits
                 .iter()
                 .all(|edit| edit.span.start > end && !Keyword::may_be_written_by(self.text, edit))
@@ -90,7 +99,7 @@ impl<'t> Test<'t> {
     }
 
     pub fn script(&self) -> &Script {
-        self.script.get_or_init(|| Script::parse(self.text))
+        self.script.get_or_init(|| Script::parse(self.text, &self.project.tools))
     }
 
     pub fn prefixes(&self) -> &Prefixes {

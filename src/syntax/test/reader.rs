@@ -15,12 +15,12 @@ impl<'t> Test<'t> {
             let language = part.language.map_or(Languages::NONE, Languages::only);
             [Region::Code, Region::Comment, Region::String]
                 .into_iter()
-                .any(|region| scope.admits(region, language))
+                .any(|region| scope.may_admit(region, language))
         };
-        scope.admits(Region::Run, Languages::ALL)
+        scope.may_admit(Region::Run, Languages::ALL)
             || self.parts().iter().any(in_source)
-            || (scope.admits(Region::Check, Languages::ALL)
-                && scope.admits(Region::Check, self.prefixes().languages()))
+            || (scope.may_admit(Region::Check, Languages::ALL)
+                && scope.may_admit(Region::Check, self.prefixes().languages()))
     }
 
     /// Visits each passage in `scope` that holds one of `needles`, in the order of the file.

@@ -35,14 +35,14 @@ pub(super) fn in_regex(regex: &[u8]) -> Option<Cow<'_, [u8]>> {
 
 pub(super) fn rewrite_greps(draft: &mut Draft) {
     let (test, script) = (draft.test, draft.test.script());
-    if !script.commands().any(|command| command.tool().ends_with("grep")) {
+    if !script.commands().any(|command| command.tool() == "grep") {
         return;
     }
     for (command, input) in script.commands().zip(script.inputs(Languages::NONE)) {
         let words = command
             .arguments()
             .iter()
-            .filter(|_| command.tool().ends_with("grep") && input.languages == Languages::IR);
+            .filter(|_| command.tool() == "grep" && input.languages == Languages::IR);
         let edited = words.filter(|word| word.is_whole).filter_map(|word| {
             let old = &test.text[word.span];
             let new = in_regex(old).filter(|new| **new != *old)?;
