@@ -40,13 +40,8 @@ impl<'c> Case<'c> {
     /// Also with CRLF and a byte-order mark, and without the final newline.
     #[track_caller]
     fn run(&self, diff: &str) -> String {
-        let side = |other: char| {
-            let lines = diff.lines().skip(1).map(|line| line.get(8..).unwrap_or_default());
-            let lines = lines.filter(|line| !line.is_empty() && !line.starts_with(other));
-            lines.map(|line| format!("{}\n", &line[1..])).collect::<String>()
-        };
         let saved = |lines: &str| format!("\u{feff}{}", lines.replace('\n', "\r\n"));
-        let (before, after) = (side('+'), side('-'));
+        let (before, after) = sides(diff);
         let (windows, cut) = (format!("windows/{}", self.file), format!("cut/{}", self.file));
         let sandbox = Sandbox::new(&[
             ("rule.toml", &format!("summary = 'A rule'\n{}", self.rule)),
@@ -62,6 +57,35 @@ impl<'c> Case<'c> {
         assert_same(sandbox.read(&cut).trim_end(), after.trim_end(), &messages);
         messages
     }
+}
+
+/// The old and the new text of a diff that starts on its second line, with its marks in column 9.
+/// A blank line without a mark only sets its neighbours apart.
+#[track_caller]
+fn sides(diff: &str) -> (String, String) {
+    const INDENT: &str = "        ";
+    let (mut old, mut new) = (String::new(), String::new());
+    let lines = diff.strip_prefix('\n').expect("a diff starts with a line end").lines();
+    for line in lines.filter(|line| !INDENT.starts_with(line)) {
+        let marked = line.strip_prefix(INDENT).and_then(|marked| marked.split_at_checked(1));
+        let Some((mark @ (" " | "-" | "+"), content)) = marked else {
+            panic!("this line needs 8 spaces and then a space, `-` or `+`:\n{line}");
+        };
+        if mark != "+" {
+            old.extend([content, "\n"]);
+        }
+        if mark != "-" {
+            new.extend([content, "\n"]);
+        }
+    }
+    assert!(!old.is_empty(), "the diff has no old text");
+    (old, new)
+}
+
+#[test]
+#[should_panic = "needs 8 spaces"]
+fn a_line_that_is_indented_too_little_fails_its_test() {
+    sides("\n         kept\n    -ret");
 }
 
 #[track_caller]
