@@ -1,14 +1,21 @@
-//! The kinds of file, the languages in them, and the regions of a test.
+//! The languages of a test, and its regions.
+//!
+//! A language is a folder with a [`Description`], a lexer and a [`Grammar`]. To add one, give it a
+//! variant of [`Language`] and of [`Dialect`]; the compiler then asks for each of the three.
 
 use std::ops::BitOr;
 use std::path::Path;
 use std::str::FromStr;
 
-use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::Error as NameError;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+use super::lexer::Grammar;
+use super::{Kind, Part, Tokens, asm, cpp, ir, mlir, tablegen};
+use crate::edit::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
     Ir,
@@ -17,27 +24,93 @@ pub enum Language {
     Mlir,
     TableGen,
     Cpp,
-    /// Output in none of the known languages, such as a dump of debug information.
+    /// Output in none of the known languages, such as a dump of debug information. Of a file in
+    /// this language, only the RUN lines, CHECK lines and split-file parts are read.
     Other,
 }
 
+/// The language that a file's name stands for.
+pub type FileKind = Language;
+
+/// How the files of one language are found and read.
+pub(super) struct Description {
+    /// The first is that of a rule's examples.
+    pub extensions: &'static [&'static str],
+    pub dialect: Dialect,
+    /// Its files may be a project's own source, and no tests.
+    pub is_source: bool,
+    /// What a tool that is not known is taken to print, in a test of this language.
+    pub assumed_output: Languages,
+    /// At most two. Empty where any sign may start a comment.
+    pub comment_signs: &'static [&'static str],
+    /// A part's strings and comments, in order. It may leave out the comments that `line_comment` finds.
+    pub islands: fn(&[u8], &Part) -> Vec<(Kind, Span)>,
+    /// Where a comment starts within the span, which ends a line and holds no island.
+    pub line_comment: fn(&[u8], Span) -> Option<usize>,
+    /// Appends the tokens of at least the statements that touch the lines of the span, from the
+    /// given offset on at the earliest. Returns where they end.
+    pub lex_statements: fn(&Part, Span, usize, &mut Tokens) -> usize,
+}
+
+const OTHER: Description = Description {
+    extensions: &["test", "txt"],
+    dialect: Dialect::Ir,
+    is_source: false,
+    assumed_output: Languages::OTHER,
+    comment_signs: &[],
+    islands: |_, _| Vec::new(),
+    line_comment: |_, _| None,
+    lex_statements: |part, _, _, _| part.span.end,
+};
+
 impl Language {
-    /// That of the tests in which it is read: as their code, or else as their output.
+    pub const ALL: [Self; 7] =
+        [Self::Ir, Self::Mir, Self::Asm, Self::Mlir, Self::TableGen, Self::Cpp, Self::Other];
+
+    pub(super) const fn description(self) -> &'static Description {
+        match self {
+            Self::Ir => &ir::description::IR,
+            Self::Mir => &ir::description::MIR,
+            Self::Asm => &asm::DESCRIPTION,
+            Self::Mlir => &mlir::DESCRIPTION,
+            Self::TableGen => &tablegen::DESCRIPTION,
+            Self::Cpp => &cpp::DESCRIPTION,
+            Self::Other => &OTHER,
+        }
+    }
+
+    /// The language that the extension of `path` stands for, if it is one that tests have.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?;
+        Self::ALL.into_iter().find(|one| one.description().extensions.contains(&extension))
+    }
+
+    /// Itself, if rules read its code.
+    pub fn language(self) -> Option<Self> {
+        (self != Self::Other).then_some(self)
+    }
+
+    /// The extension of an example that names no path. Assembly and other output are most often
+    /// checked in a test of IR.
     pub fn extension(self) -> &'static str {
         match self {
-            Self::Ir | Self::Asm | Self::Mlir | Self::Other => "ll",
-            Self::Mir => "mir",
-            Self::TableGen => "td",
-            Self::Cpp => "cpp",
+            Self::Asm | Self::Other => Self::Ir.extension(),
+            _ => self.description().extensions[0],
         }
     }
 
     pub fn dialect(self) -> Dialect {
-        match self {
-            Self::Ir | Self::Mir | Self::Asm | Self::Mlir | Self::Other => Dialect::Ir,
-            Self::TableGen => Dialect::TableGen,
-            Self::Cpp => Dialect::Cpp,
-        }
+        self.description().dialect
+    }
+
+    /// May its files be a project's own source? One-off rules then change only those that are named.
+    pub fn is_source(self) -> bool {
+        self.description().is_source
+    }
+
+    /// What a tool that is not known is taken to print, in a test of this language.
+    pub fn assumed_output(self) -> Languages {
+        self.description().assumed_output
     }
 }
 
@@ -53,8 +126,23 @@ impl FromStr for Language {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Ir,
+    Asm,
+    Mlir,
     TableGen,
     Cpp,
+}
+
+impl Dialect {
+    #[inline]
+    pub(super) const fn grammar(self) -> &'static Grammar {
+        match self {
+            Self::Ir => &ir::description::GRAMMAR,
+            Self::Asm => &asm::GRAMMAR,
+            Self::Mlir => &mlir::GRAMMAR,
+            Self::TableGen => &tablegen::GRAMMAR,
+            Self::Cpp => &cpp::GRAMMAR,
+        }
+    }
 }
 
 /// A set of languages: one CHECK prefix can serve several tools.
@@ -78,8 +166,20 @@ impl Languages {
         Self(self.0 | other.0)
     }
 
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub const fn shared_with(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     pub const fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Language> {
+        Language::ALL.into_iter().filter(move |language| self.meets(Self::only(*language)))
     }
 }
 
@@ -91,7 +191,13 @@ impl BitOr for Languages {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+impl FromIterator<Language> for Languages {
+    fn from_iter<I: IntoIterator<Item = Language>>(languages: I) -> Self {
+        languages.into_iter().map(Self::only).fold(Self::NONE, Self::and)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Region {
     Code,
@@ -109,40 +215,5 @@ impl FromStr for Region {
 
     fn from_str(name: &str) -> Result<Self, NameError> {
         Self::deserialize(name.into_deserializer())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    Ir,
-    Mir,
-    TableGen,
-    Cpp,
-    /// A test whose own text is not read: only its RUN lines, CHECK lines and split-file parts are.
-    Other,
-}
-
-impl FileKind {
-    /// The kind that the extension of `path` stands for, if it is one that tests have.
-    pub fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()? {
-            "ll" => Self::Ir,
-            "mir" => Self::Mir,
-            "td" => Self::TableGen,
-            "c" | "cc" | "cpp" | "cxx" | "cppm" | "h" | "hh" | "hpp" | "hxx" | "cu" | "hip"
-            | "cl" | "clcpp" | "hlsl" | "m" | "mm" | "inc" | "def" => Self::Cpp,
-            "s" | "S" | "test" | "txt" | "mlir" => Self::Other,
-            _ => return None,
-        })
-    }
-
-    pub fn language(self) -> Option<Language> {
-        match self {
-            Self::Ir => Some(Language::Ir),
-            Self::Mir => Some(Language::Mir),
-            Self::TableGen => Some(Language::TableGen),
-            Self::Cpp => Some(Language::Cpp),
-            Self::Other => None,
-        }
     }
 }

@@ -5,12 +5,11 @@ use std::collections::HashMap;
 
 use super::Mender;
 use crate::edit::{Edit, Span, within};
-use crate::syntax::{Dialect, Kind, Part, Passage, Region, Scope, lines};
+use crate::syntax::{Kind, Part, Passage, Region, Scope, lines};
 
 pub(super) fn keep(mender: &mut Mender) {
     let test = mender.test;
-    let language_of =
-        |part: &Part| part.language.filter(|language| language.dialect() != Dialect::Ir);
+    let language_of = |part: &Part| part.language.filter(|language| language.is_source());
     let (mut shifts, all) = (Vec::new(), LazyCell::new(|| mender.ordered_edits()));
     for (part, language) in test.parts().iter().filter_map(|part| Some((part, language_of(part)?)))
     {

@@ -1,14 +1,17 @@
 //! The structure of C++ around a token: its function, and the `case` labels and `if` conditions that govern it.
 
+mod description;
+mod lexer;
+
 use std::ops::Range;
 
-use super::lexer::Mode;
-use super::{Kind, Language, Tokens};
-use crate::edit::Span;
+pub(super) use description::{DESCRIPTION, GRAMMAR};
+
+use super::{Kind, Part, Tokens};
 
 /// Lexes a part of C++ or TableGen, and marks the token behind each `;` and each block as starting a statement.
-pub(super) fn lex_statements(part: Span, language: Language, tokens: &mut Tokens) {
-    tokens.lex(part, Mode::Code(language));
+fn lex_statements(part: &Part, tokens: &mut Tokens) -> usize {
+    tokens.lex(part.span, part.mode());
     for index in 1..tokens.len() {
         let in_block = tokens.parent(index).is_none_or(|open| tokens.is(open, "{"));
         let follows_end = match tokens.bytes(index - 1) {
@@ -21,6 +24,7 @@ pub(super) fn lex_statements(part: Span, language: Language, tokens: &mut Tokens
             tokens.mark_statement(index);
         }
     }
+    part.span.end
 }
 
 /// Braces around statements, as against an initialiser.

@@ -3,6 +3,7 @@
 //! A line's first tokens decide whether it starts one. So a statement is found without reading
 //! the file from the top, and a bracket left open by invalid IR spoils one statement only.
 
+use super::is_opcode;
 use crate::edit::Span;
 use crate::syntax::lexer::{Lexer, Mode};
 use crate::syntax::{Kind, Language, Part, Tokens, lines, name_length};
@@ -17,11 +18,20 @@ enum Line {
     Brace,
 }
 
+/// Appends the tokens of the statements that touch the lines of `wanted`, and returns their end.
+pub(super) fn lex_all(part: &Part, wanted: Span, floor: usize, tokens: &mut Tokens) -> usize {
+    let mut end = lex(part, start(tokens.text, part, wanted, floor), tokens);
+    while end < wanted.end.min(part.span.end) {
+        end = lex(part, end, tokens);
+    }
+    end
+}
+
 /// Where the statement that holds `line` starts, no earlier than `floor`.
-pub(in crate::syntax) fn start(text: &[u8], part: &Part, mut line: Span, floor: usize) -> usize {
+fn start(text: &[u8], part: &Part, mut line: Span, floor: usize) -> usize {
     let floor = floor.max(part.span.start);
     loop {
-        let island = island_across(text, part, line.start);
+        let island = part.island_across(text, line.start);
         if island.is_none()
             && matches!(classify(text, part, line.start), Line::Starts | Line::Brace)
         {
@@ -35,19 +45,14 @@ pub(in crate::syntax) fn start(text: &[u8], part: &Part, mut line: Span, floor: 
 }
 
 /// Appends the tokens of the statement at `start`, and returns where the next one starts.
-pub(in crate::syntax) fn lex(part: &Part, start: usize, tokens: &mut Tokens) -> usize {
+fn lex(part: &Part, start: usize, tokens: &mut Tokens) -> usize {
     let (text, first) = (tokens.text, tokens.len());
-    let language = part.language.unwrap_or(Language::Ir);
     tokens.abandon_brackets();
     let mut end = start;
     loop {
         let line_start = end;
-        end = lines::next(text, end);
-        while let Some(island) = island_across(text, part, end) {
-            end = lines::next(text, island.end);
-        }
-        end = end.min(part.span.end);
-        tokens.lex(Span::new(line_start, end), Mode::Code(language));
+        end = part.end_of_line(text, end);
+        tokens.lex(Span::new(line_start, end), part.mode());
         let next = loop {
             match (end < part.span.end).then(|| classify(text, part, end)) {
                 Some(Line::Empty) => end = lines::next(text, end),
@@ -62,13 +67,6 @@ pub(in crate::syntax) fn lex(part: &Part, start: usize, tokens: &mut Tokens) -> 
     }
     tokens.mark_statement(first);
     end
-}
-
-/// The string or block comment that runs across the line start at `offset`.
-fn island_across(text: &[u8], part: &Part, offset: usize) -> Option<Span> {
-    let islands = part.islands(text);
-    let (_, island) = islands.get(islands.partition_point(|(_, span)| span.end <= offset))?;
-    (island.start < offset).then_some(*island)
 }
 
 fn classify(text: &[u8], part: &Part, line_start: usize) -> Line {
@@ -120,19 +118,4 @@ fn starts_statement(word: &[u8]) -> bool {
     is_opcode(word) || matches!(word,
         b"define" | b"declare" | b"attributes" | b"target" | b"source_filename" | b"module"
         | b"uselistorder" | b"uselistorder_bb" | b"tail" | b"musttail" | b"notail")
-}
-
-#[rustfmt::skip]
-pub(super) fn is_opcode(word: &[u8]) -> bool {
-    matches!(word,
-        b"ret" | b"br" | b"switch" | b"indirectbr" | b"invoke"
-        | b"callbr" | b"resume" | b"catchswitch" | b"catchret" | b"cleanupret" | b"unreachable" | b"store"
-        | b"fence" | b"call" | b"alloca" | b"load" | b"cmpxchg" | b"atomicrmw"
-        | b"getelementptr" | b"phi" | b"select" | b"freeze" | b"va_arg" | b"landingpad" | b"catchpad"
-        | b"cleanuppad" | b"icmp" | b"fcmp" | b"fneg" | b"add" | b"fadd" | b"sub" | b"fsub" | b"mul"
-        | b"fmul" | b"udiv" | b"sdiv" | b"fdiv" | b"urem" | b"srem" | b"frem" | b"shl" | b"lshr" | b"ashr"
-        | b"and" | b"or" | b"xor" | b"extractelement" | b"insertelement" | b"shufflevector"
-        | b"extractvalue" | b"insertvalue" | b"trunc" | b"zext" | b"sext" | b"fptrunc" | b"fpext"
-        | b"fptoui" | b"fptosi" | b"uitofp" | b"sitofp" | b"ptrtoint" | b"inttoptr" | b"bitcast"
-        | b"addrspacecast")
 }

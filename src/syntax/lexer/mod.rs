@@ -1,15 +1,19 @@
 //! Cuts bytes into tokens. Any bytes will do: what no language knows is punctuation.
 
-mod c_like;
-mod ir;
+mod grammar;
 mod passage;
 mod token;
 pub mod wildcard;
+mod words;
 
-pub use ir::{is_name_byte, name_length};
+pub(super) use grammar::Grammar;
+pub use grammar::HoleKind;
 pub use passage::Passage;
 pub use token::{Kind, MAX_NESTING, Token, Tokens};
+pub(super) use words::is_identifier_byte;
+pub use words::{is_name_byte, name_length};
 
+use super::asm::CommentSign;
 use super::{Dialect, Language};
 use crate::edit::Span;
 
@@ -18,6 +22,8 @@ use crate::edit::Span;
 pub(super) enum Mode {
     /// Source text, with comments.
     Code(Language),
+    /// The same for assembly, whose comments depend on its target.
+    Assembly(CommentSign),
     /// A CHECK pattern, with FileCheck's regexes and variables and no comments.
     Pattern(Dialect),
     /// Text with neither.
@@ -27,48 +33,58 @@ pub(super) enum Mode {
 /// The tokens of a stretch of text, comments included.
 pub(super) struct Lexer<'t> {
     /// Ends where the stretch ends.
-    text: &'t [u8],
-    at: usize,
-    mode: Mode,
+    pub text: &'t [u8],
+    pub at: usize,
+    pub mode: Mode,
+    dialect: Dialect,
 }
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t [u8], span: Span, mode: Mode) -> Self {
-        Self { text: &text[..span.end], at: span.start, mode }
+        let dialect = match mode {
+            Mode::Code(language) => language.dialect(),
+            Mode::Assembly(_) => Dialect::Asm,
+            Mode::Pattern(dialect) | Mode::Plain(dialect) => dialect,
+        };
+        Self { text: &text[..span.end], at: span.start, mode, dialect }
     }
 
-    fn peek(&self, ahead: usize) -> u8 {
+    pub fn has_comments(&self) -> bool {
+        matches!(self.mode, Mode::Code(_) | Mode::Assembly(_))
+    }
+
+    pub fn peek(&self, ahead: usize) -> u8 {
         self.text.get(self.at + ahead).copied().unwrap_or(0)
     }
 
-    fn rest(&self) -> &'t [u8] {
+    pub fn rest(&self) -> &'t [u8] {
         &self.text[self.at..]
     }
 
     #[inline(always)]
-    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) {
+    pub fn advance_while(&mut self, wanted: impl Fn(u8) -> bool) {
         self.at += self.rest().iter().take_while(|byte| wanted(**byte)).count();
     }
 
-    fn take(&mut self, length: usize, kind: Kind) -> Kind {
+    pub fn take(&mut self, length: usize, kind: Kind) -> Kind {
         self.at += length;
         kind
     }
 
     /// Takes `opening` bytes and all up to and with `closing`, or else the rest.
-    fn take_through(&mut self, opening: usize, closing: &[u8], kind: Kind) -> Kind {
+    pub fn take_through(&mut self, opening: usize, closing: &[u8], kind: Kind) -> Kind {
         self.at += opening;
         let found = memchr::memmem::find(self.rest(), closing);
         self.take(found.map_or(self.rest().len(), |at| at + closing.len()), kind)
     }
 
-    fn take_line(&mut self, kind: Kind) -> Kind {
+    pub fn take_line(&mut self, kind: Kind) -> Kind {
         self.at = super::lines::end(self.text, self.at);
         kind
     }
 
     /// The FileCheck regex or variable that starts here, where the mode has them.
-    fn wildcard(&self) -> Option<wildcard::Wildcard<'t>> {
+    pub fn wildcard(&self) -> Option<wildcard::Wildcard<'t>> {
         matches!(self.mode, Mode::Pattern(_)).then(|| wildcard::at_start(self.rest()))?
     }
 }
@@ -84,12 +100,11 @@ impl Iterator for Lexer<'_> {
             self.at += 1;
         }
         let start = self.at;
-        let dialect = match self.mode {
-            Mode::Code(language) => language.dialect(),
-            Mode::Pattern(dialect) | Mode::Plain(dialect) => dialect,
-        };
-        let kind = match dialect {
+        // No table of functions: IR's lexer has to be inlined here.
+        let kind = match self.dialect {
             Dialect::Ir => self.ir_token(),
+            Dialect::Asm => self.asm_token(),
+            Dialect::Mlir => self.mlir_token(),
             Dialect::Cpp => self.cpp_token(),
             Dialect::TableGen => self.tablegen_token(),
         };

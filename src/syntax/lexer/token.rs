@@ -9,17 +9,17 @@ pub const MAX_NESTING: usize = 1000;
 
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     /// A keyword or identifier; also `#0` and `$eax`.
     Word,
     Number,
-    /// A word with its colon, in IR.
+    /// A word with its colon, in IR; `^bb0` in MLIR.
     Label,
     /// `%x` in IR, `$x` in TableGen.
     Local,
     Global,
-    /// `!0`, `!dbg`, `!DIExpression`.
+    /// `!0`, `!dbg`, `!DIExpression`; in MLIR, `#attribute` and `!type`.
     Metadata,
     String,
     Comment,

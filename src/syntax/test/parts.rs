@@ -4,24 +4,33 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use memchr::{memchr2, memrchr2};
 
+use super::targets;
 use crate::edit::Span;
-use crate::syntax::ir::statement;
+use crate::syntax::asm::CommentSign;
 use crate::syntax::lexer::{Lexer, Mode};
-use crate::syntax::{FileKind, Kind, Language, Scope, Test, Tokens, lines};
+use crate::syntax::{Kind, Language, Scope, Test, Tokens, lines};
 
 #[derive(Debug)]
 pub struct Part {
     pub span: Span,
     /// None where the text is in no language that rules read.
     pub language: Option<Language>,
+    comment_sign: CommentSign,
     islands: OnceCell<Vec<(Kind, Span)>>,
 }
 
 impl Part {
     fn new(span: Span, language: Option<Language>) -> Self {
-        Self { span, language, islands: OnceCell::new() }
+        Self { span, language, comment_sign: CommentSign::Unknown, islands: OnceCell::new() }
+    }
+
+    /// How its code is lexed.
+    pub(in crate::syntax) fn mode(&self) -> Mode {
+        match self.language.unwrap_or(Language::Other) {
+            Language::Asm => Mode::Assembly(self.comment_sign),
+            language => Mode::Code(language),
+        }
     }
 
     /// Lexes the statement on `line`, which starts no earlier than `floor`, and returns its end.
@@ -32,61 +41,48 @@ impl Part {
         scope: Scope,
         tokens: &mut Tokens,
     ) -> usize {
-        match self.language {
-            Some(Language::Ir | Language::Mir) if scope.joins_statements => {
-                let mut at = self.span.start;
-                while at < self.span.end {
-                    at = statement::lex(self, at, tokens);
-                }
-            }
-            Some(Language::Ir | Language::Mir) => {
-                return statement::lex(
-                    self,
-                    statement::start(tokens.text, self, line, floor),
-                    tokens,
-                );
-            }
-            Some(language) => crate::syntax::cpp::lex_statements(self.span, language, tokens),
-            None => {}
-        }
-        self.span.end
+        let (wanted, floor) = if scope.joins_statements { (self.span, 0) } else { (line, floor) };
+        let description = self.language.unwrap_or(Language::Other).description();
+        (description.lex_statements)(self, wanted, floor, tokens)
     }
 
     /// The strings, and the comments that a look at one line would not reveal.
     pub(in crate::syntax) fn islands(&self, text: &[u8]) -> &[(Kind, Span)] {
-        self.islands.get_or_init(|| match self.language {
-            None => Vec::new(),
-            Some(language @ (Language::Ir | Language::Mir)) => {
-                ir_islands(text, self.span, language)
-            }
-            Some(language) => Lexer::new(text, self.span, Mode::Code(language))
-                .filter(|(kind, span)| {
-                    matches!(kind, Kind::String | Kind::Comment) && text[span.start] != b'\\'
-                })
-                .collect(),
-        })
+        let description = self.language.unwrap_or(Language::Other).description();
+        self.islands.get_or_init(|| (description.islands)(text, self))
     }
-}
 
-/// Visits only quotes and slashes, which are rare, and never lexes a whole line.
-fn ir_islands(text: &[u8], part: Span, language: Language) -> Vec<(Kind, Span)> {
-    let mut islands = Vec::new();
-    let mut from = part.start;
-    while let Some(found) =
-        memchr2(b'"', b'/', &text[from.min(part.end)..part.end]).map(|at| from + at)
-    {
-        let passed = &text[from..found];
-        let line = &passed[memrchr2(b'\n', b';', passed).unwrap_or(0)..];
-        if line.starts_with(b";") || (language == Language::Mir && line.contains(&b'#')) {
-            from = lines::next(text, found);
-        } else if let Some((kind, span)) =
-            Lexer::new(text, Span::new(found, part.end), Mode::Code(language)).next()
-        {
-            islands.extend((kind != Kind::Punctuation).then_some((kind, span)));
-            from = span.end;
-        }
+    /// All its strings and comments, in a language where each starts with one of `openers`.
+    pub(in crate::syntax) fn islands_opened_by(
+        &self,
+        text: &[u8],
+        openers: &[u8],
+    ) -> Vec<(Kind, Span)> {
+        let mut opens = [false; 256];
+        openers.iter().for_each(|byte| opens[usize::from(*byte)] = true);
+        let mut lexer = Lexer::new(text, self.span, self.mode());
+        let tokens = std::iter::from_fn(|| {
+            lexer.advance_while(|byte| !opens[usize::from(byte)]);
+            lexer.next()
+        });
+        tokens.filter(|(kind, _)| matches!(kind, Kind::String | Kind::Comment)).collect()
     }
-    islands
+
+    /// The string or block comment that runs across the line start at `offset`.
+    pub(in crate::syntax) fn island_across(&self, text: &[u8], offset: usize) -> Option<Span> {
+        let islands = self.islands(text);
+        let (_, island) = islands.get(islands.partition_point(|(_, span)| span.end <= offset))?;
+        (island.start < offset).then_some(*island)
+    }
+
+    /// Where the next line after `offset` starts that no string or comment runs into.
+    pub(in crate::syntax) fn end_of_line(&self, text: &[u8], offset: usize) -> usize {
+        let mut end = lines::next(text, offset);
+        while let Some(island) = self.island_across(text, end) {
+            end = lines::next(text, island.end);
+        }
+        end.min(self.span.end)
+    }
 }
 
 pub(in crate::syntax) fn of(test: &Test) -> Vec<Part> {
@@ -99,9 +95,13 @@ pub(in crate::syntax) fn of(test: &Test) -> Vec<Part> {
         parts.push(Part::new(Span::new(marker.start, start), None));
         // `gen` holds the shell script that generates the other parts.
         let inherits = name.extension().is_none() && name != Path::new("gen");
-        kind = FileKind::of(name).unwrap_or(if inherits { test.kind } else { FileKind::Other });
+        kind = Language::of(name).unwrap_or(if inherits { test.kind } else { Language::Other });
     }
     push_file(text, Span::new(start, text.len()), kind, &mut parts);
+    if parts.iter().any(|part| part.language == Some(Language::Asm)) {
+        let sign = CommentSign::of(targets::of_assembler(test).into_iter());
+        parts.iter_mut().for_each(|part| part.comment_sign = sign);
+    }
     parts
 }
 
@@ -118,8 +118,8 @@ fn split_file_markers<'t>(test: &Test<'t>) -> Vec<(Span, &'t Path)> {
     lines::within(text, lines::content(text)).filter_map(marker).collect()
 }
 
-fn push_file(text: &[u8], span: Span, kind: FileKind, parts: &mut Vec<Part>) {
-    match (kind == FileKind::Mir).then(|| embedded_ir(text, span)).flatten() {
+fn push_file(text: &[u8], span: Span, kind: Language, parts: &mut Vec<Part>) {
+    match (kind == Language::Mir).then(|| embedded_ir(text, span)).flatten() {
         Some(ir) => parts.extend([
             Part::new(Span::new(span.start, ir.start), Some(Language::Mir)),
             Part::new(ir, Some(Language::Ir)),

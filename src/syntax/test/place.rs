@@ -98,7 +98,7 @@ impl<'t> Locator<'t> {
         match next {
             Some(&(Kind::Comment, span)) if span.start <= offset => {
                 // Line by line, since a block comment can hold CHECK lines.
-                let start = (span.start + 2).max(self.line.start);
+                let start = behind_sign(text, span).max(self.line.start);
                 return (Region::Comment, Span::new(start, span.end.min(self.line.end).max(start)));
             }
             // A string's opening quote is code, so that a pattern can match the string whole.
@@ -119,8 +119,7 @@ impl<'t> Locator<'t> {
         if offset < comment {
             return (Region::Code, Span::new(offset, code_end.min(comment)));
         }
-        let signs = text[comment..line.end].iter().take_while(|byte| b";#".contains(byte)).count();
-        (Region::Comment, Span::new(comment + signs, line.end))
+        (Region::Comment, Span::new(behind_sign(text, Span::new(comment, line.end)), line.end))
     }
 }
 
@@ -129,14 +128,14 @@ fn comment_start(text: &[u8], line: Span, islands: &[(Kind, Span)], language: La
     let started = islands.partition_point(|(_, span)| span.start < line.end);
     let from =
         islands[..started].last().map_or(0, |(_, span)| span.end).clamp(line.start, line.end);
-    let found = match language {
-        Language::Ir => memchr::memchr(b';', &text[from..line.end]),
-        Language::Mir => memchr::memchr2_iter(b';', b'#', &text[from..line.end]).find(|at| {
-            text[from + at] == b';'
-                || from + at == line.start
-                || lines::is_blank(text[from + at - 1])
-        }),
-        _ => None,
+    (language.description().line_comment)(text, Span::new(from, line.end)).unwrap_or(usize::MAX)
+}
+
+/// Where the words of the comment at `span` start.
+fn behind_sign(text: &[u8], span: Span) -> usize {
+    let signs = match &text[span] {
+        [b'/', _, ..] => 2,
+        comment => comment.iter().take_while(|b| **b == comment[0] || b";#".contains(b)).count(),
     };
-    found.map_or(usize::MAX, |at| from + at)
+    span.start + signs
 }

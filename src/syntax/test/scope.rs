@@ -10,6 +10,8 @@ pub struct Scope {
     /// For the output that CHECK lines are matched against.
     pub output: Languages,
     pub dialect: Dialect,
+    /// A line that is also in one of these languages is read by another scope of the same rewrite.
+    yields_to: Languages,
     /// Passages run over many statements: whole parts, and chains of `CHECK-NEXT`.
     pub joins_statements: bool,
 }
@@ -20,8 +22,15 @@ impl Scope {
     pub const IR_CHECKS: Self = Self::IR.with_regions(&[Region::Check]);
 
     pub const fn new(languages: Languages, dialect: Dialect, regions: &[Region]) -> Self {
-        Self { regions: 0, source: languages, output: languages, dialect, joins_statements: false }
-            .with_regions(regions)
+        Self {
+            regions: 0,
+            source: languages,
+            output: languages,
+            dialect,
+            yields_to: Languages::NONE,
+            joins_statements: false,
+        }
+        .with_regions(regions)
     }
 
     /// Without a language, IR and MIR: a CHECK line for MIR can show either.
@@ -30,6 +39,33 @@ impl Scope {
             Some(language) => Self::new(Languages::only(language), language.dialect(), regions),
             None => Self::new(Languages::IR | Languages::MIR, Dialect::Ir, regions),
         }
+    }
+
+    /// One scope for each dialect of `languages`. A CHECK line in several of them, and a RUN line,
+    /// is read by the first scope alone.
+    pub fn each(languages: Languages, regions: &[Region]) -> Vec<Self> {
+        Self::each_of(languages, languages, regions)
+    }
+
+    /// The same for a rule that names no language: the code of tests, and every CHECK line.
+    pub fn each_default(regions: &[Region]) -> Vec<Self> {
+        let is_test = |language: &Language| !language.is_source();
+        Self::each_of(Language::ALL.into_iter().filter(is_test).collect(), Languages::ALL, regions)
+    }
+
+    /// The first scope also takes the `output` whose dialect no language of `source` has.
+    fn each_of(source: Languages, output: Languages, regions: &[Region]) -> Vec<Self> {
+        let (mut scopes, mut taken) = (Vec::new(), Languages::NONE);
+        while let Some(first) = source.without(taken).iter().next() {
+            let alike = source.iter().filter(|other| other.dialect() == first.dialect()).collect();
+            let mut scope = Self { yields_to: taken, ..Self::new(alike, first.dialect(), regions) };
+            if scopes.is_empty() {
+                scope.output = alike | output.without(source);
+            }
+            taken = taken | scope.output;
+            scopes.push(scope);
+        }
+        scopes
     }
 
     pub const fn with_regions(mut self, mut regions: &[Region]) -> Self {
@@ -47,6 +83,7 @@ impl Scope {
             source: self.source | other.source,
             output: self.output | other.output,
             dialect: self.dialect,
+            yields_to: self.yields_to.shared_with(other.yields_to),
             joins_statements: self.joins_statements || other.joins_statements,
         }
     }
@@ -56,7 +93,7 @@ impl Scope {
     }
 
     pub fn admits(self, region: Region, languages: Languages) -> bool {
-        self.may_admit(region, languages)
+        self.may_admit(region, languages) && !self.yields_to.meets(languages)
     }
 
     /// Could it admit some of several texts that are in `languages` between them?

@@ -3,11 +3,11 @@
 //! This is the one pass over a test's comments that all lints share. Nearly every comment is a
 //! directive of the same name as the one before it, and costs one comparison.
 
-use memchr::{memchr_iter, memchr2_iter};
+use memchr::memchr2_iter;
 
 use crate::edit::Span;
-use crate::syntax::filecheck::{CheckKind, LineRole, is_prefix_byte, split_suffix};
-use crate::syntax::{FileKind, Test, lines};
+use crate::syntax::filecheck::{CheckKind, LineRole, colon_length, is_prefix_byte, split_suffix};
+use crate::syntax::{Test, lines};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stray {
@@ -32,17 +32,21 @@ impl Stray {
 pub(in crate::syntax) fn of(test: &Test) -> Vec<Stray> {
     let text = test.text;
     let mut scan = Scan { test, last_read: Opening::new(b":"), seen: 0, strays: Vec::new() };
-    match test.kind {
-        FileKind::Ir => memchr_iter(b';', text).for_each(|sign| scan.comment(sign + 1)),
-        FileKind::Mir => memchr2_iter(b';', b'#', text).for_each(|sign| scan.comment(sign + 1)),
-        FileKind::Cpp | FileKind::TableGen => memchr_iter(b'/', text)
-            .filter(|slash| matches!(text.get(slash + 1), Some(b'/' | b'*')))
-            .for_each(|slash| scan.comment(slash + 2)),
+    match test.kind.description().comment_signs {
         // Any sign may start a comment here, and a directive needs none.
-        FileKind::Other => {
+        [] => {
             for line in lines::within(text, lines::content(text)) {
                 let signs = text[line].iter().take_while(|byte| b" \t;#/@!*".contains(byte));
                 scan.comment(line.start + signs.count());
+            }
+        }
+        signs @ ([first, .., last] | [first @ last]) => {
+            for at in memchr2_iter(first.as_bytes()[0], last.as_bytes()[0], text) {
+                let is_here =
+                    |sign: &&&str| sign.bytes().eq(text[at..].iter().copied().take(sign.len()));
+                if let Some(sign) = signs.iter().find(is_here) {
+                    scan.comment(at + sign.len());
+                }
             }
         }
     }
@@ -70,7 +74,7 @@ impl Scan<'_> {
     fn word(&mut self, start: usize) {
         let (test, rest) = (self.test, &self.test.text[start..]);
         let (word, rest) = rest.split_at(rest.iter().take_while(|b| is_prefix_byte(**b)).count());
-        let has_colon = rest.starts_with(b":") || rest.starts_with(b"{LITERAL}:");
+        let has_colon = colon_length(rest).is_some();
         if word.is_empty() || rest.starts_with(b"::") || !(has_colon || is_in_capitals(word)) {
             return;
         }

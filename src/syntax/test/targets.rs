@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::syntax::Test;
 use crate::syntax::ir::Setting;
-use crate::syntax::lit::Command;
+use crate::syntax::lit::{Command, Role};
 
 /// Each back end's folder, with the starts of its architectures' names. The first that fits counts.
 const BACK_ENDS: [(&str, &[&str]); 25] = [
@@ -38,13 +38,18 @@ const BACK_ENDS: [(&str, &[&str]); 25] = [
 ];
 
 /// A back end, or none for a triple that no known back end serves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Target(Option<&'static str>);
 
 impl Target {
     pub fn of_triple(triple: &str) -> Self {
         let fits = |starts: &[&str]| starts.iter().any(|start| triple.starts_with(start));
         Self(BACK_ENDS.iter().find(|(_, starts)| fits(starts)).map(|(name, _)| *name))
+    }
+
+    /// That of the back end's folder, such as `AArch64`.
+    pub fn name(self) -> Option<&'static str> {
+        self.0
     }
 }
 
@@ -64,25 +69,44 @@ impl<'de> Deserialize<'de> for Target {
 
 /// RUN lines override the module's triple, as they do in the tools.
 pub(in crate::syntax) fn triples<'t>(test: &'t Test<'t>) -> Vec<&'t str> {
-    let of_command = |command: &'t Command| {
-        // For clang, `-march` names a processor.
-        let march =
-            command.flag("march").filter(|_| matches!(command.tool(), "llc" | "opt" | "lli"));
-        let by_triple =
-            || ["mtriple", "triple", "target"].into_iter().find_map(|name| command.flag(name));
-        march.or_else(by_triple)?.value().filter(|triple| !triple.starts_with('%'))
-    };
-    let given: Vec<&str> = test.script().commands().filter_map(of_command).collect();
+    let given: Vec<&str> = test.script().commands().filter_map(triple_of).collect();
     if given.is_empty() { test.module_settings(Setting::Triple).collect() } else { given }
+}
+
+fn triple_of(command: &Command) -> Option<&str> {
+    // For clang, `-march` names a processor.
+    let architecture = match command.tool() {
+        "llvm-mc" => command.flag("triple").or_else(|| command.flag("arch")),
+        _ => command.flag("march").filter(|_| command.has_role(Role::TakesLlvmOptions)),
+    };
+    let by_triple =
+        || ["mtriple", "triple", "target"].into_iter().find_map(|name| command.flag(name));
+    architecture.or_else(by_triple)?.value().filter(|triple| !triple.starts_with('%'))
+}
+
+/// The nearest folder of the test that is named after a back end.
+fn back_end_of_folder(test: &Test) -> Option<(&'static str, &'static [&'static str])> {
+    let mut folders = test.path.parent().into_iter().flat_map(|folder| folder.iter().rev());
+    folders.find_map(|folder| BACK_ENDS.into_iter().find(|(name, _)| folder == *name))
 }
 
 pub(in crate::syntax) fn of(test: &Test) -> Vec<Target> {
     let mut targets: Vec<Target> =
         triples(test).into_iter().map(Target::of_triple).sorted().dedup().collect();
     if targets.is_empty() {
-        let mut folders = test.path.parent().into_iter().flat_map(|folder| folder.iter().rev());
-        let named = folders.find_map(|folder| BACK_ENDS.iter().find(|(name, _)| folder == *name));
-        targets.extend(named.map(|(name, _)| Target(Some(name))));
+        targets.extend(back_end_of_folder(test).map(|(name, _)| Target(Some(name))));
     }
     targets
+}
+
+/// The triples that its assembly is written for: by its RUN lines or else by its folder.
+pub(super) fn of_assembler<'t>(test: &'t Test) -> Vec<&'t str> {
+    // A disassembler's triple need not name the system, on which the comment sign can depend.
+    let assembles = |command: &&Command| command.tool() != "llvm-objdump";
+    let mut triples: Vec<&str> =
+        test.script().commands().filter(assembles).filter_map(triple_of).collect();
+    if triples.is_empty() {
+        triples.extend(back_end_of_folder(test).map(|(_, architectures)| architectures[0]));
+    }
+    triples
 }
