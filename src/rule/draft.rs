@@ -93,7 +93,7 @@ impl<'t> Draft<'t> {
 
     pub(super) fn finish(mut self) -> Proposal {
         if !self.commands.is_empty() {
-            self.settle_commands();
+            self.finish_commands();
         }
         self.proposal
     }

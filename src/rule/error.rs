@@ -1,9 +1,6 @@
 //! What is wrong with a rule, and where.
 
-use std::ops::Range;
-
-use toml::Spanned;
-
+use super::model::{Text, Written};
 use crate::syntax::Position;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,26 +18,38 @@ pub struct RuleError {
 pub(super) struct Fault {
     pub offset: usize,
     pub message: String,
+    /// The string that the offset is in, if that stands in no file.
+    string: Option<Box<Text>>,
 }
 
 impl Fault {
     pub fn at(offset: usize, message: impl Into<String>) -> Self {
-        Self { offset, message: message.into() }
+        Self { offset, message: message.into(), string: None }
+    }
+
+    /// For a fault in a part of a text that starts at `start`, the same fault in the whole.
+    pub fn after(self, start: usize) -> Self {
+        Self { offset: start + self.offset, ..self }
     }
 
     /// For a fault within the string `value`, the same fault within the TOML text `file`.
-    pub fn within(self, file: &str, value: &Spanned<String>) -> Self {
-        let Range { start, end } = value.span();
+    pub fn within(self, file: &str, value: &Text) -> Self {
+        let Written::InFile(range) = &value.written else {
+            return Self { string: Some(Box::new(value.clone())), ..self };
+        };
         // Escapes make the file differ from the string; its start is then the best place to show.
-        let found = file.get(start + 1..end).and_then(|spelled| spelled.find(value.get_ref()));
-        Self {
-            offset: found
-                .map_or(start, |at| start + 1 + at + self.offset.min(value.get_ref().len())),
-            ..self
-        }
+        let inside = range.start + 1;
+        let found = file.get(inside..range.end).and_then(|spelled| spelled.find(value.as_str()));
+        let offset = found.map_or(range.start, |at| inside + at + self.offset.min(value.len()));
+        Self { offset, ..self }
     }
 
-    pub fn locate(self, origin: &str, text: &str) -> RuleError {
+    pub fn locate(self, origin: &str, file: &str) -> RuleError {
+        let origin = match self.string.as_deref() {
+            Some(Text { written: Written::InOption(option), .. }) => option,
+            _ => origin,
+        };
+        let text = self.string.as_deref().map_or(file, |string| string.as_str());
         let Position { line, column, .. } =
             Position::of(text.as_bytes(), self.offset.min(text.len()));
         RuleError { origin: origin.to_owned(), line, column, message: self.message }

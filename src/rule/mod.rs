@@ -1,54 +1,28 @@
 //! What a rule is, how it is read from TOML, and how it turns a test into a proposal.
 
-mod command_edit;
-mod compiler;
+mod command;
 mod condition;
 mod draft;
 mod error;
-mod file;
-mod guard;
-mod near_miss;
-mod one_off;
-mod pass;
+mod load;
+pub mod model;
 mod pattern;
-mod regex_search;
-mod rewrite;
-mod run_pass;
-mod run_rewrite;
-mod schema;
-mod search;
 mod step;
-mod table;
 mod template;
-mod writer;
+mod text;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Deserialize;
-
-pub use command_edit::CommandEdit;
+pub use command::CommandEdit;
 pub use draft::Draft;
 pub use error::{RuleError, explain_toml};
-pub use file::RuleSource;
-pub use one_off::{OneOff, Search};
-pub use schema::{Example, Parameter};
+pub use load::{OneOff, RuleSource, Search};
+pub use model::{Example, Parameter, Params, Safety};
 pub use step::Step;
 
 use crate::edit::Proposal;
 use crate::syntax::{Needles, Target, Test};
-
-/// Values for rules' parameters, by name.
-pub type Params = BTreeMap<String, String>;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Safety {
-    /// The same program in a new spelling.
-    Exact,
-    #[default]
-    ChangesMeaning,
-}
 
 /// The part of a built-in rule that patterns cannot say.
 #[derive(Debug)]
@@ -84,6 +58,10 @@ pub struct Rule {
     pub new_form: Vec<String>,
     /// The release that is aimed at prints old input in the old form.
     pub prints_old_form: bool,
+    /// Later releases reject or ignore the old form in code.
+    pub old_form_read_until: Option<u32>,
+    /// Releases from this one on read the new form, though they may not print it yet.
+    pub new_form_read_from: Option<u32>,
     old_form_printed_until: Option<u32>,
     targets: Vec<Target>,
     /// The value of each parameter.

@@ -99,7 +99,7 @@ fn a_bad_selection_is_explained_before_any_file_is_touched() {
     error: broken.toml:7:12: unknown hole `with`; the pattern has none
     error: widen.toml and other/widen.toml are two rules with one id
     error: --set: none of the selected rules has a parameter `widht`
-    error: cannot upgrade to LLVM 9: the releases are 15 to 22
+    error: cannot upgrade to LLVM 9: the releases are 15 to 23
     error: --regex:1:1: bad regex: unclosed group
     ");
     assert_eq!(sandbox.read("t.ll"), OLD);

@@ -1,22 +1,20 @@
 //! Turns a table of a rule file into a condition.
 
 use globset::GlobBuilder;
-use toml::Spanned;
 
 use super::{Condition, Sought};
-use crate::rule::compiler::Compiler;
 use crate::rule::error::Fault;
-use crate::rule::schema::{self, Text};
+use crate::rule::load::Compiler;
+use crate::rule::model::{self, Placed, Text};
 use crate::syntax::Region;
 
 impl Condition {
     pub fn compile(
-        table: &Spanned<schema::Condition>,
+        table: &Placed<model::Condition>,
         holes: &[String],
         compiler: &Compiler,
     ) -> Result<Self, Fault> {
-        let (keys, misuse) =
-            (table.get_ref(), |message: &str| Fault::at(table.span().start, message));
+        let (keys, misuse) = (&**table, |message: &str| Fault::at(table.offset(), message));
         let hole = |name: &Text| compiler.hole(name, holes);
         let sought = |text: &Text| {
             compiler.pattern(text).map(|pattern| Sought { needles: pattern.needles(), pattern })
@@ -26,7 +24,7 @@ impl Condition {
             let pattern = compiler.pattern(text)?;
             let unbracketed = || {
                 Fault::at(
-                    text.span().start,
+                    text.offset(),
                     "the pattern must leave a bracket open, as in `Pat<` or `f(`",
                 )
             };
@@ -54,7 +52,7 @@ impl Condition {
         } else if of.is_some() && keys.signature_has.is_none() && keys.body_has.is_none() {
             return Err(misuse("`of` goes with `signature_has` or `body_has`"));
         }
-        let any_of = |tables: &[Spanned<schema::Condition>]| {
+        let any_of = |tables: &[Placed<model::Condition>]| {
             let compiled = tables.iter().map(|inner| Self::compile(inner, holes, compiler));
             (!tables.is_empty()).then(|| compiled.collect::<Result<_, _>>().map(Self::Any))
         };

@@ -2,6 +2,7 @@
 
 mod answers;
 mod compile;
+mod guard;
 mod site;
 
 use std::ops::Range;
@@ -9,6 +10,7 @@ use std::ops::Range;
 pub(super) use answers::Answers;
 use answers::Subject;
 use globset::GlobMatcher;
+pub(super) use guard::{Decision, Guards, Reason};
 use regex::bytes::Regex;
 pub(super) use site::Site;
 
@@ -103,10 +105,10 @@ impl Condition {
         let name_of = |function: &Function| bare_name(&test.text[function.name]);
         match self {
             Self::All(conditions) => {
-                settle(false, conditions.iter().map(|one| one.holds(site, draft)))
+                combine(false, conditions.iter().map(|one| one.holds(site, draft)))
             }
             Self::Any(conditions) => {
-                settle(true, conditions.iter().map(|one| one.holds(site, draft)))
+                combine(true, conditions.iter().map(|one| one.holds(site, draft)))
             }
             Self::FunctionHas { sought, of, in_body } => {
                 self.for_functions(site, *of, draft, |function| {
@@ -253,7 +255,7 @@ fn is_argument(passage: &Passage, list: Range<usize>, token: usize, number: Opti
 }
 
 /// `decisive` if any answer is; otherwise unknown if any is.
-pub(super) fn settle(decisive: bool, answers: impl Iterator<Item = Answer>) -> Answer {
+fn combine(decisive: bool, answers: impl Iterator<Item = Answer>) -> Answer {
     let mut result = Some(!decisive);
     for answer in answers {
         match answer {

@@ -1,18 +1,18 @@
 //! Runs a pattern over tokens. It backtracks, and never tries again what has failed, so a search
-//! takes time in proportion to tokens times steps. A budget cuts off the patterns where that does not hold.
+//! takes time in proportion to tokens times ops. A budget cuts off the patterns where that does not hold.
 
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::program::Step;
+use super::program::Op;
 use super::{Atom, Filter, LazyRegex, Pattern, as_checked};
 use crate::edit::Span;
 use crate::syntax::{Dialect, Kind, Passage, cpp, wildcard};
 
 const UNSET: usize = usize::MAX;
 const BASE_BUDGET: usize = 1 << 22;
-const BUDGET_PER_TOKEN_AND_STEP: usize = 16;
+const BUDGET_PER_TOKEN_AND_OP: usize = 16;
 
 /// How much of the pattern the text has to spell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Match {
 }
 
 enum Undo {
-    Resume { step: usize, at: usize },
+    Resume { op: usize, at: usize },
     Restore { register: usize, value: usize },
 }
 
@@ -68,7 +68,7 @@ pub(in crate::rule) struct Matcher<'m> {
     /// Four for each slot, one for each boundary, and the token that may start a statement.
     registers: SmallVec<[usize; 12]>,
     stack: Vec<Undo>,
-    /// A bit for each fit, step and token.
+    /// A bit for each fit, op and token.
     tried: Vec<u64>,
     tried_now: Vec<usize>,
     budget: usize,
@@ -78,7 +78,7 @@ impl<'m> Matcher<'m> {
     pub fn new(pattern: &'m Pattern, passage: &'m Passage<'m>, range: Range<usize>) -> Self {
         let registers = smallvec![UNSET; 4 * pattern.holes.len() + pattern.items.len() + 2];
         let budget =
-            BASE_BUDGET + BUDGET_PER_TOKEN_AND_STEP * range.len() * pattern.program.steps.len();
+            BASE_BUDGET + BUDGET_PER_TOKEN_AND_OP * range.len() * pattern.program.ops.len();
         Self {
             pattern,
             passage,
@@ -104,12 +104,12 @@ impl<'m> Matcher<'m> {
         let mut state = (self.pattern.program.boundaries[attempt.first_item], attempt.start);
         loop {
             self.budget = self.budget.checked_sub(1)?;
-            if let Step::Boundary(item) = self.pattern.program.steps[state.0]
+            if let Op::Boundary(item) = self.pattern.program.ops[state.0]
                 && self.ends_at(item, state.1, attempt)
             {
                 return Some(self.accept(attempt, item, state.1));
             }
-            state = match self.step(state.0, state.1, attempt) {
+            state = match self.execute(state.0, state.1, attempt) {
                 Some(next) => next,
                 None => self.backtrack()?,
             };
@@ -128,7 +128,7 @@ impl<'m> Matcher<'m> {
     fn backtrack(&mut self) -> Option<(usize, usize)> {
         loop {
             match self.stack.pop()? {
-                Undo::Resume { step, at } => return Some((step, at)),
+                Undo::Resume { op, at } => return Some((op, at)),
                 Undo::Restore { register, value } => self.registers[register] = value,
             }
         }
@@ -141,29 +141,27 @@ impl<'m> Matcher<'m> {
         }
     }
 
-    /// The next step and token, or none if this way fails.
-    fn step(&mut self, index: usize, at: usize, attempt: Attempt) -> Option<(usize, usize)> {
+    /// The next op and token, or none if this way fails.
+    fn execute(&mut self, index: usize, at: usize, attempt: Attempt) -> Option<(usize, usize)> {
         let pattern = self.pattern;
-        match &pattern.program.steps[index] {
-            Step::Jump(to) => return Some((*to, at)),
-            Step::Fork(first, second) => {
+        match &pattern.program.ops[index] {
+            Op::Jump(to) => return Some((*to, at)),
+            Op::Fork(first, second) => {
                 self.first_try(index, at, attempt.fit)?;
-                self.stack.push(Undo::Resume { step: *second, at });
+                self.stack.push(Undo::Resume { op: *second, at });
                 return Some((*first, at));
             }
-            Step::Boundary(item) => self.boundary(index, *item, at, attempt)?,
-            Step::Open(slot) => self.set(4 * slot, at),
-            Step::Close(slot) => self.set(4 * slot + 1, at),
-            Step::Mark(slot) => self.set(4 * slot + 2, at),
-            Step::Filter(slot, filter) => {
+            Op::Boundary(item) => self.boundary(index, *item, at, attempt)?,
+            Op::Open(slot) => self.set(4 * slot, at),
+            Op::Close(slot) => self.set(4 * slot + 1, at),
+            Op::Mark(slot) => self.set(4 * slot + 2, at),
+            Op::Filter(slot, filter) => {
                 let judged = self.passage.bytes_of(self.registers[4 * slot + 2]..at);
                 self.budget = self.budget.saturating_sub(judged.len() / 16);
                 filter.name.is_match(judged).then(|| self.set(4 * slot + 3, at))?;
             }
-            Step::NewLine => self.set(self.registers.len() - 1, at),
-            Step::NoMore { takes_comma } => {
-                self.balanced(at, *takes_comma).is_none().then_some(())?
-            }
+            Op::NewLine => self.set(self.registers.len() - 1, at),
+            Op::NoMore { takes_comma } => self.balanced(at, *takes_comma).is_none().then_some(())?,
             taking => {
                 return Some((
                     index + 1,
@@ -185,13 +183,13 @@ impl<'m> Matcher<'m> {
             && is_past_first_word()
         {
             self.first_try(index, at, attempt.fit)?;
-            self.stack.push(Undo::Resume { step: pattern.program.boundaries[item + 1], at });
-            self.stack.push(Undo::Resume { step: index, at: at + 1 });
+            self.stack.push(Undo::Resume { op: pattern.program.boundaries[item + 1], at });
+            self.stack.push(Undo::Resume { op: index, at: at + 1 });
         }
         Some(())
     }
 
-    fn first_try(&mut self, step: usize, at: usize, fit: Fit) -> Option<()> {
+    fn first_try(&mut self, op: usize, at: usize, fit: Fit) -> Option<()> {
         let program = &self.pattern.program;
         // Whether a statement's first token can be taken depends on the way there.
         if !program.is_memoizable
@@ -199,7 +197,7 @@ impl<'m> Matcher<'m> {
         {
             return Some(());
         }
-        let bit = ((at - self.range.start) * program.steps.len() + step) * 3 + fit as usize;
+        let bit = ((at - self.range.start) * program.ops.len() + op) * 3 + fit as usize;
         if self.tried.len() <= bit / 64 {
             self.tried.resize(bit / 64 + 1, 0);
         }
@@ -216,29 +214,29 @@ impl<'m> Matcher<'m> {
         at < self.range.end && !crosses
     }
 
-    fn take(&mut self, step: &Step, at: usize) -> Option<usize> {
+    fn take(&mut self, op: &Op, at: usize) -> Option<usize> {
         let (tokens, is_ir) = (self.passage, self.passage.dialect == Dialect::Ir);
         let kind = tokens.kind(at).filter(|_| self.can_take(at));
-        let fits = match (step, kind) {
-            (Step::SameAs(slot), _) => return self.same_as(*slot, at),
+        let fits = match (op, kind) {
+            (Op::SameAs(slot), _) => return self.same_as(*slot, at),
             (_, None) => false,
-            (Step::Literal(bytes), _) => {
+            (Op::Literal(bytes), _) => {
                 tokens.bytes(at) == bytes
                     || (tokens.is_check() && tokens.bytes(at) == as_checked(bytes))
             }
-            (Step::Balanced { takes_comma }, _) => return self.balanced(at, *takes_comma),
-            (Step::BaseType, _) if is_ir => return tokens.after_base_type(at),
-            (Step::BaseType, _) => return cpp::after_type_name(tokens, at),
-            (Step::TypeSuffix, _) if is_ir => return tokens.after_type_suffix(at),
-            (Step::TypeSuffix, _) => tokens.is_any(at, &["*", "&", "&&", "const"]),
-            (Step::One(Atom::Value), _) => return tokens.after_value(at),
-            (Step::One(Atom::Attribute), _) => return tokens.after_attribute(at),
-            (Step::One(Atom::Token), _) | (_, Some(Kind::Wild)) => true,
-            (Step::One(Atom::Int), Some(Kind::Number)) => !tokens.bytes(at).contains(&b'.'),
-            (Step::One(Atom::Global), Some(kind)) => {
+            (Op::Balanced { takes_comma }, _) => return self.balanced(at, *takes_comma),
+            (Op::BaseType, _) if is_ir => return tokens.after_base_type(at),
+            (Op::BaseType, _) => return cpp::after_type_name(tokens, at),
+            (Op::TypeSuffix, _) if is_ir => return tokens.after_type_suffix(at),
+            (Op::TypeSuffix, _) => tokens.is_any(at, &["*", "&", "&&", "const"]),
+            (Op::One(Atom::Value), _) => return tokens.after_value(at),
+            (Op::One(Atom::Attribute), _) => return tokens.after_attribute(at),
+            (Op::One(Atom::Token), _) | (_, Some(Kind::Wild)) => true,
+            (Op::One(Atom::Int), Some(Kind::Number)) => !tokens.bytes(at).contains(&b'.'),
+            (Op::One(Atom::Global), Some(kind)) => {
                 kind == if is_ir { Kind::Global } else { Kind::Word }
             }
-            (Step::One(Atom::Local), Some(kind)) => {
+            (Op::One(Atom::Local), Some(kind)) => {
                 kind == if tokens.dialect == Dialect::Cpp { Kind::Word } else { Kind::Local }
             }
             _ => false,
@@ -299,8 +297,8 @@ impl<'m> Matcher<'m> {
             items: (0..pattern.items.len()).map(item).collect(),
             holes: (0..pattern.holes.len()).map(hole).collect(),
         };
-        for step in &pattern.program.steps {
-            if let Step::Filter(slot, filter) = step
+        for op in &pattern.program.ops {
+            if let Op::Filter(slot, filter) = op
                 && registers[4 * slot + 3] != UNSET
             {
                 let judged = self.passage.span_of(registers[4 * slot + 2]..registers[4 * slot + 3]);

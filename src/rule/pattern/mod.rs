@@ -5,16 +5,17 @@ mod name;
 mod parse;
 mod program;
 mod regexes;
+mod table;
 
 use std::ops::Range;
 
 pub(super) use matcher::{Attempt, Fit, Match, Matcher};
 pub(super) use name::Name;
-pub(super) use parse::{Piece, pieces, slot_of};
+pub(super) use parse::{Chunk, chunks, slot_of};
 pub(super) use regexes::{LazyRegex, regex};
+pub(super) use table::{Table, Tables};
 
 use super::error::Fault;
-use super::table::Tables;
 use crate::syntax::{Dialect, Kind, Needles, Passage, Tokens};
 
 #[derive(Debug)]

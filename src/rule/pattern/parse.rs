@@ -5,35 +5,35 @@ use std::ops::Range;
 use super::{Atom, Filter, Hole, Item, LazyRegex, Name, Node, Shape};
 use crate::edit::Span;
 use crate::rule::error::Fault;
-use crate::rule::table::Tables;
+use crate::rule::pattern::Tables;
 use crate::syntax::{Dialect, Kind, is_name_byte, lex_pattern};
 
 const MAX_GROUP_DEPTH: usize = 32;
 const KINDS: &str = "type, value, global, local, int, attribute, any, argument";
 
 /// The text of a pattern or template, cut at its holes.
-pub(in crate::rule) enum Piece {
+pub(in crate::rule) enum Chunk {
     Text(Range<usize>),
     /// What stands between `${` and `}`.
     Hole(Range<usize>),
 }
 
 /// `$${` is a literal `${`.
-pub(in crate::rule) fn pieces(source: &str, range: Range<usize>) -> Result<Vec<Piece>, Fault> {
-    let (mut pieces, mut at) = (Vec::new(), range.start);
+pub(in crate::rule) fn chunks(source: &str, range: Range<usize>) -> Result<Vec<Chunk>, Fault> {
+    let (mut chunks, mut at) = (Vec::new(), range.start);
     while let Some(dollar) = source[at..range.end].find("${").map(|found| at + found) {
         if source[at..dollar].ends_with('$') {
-            pieces.extend([Piece::Text(at..dollar), Piece::Text(dollar + 1..dollar + 2)]);
+            chunks.extend([Chunk::Text(at..dollar), Chunk::Text(dollar + 1..dollar + 2)]);
             at = dollar + 2;
             continue;
         }
         let close = hole_end(&source.as_bytes()[..range.end], dollar + 2, 0);
         let close = close.ok_or_else(|| Fault::at(dollar, "this `${` is never closed"))?;
-        pieces.extend([Piece::Text(at..dollar), Piece::Hole(dollar + 2..close)]);
+        chunks.extend([Chunk::Text(at..dollar), Chunk::Hole(dollar + 2..close)]);
         at = close + 1;
     }
-    pieces.push(Piece::Text(at..range.end));
-    Ok(pieces)
+    chunks.push(Chunk::Text(at..range.end));
+    Ok(chunks)
 }
 
 /// The `}` of the hole whose name starts at `at`.
@@ -113,9 +113,9 @@ impl Parser<'_> {
             });
             end = span.end;
         };
-        for piece in pieces(source, range)? {
-            match piece {
-                Piece::Text(text) => {
+        for chunk in chunks(source, range)? {
+            match chunk {
+                Chunk::Text(text) => {
                     for (kind, span) in lex_pattern(
                         source.as_bytes(),
                         Span::new(text.start, text.end),
@@ -135,7 +135,7 @@ impl Parser<'_> {
                         }
                     }
                 }
-                Piece::Hole(inside) => {
+                Chunk::Hole(inside) => {
                     let span = Span::new(inside.start - 2, inside.end + 1);
                     self.refuse_glued(span)?;
                     push(Node::Hole(self.hole(inside)?), span);
@@ -249,8 +249,8 @@ impl Parser<'_> {
     }
 
     fn filter(&mut self, range: Range<usize>) -> Result<Filter, Fault> {
-        let name = Name::new(&self.source[range.clone()])
-            .map_err(|fault| Fault { offset: range.start + fault.offset, ..fault })?;
+        let name =
+            Name::new(&self.source[range.clone()]).map_err(|fault| fault.after(range.start))?;
         let mut groups = Vec::new();
         for (number, group) in name.regex().into_iter().flat_map(LazyRegex::named_groups) {
             groups.push((number, self.holes.len()));

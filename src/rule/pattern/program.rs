@@ -1,13 +1,13 @@
-//! Compiles a pattern into steps for the matcher.
+//! Compiles a pattern into ops for the matcher.
 
 use super::{Atom, Filter, Hole, Item, Node, Shape};
 use crate::rule::error::Fault;
 use crate::syntax::Dialect;
 
-const MAX_STEPS: usize = 20_000;
+const MAX_OPS: usize = 20_000;
 
 #[derive(Debug)]
-pub(super) enum Step {
+pub(super) enum Op {
     Literal(Vec<u8>),
     One(Atom),
     BaseType,
@@ -37,8 +37,8 @@ pub(super) enum Step {
 
 #[derive(Debug, Default)]
 pub(super) struct Program {
-    pub steps: Vec<Step>,
-    /// The step of each `Boundary`.
+    pub ops: Vec<Op>,
+    /// The op of each `Boundary`.
     pub boundaries: Vec<usize>,
     /// From this item on, a CHECK pattern may break off.
     pub optional_tail: usize,
@@ -49,13 +49,13 @@ pub(super) struct Program {
 pub(super) fn compile(items: &[Item], dialect: Dialect) -> Result<Program, Fault> {
     let mut program = Program::default();
     for (index, item) in items.iter().enumerate() {
-        program.boundaries.push(program.steps.len());
-        program.steps.push(Step::Boundary(index));
+        program.boundaries.push(program.ops.len());
+        program.ops.push(Op::Boundary(index));
         program.item(item, index + 1 == items.len())?;
     }
-    program.boundaries.push(program.steps.len());
-    program.steps.push(Step::Boundary(items.len()));
-    program.is_memoizable = !program.steps.iter().any(|step| matches!(step, Step::SameAs(_)));
+    program.boundaries.push(program.ops.len());
+    program.ops.push(Op::Boundary(items.len()));
+    program.is_memoizable = !program.ops.iter().any(|op| matches!(op, Op::SameAs(_)));
 
     // `i32 ${a}, ${b}` must not take every line that ends in `i32 0` for a fragment of itself.
     let names_operation =
@@ -74,12 +74,12 @@ pub(super) fn compile(items: &[Item], dialect: Dialect) -> Result<Program, Fault
 
 impl Program {
     fn item(&mut self, item: &Item, is_last: bool) -> Result<(), Fault> {
-        if self.steps.len() > MAX_STEPS {
+        if self.ops.len() > MAX_OPS {
             return Err(Fault::at(0, "the pattern is too large"));
         }
-        self.steps.extend(item.starts_line.then_some(Step::NewLine));
+        self.ops.extend(item.starts_line.then_some(Op::NewLine));
         match &item.node {
-            Node::Literal(_, bytes) => self.steps.push(Step::Literal(bytes.clone())),
+            Node::Literal(_, bytes) => self.ops.push(Op::Literal(bytes.clone())),
             Node::Hole(hole) => self.hole(hole, is_last)?,
         }
         Ok(())
@@ -89,51 +89,51 @@ impl Program {
         // A regex judges each repetition, and the slot then takes them all.
         let once = |program: &mut Self| {
             let Some(filter) = &hole.filter else { return program.shape(&hole.shape, is_last) };
-            program.steps.push(Step::Mark(hole.slot));
+            program.ops.push(Op::Mark(hole.slot));
             program.shape(&hole.shape, is_last)?;
-            program.steps.push(Step::Filter(hole.slot, filter.clone()));
+            program.ops.push(Op::Filter(hole.slot, filter.clone()));
             Ok(())
         };
-        self.steps.push(Step::Open(hole.slot));
+        self.ops.push(Op::Open(hole.slot));
         for _ in 0..hole.repeat.start {
             once(self)?;
         }
         if hole.repeat.end > hole.repeat.start {
             let fork = self.placeholder();
             once(self)?;
-            self.steps.extend((hole.repeat.end == usize::MAX).then_some(Step::Jump(fork)));
-            self.steps[fork] = Step::Fork(fork + 1, self.steps.len());
+            self.ops.extend((hole.repeat.end == usize::MAX).then_some(Op::Jump(fork)));
+            self.ops[fork] = Op::Fork(fork + 1, self.ops.len());
         }
-        self.steps.push(Step::Close(hole.slot));
+        self.ops.push(Op::Close(hole.slot));
         Ok(())
     }
 
     fn shape(&mut self, shape: &Shape, is_last: bool) -> Result<(), Fault> {
-        let here = self.steps.len();
+        let here = self.ops.len();
         match shape {
-            Shape::One(atom) => self.steps.push(Step::One(*atom)),
-            Shape::SameAs(slot) => self.steps.push(Step::SameAs(*slot)),
+            Shape::One(atom) => self.ops.push(Op::One(*atom)),
+            Shape::SameAs(slot) => self.ops.push(Op::SameAs(*slot)),
             Shape::Type => {
-                self.steps.extend([
-                    Step::BaseType,
-                    Step::Fork(here + 2, here + 4),
-                    Step::TypeSuffix,
-                    Step::Jump(here + 1),
+                self.ops.extend([
+                    Op::BaseType,
+                    Op::Fork(here + 2, here + 4),
+                    Op::TypeSuffix,
+                    Op::Jump(here + 1),
                 ]);
             }
             Shape::Any => {
-                self.steps.extend([
-                    Step::Fork(here + 3, here + 1),
-                    Step::Balanced { takes_comma: true },
-                    Step::Jump(here),
+                self.ops.extend([
+                    Op::Fork(here + 3, here + 1),
+                    Op::Balanced { takes_comma: true },
+                    Op::Jump(here),
                 ]);
                 // With nothing behind it, the least that it could take would be nothing.
-                self.steps.extend(is_last.then_some(Step::NoMore { takes_comma: true }));
+                self.ops.extend(is_last.then_some(Op::NoMore { takes_comma: true }));
             }
             Shape::Argument => {
                 let takes_comma = false;
-                self.steps.extend([Step::Balanced { takes_comma }, Step::Fork(here + 2, here)]);
-                self.steps.extend(is_last.then_some(Step::NoMore { takes_comma }));
+                self.ops.extend([Op::Balanced { takes_comma }, Op::Fork(here + 2, here)]);
+                self.ops.extend(is_last.then_some(Op::NoMore { takes_comma }));
             }
             Shape::Alternatives(alternatives) => self.alternatives(alternatives, is_last)?,
         }
@@ -149,18 +149,18 @@ impl Program {
             }
             if let Some(fork) = fork {
                 exits.push(self.placeholder());
-                self.steps[fork] = Step::Fork(fork + 1, self.steps.len());
+                self.ops[fork] = Op::Fork(fork + 1, self.ops.len());
             }
         }
         for exit in exits {
-            self.steps[exit] = Step::Jump(self.steps.len());
+            self.ops[exit] = Op::Jump(self.ops.len());
         }
         Ok(())
     }
 
-    /// A step that is filled in once its target is known.
+    /// An op that is filled in once its target is known.
     fn placeholder(&mut self) -> usize {
-        self.steps.push(Step::Jump(0));
-        self.steps.len() - 1
+        self.ops.push(Op::Jump(0));
+        self.ops.len() - 1
     }
 }

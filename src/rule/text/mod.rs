@@ -1,11 +1,19 @@
-//! The rewrites that go over a test together: all patterns of one dialect, or one regex.
+//! `[[rewrite]]`. A sweep is the rewrites that go over a test together: all patterns of one dialect, or one regex.
 
-use super::rewrite::{Finder, Rewrite};
-use super::{Draft, regex_search, search};
+mod near_miss;
+mod regex_search;
+mod renamed;
+mod rewrite;
+mod search;
+
+use rewrite::Finder;
+pub(super) use rewrite::Rewrite;
+
+use super::Draft;
 use crate::syntax::{Needles, Scope};
 
 #[derive(Debug)]
-pub(super) struct Pass {
+pub(in crate::rule) struct Sweep {
     /// Never empty.
     rewrites: Vec<Rewrite>,
     pub needles: Needles,
@@ -14,9 +22,9 @@ pub(super) struct Pass {
     pub needs_named_file: bool,
 }
 
-impl Pass {
+impl Sweep {
     /// The patterns come first.
-    pub fn all_for(rewrites: Vec<Rewrite>) -> Vec<Pass> {
+    pub fn all_for(rewrites: Vec<Rewrite>) -> Vec<Sweep> {
         let (regexes, patterns): (Vec<_>, Vec<_>) =
             rewrites.into_iter().partition(|rewrite| rewrite.pattern().is_none());
         let mut groups: Vec<Vec<Rewrite>> = Vec::new();
@@ -34,8 +42,8 @@ impl Pass {
         Some(Self {
             scope: rewrites.iter().map(|rewrite| rewrite.scope).reduce(Scope::or)?,
             needles: Needles::union(rewrites.iter().map(|rewrite| &rewrite.needles)),
+            needs_named_file: rewrites[0].needs_named_file,
             rewrites,
-            needs_named_file: false,
         })
     }
 
@@ -43,10 +51,6 @@ impl Pass {
     pub fn up_to(mut self, release: u32) -> Option<Self> {
         self.rewrites.retain(|rewrite| rewrite.since <= Some(release));
         Self::new(self.rewrites)
-    }
-
-    pub fn for_named_files(self) -> Self {
-        Self { needs_named_file: true, ..self }
     }
 
     pub fn run(&self, draft: &mut Draft) {

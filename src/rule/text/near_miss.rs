@@ -5,17 +5,18 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use smallvec::SmallVec;
 
-use super::Draft;
-use super::condition::Site;
-use super::pattern::{Attempt, Fit, Match, Matcher, Pattern};
+use super::renamed::Renamed;
 use super::rewrite::Rewrite;
-use super::template::Template;
 use crate::edit::Span;
+use crate::rule::Draft;
+use crate::rule::condition::Site;
+use crate::rule::pattern::{Attempt, Fit, Match, Matcher, Pattern};
+use crate::rule::template::Template;
 use crate::syntax::ir::bare_name;
-use crate::syntax::{Kind, Needles, Passage, name_length, wildcard};
+use crate::syntax::{Kind, Passage, name_length, wildcard};
 
 /// Returns whether it reported `check`.
-pub(super) fn report(
+pub(in crate::rule) fn report(
     rewrite: &Rewrite,
     pattern: &Pattern,
     check: &Passage,
@@ -54,28 +55,6 @@ fn behind_regex(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option
             .filter(|_| attempt(Fit::Fragment).is_none())
     });
     loose.or_else(|| is_in_regex(rewrite, pattern, line).then(|| unknown(pattern, check.all())))
-}
-
-/// The old name of an intrinsic that a rewrite renames.
-#[derive(Debug)]
-pub(super) struct Renamed {
-    name: Vec<u8>,
-    /// So many of its bytes tell it from the new name.
-    telling: usize,
-}
-
-impl Renamed {
-    pub fn by(template: &Template, pattern: &Pattern) -> Option<Self> {
-        let mut removed = pattern.words().filter(|(item, _)| !template.keeps(*item));
-        let name = removed.find_map(|(_, word)| word.starts_with(b"@llvm.").then(|| &word[1..]))?;
-        let new = template.additions().find_map(|word| word.strip_prefix(b"@"))?;
-        let common = name.iter().zip(new).take_while(|(old, new)| old == new).count();
-        Some(Self { name: name.to_vec(), telling: name.len().min(common.max("llvm.".len()) + 1) })
-    }
-
-    pub fn needles(&self) -> Needles {
-        Needles::new([&self.name[..self.telling]])
-    }
 }
 
 /// `CHECK-NOT: llvm.old` and `@llvm.old.{{.*}}` would miss `@llvm.old.i32` under its new name.

@@ -2,19 +2,17 @@
 
 use std::borrow::Cow;
 
-use toml::Spanned;
-
-use super::Draft;
-use super::compiler::Compiler;
-use super::condition::{Answer, Condition, Site, settle};
-use super::error::Fault;
-use super::schema::{self, Text};
-use super::template::Template;
+use super::{Answer, Condition, Site, combine};
 use crate::edit::{Choice, Severity};
+use crate::rule::Draft;
+use crate::rule::error::Fault;
+use crate::rule::load::Compiler;
+use crate::rule::model::{self, Placed, Text};
+use crate::rule::template::Template;
 use crate::syntax::{Needles, Test};
 
 #[derive(Debug)]
-pub(super) struct Guards(Vec<Guard>);
+pub(in crate::rule) struct Guards(Vec<Guard>);
 
 #[derive(Debug)]
 struct Guard {
@@ -25,21 +23,21 @@ struct Guard {
 
 /// Why a site stays, and what a person can do about it.
 #[derive(Debug)]
-pub(super) struct Reason {
+pub(in crate::rule) struct Reason {
     because: Option<Template>,
     todo: Option<Template>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(in crate::rule) enum Decision {
     Go,
     /// Not what the rewrite is for. A later rewrite may take the site.
-    Pass,
+    PassOver,
     /// The site has been reported, and stays.
     Stop,
 }
 
-type Tables<'k> = &'k [Spanned<schema::Condition>];
+type Tables<'k> = &'k [Placed<model::Condition>];
 
 impl Guards {
     pub fn compile(
@@ -51,8 +49,7 @@ impl Guards {
         let tables =
             when.iter().map(|table| (table, true)).chain(unless.iter().map(|table| (table, false)));
         let guards = tables.map(|(table, wanted)| {
-            let reason =
-                Reason::compile(&table.get_ref().because, &table.get_ref().todo, holes, compiler)?;
+            let reason = Reason::compile(&table.because, &table.todo, holes, compiler)?;
             Ok(Guard { condition: Condition::compile(table, holes, compiler)?, wanted, reason })
         });
         let mut guards: Vec<Guard> = guards.collect::<Result<_, Fault>>()?;
@@ -74,10 +71,10 @@ impl Guards {
     }
 
     pub fn hold(&self, site: &Site, draft: &mut Draft) -> Answer {
-        settle(false, self.0.iter().map(|guard| guard.holds(site, draft)))
+        combine(false, self.0.iter().map(|guard| guard.holds(site, draft)))
     }
 
-    pub fn judge(&self, site: &Site, draft: &mut Draft) -> Verdict {
+    pub fn judge(&self, site: &Site, draft: &mut Draft) -> Decision {
         let mut is_undecided = false;
         for guard in &self.0 {
             match guard.holds(site, draft) {
@@ -86,18 +83,18 @@ impl Guards {
                     let severity =
                         if guard.reason.todo.is_some() { Severity::Left } else { Severity::Note };
                     guard.reason.report(severity, site, None, Vec::new(), draft);
-                    return Verdict::Stop;
+                    return Decision::Stop;
                 }
-                Some(false) => return Verdict::Pass,
+                Some(false) => return Decision::PassOver,
                 None => is_undecided = true,
             }
         }
         if is_undecided {
             let message = "this line serves several functions, tools or targets, and the rule applies to only some";
             draft.leave(site.span, message, "change it by hand, or make it specific and run again");
-            return Verdict::Stop;
+            return Decision::Stop;
         }
-        Verdict::Go
+        Decision::Go
     }
 }
 

@@ -4,17 +4,22 @@ use std::borrow::Cow;
 
 use regex::bytes::{Match, Regex};
 
-use super::Draft;
-use super::condition::Site;
-use super::guard::Verdict;
-use super::pattern::LazyRegex;
 use super::rewrite::Rewrite;
-use super::template::Template;
 use crate::edit::{Change, Edit, Span};
+use crate::rule::Draft;
+use crate::rule::condition::Decision;
+use crate::rule::condition::Site;
+use crate::rule::pattern::LazyRegex;
+use crate::rule::template::Template;
 use crate::syntax::{Kind, Locator, Needles, Passage, Region, lines};
 
 /// A match counts if it starts in the rewrite's scope and does not run into another layer.
-pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft: &mut Draft) {
+pub(in crate::rule) fn run(
+    rewrite: &Rewrite,
+    regex: &LazyRegex,
+    groups: &[usize],
+    draft: &mut Draft,
+) {
     let test = draft.test;
     let content = lines::content(test.text);
     if !rewrite.needles.literals().is_empty() && rewrite.needles.find(test.text, content).is_none()
@@ -40,7 +45,7 @@ pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft:
     sites.retain(is_in_scope);
 
     let spares_strings = rewrite.scope.reads(Region::Code) && !rewrite.scope.reads(Region::String);
-    let mut settle = |span: Span, passage: Option<&Passage>| {
+    let mut handle = |span: Span, passage: Option<&Passage>| {
         // A string that stays in the code has to stay in its CHECK line.
         if spares_strings && passage.is_some_and(|passage| starts_in_string(passage, span)) {
             return;
@@ -67,15 +72,15 @@ pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft:
             let text = template.fill(|slot| holes[slot].map(Cow::Borrowed))?;
             Ok(vec![Edit::replace(span, lines::with_endings_as_at(test.text, span.start, text))])
         };
-        let verdict = rewrite.guards.judge(&site, draft);
+        let decision = rewrite.guards.judge(&site, draft);
         if let Some(edits) =
-            (verdict == Verdict::Go).then(|| rewrite.act(&site, edits_by, draft)).flatten()
+            (decision == Decision::Go).then(|| rewrite.act(&site, edits_by, draft)).flatten()
         {
             draft.change(Change::new(span, edits));
         }
     };
-    // Conditions ask about tokens, so each site is settled within its passage if it has one.
-    let mut is_settled = vec![false; sites.len()];
+    // Conditions ask about tokens, so each site is handled within its passage if it has one.
+    let mut is_handled = vec![false; sites.len()];
     let first_from = |offset: usize| sites.partition_point(|site| site.start < offset);
     test.read_hits(
         rewrite.scope,
@@ -85,17 +90,17 @@ pub(super) fn run(rewrite: &Rewrite, regex: &LazyRegex, groups: &[usize], draft:
             for index in first_from(extent.start)..first_from(extent.end) {
                 let is_on_token =
                     passage.span(passage.index_at(sites[index].start)).start < sites[index].end;
-                if is_on_token && !std::mem::replace(&mut is_settled[index], true) {
-                    settle(sites[index], Some(passage));
+                if is_on_token && !std::mem::replace(&mut is_handled[index], true) {
+                    handle(sites[index], Some(passage));
                 }
             }
         },
     );
     sites
         .iter()
-        .zip(is_settled)
-        .filter(|(_, is_settled)| !is_settled)
-        .for_each(|(span, _)| settle(*span, None));
+        .zip(is_handled)
+        .filter(|(_, is_handled)| !is_handled)
+        .for_each(|(span, _)| handle(*span, None));
 }
 
 fn starts_in_string(passage: &Passage, site: Span) -> bool {

@@ -2,15 +2,15 @@
 
 use regex::bytes::Regex;
 
-use super::Params;
-use super::error::Fault;
-use super::pattern::{self, Pattern};
-use super::schema::Text;
-use super::table::Tables;
-use super::template::Template;
+use crate::rule::Params;
+use crate::rule::error::Fault;
+use crate::rule::model::Text;
+use crate::rule::pattern::Tables;
+use crate::rule::pattern::{self, Pattern};
+use crate::rule::template::Template;
 use crate::syntax::Dialect;
 
-pub(super) struct Compiler<'f> {
+pub(in crate::rule) struct Compiler<'f> {
     pub file: &'f str,
     pub params: Params,
     pub tables: Tables,
@@ -33,7 +33,7 @@ impl Compiler<'_> {
 
     /// The same for a regex, of whose groups `$1` is no spelling: in assembly it is a constant.
     pub fn regex_template(&self, text: &Text, groups: &[String]) -> Result<Template, Fault> {
-        let source = text.get_ref();
+        let source = text.as_str();
         match source.find("$1").filter(|_| groups.len() > 1 && !source.contains("${")) {
             Some(at) => {
                 let advice =
@@ -78,7 +78,7 @@ impl Compiler<'_> {
         let substitute = |source: String, (name, value): (&String, &String)| {
             source.replace(&format!("${{{name}}}"), &escape(value))
         };
-        let source = self.params.iter().fold(text.get_ref().clone(), substitute);
+        let source = self.params.iter().fold(text.to_string(), substitute);
         compile(&source).map_err(|fault| fault.within(self.file, text))
     }
 }

@@ -2,20 +2,22 @@
 
 use bstr::ByteSlice;
 
-use super::Draft;
-use super::compiler::Compiler;
-use super::condition::Site;
-use super::error::Fault;
-use super::guard::{Guards, Reason};
-use super::near_miss::Renamed;
-use super::pattern::{LazyRegex, Pattern};
-use super::schema::{self, Text};
-use super::template::{Stuck, Template};
+use super::renamed::Renamed;
 use crate::edit::{Change, Choice, Edit, Severity, Span, splice};
+use crate::rule::Draft;
+use crate::rule::condition::Site;
+use crate::rule::condition::{Guards, Reason};
+use crate::rule::error::Fault;
+use crate::rule::load::Compiler;
+use crate::rule::model::{self, Placed, Text};
+use crate::rule::pattern::{LazyRegex, Pattern};
+use crate::rule::template::{Stuck, Template};
 use crate::syntax::{Needles, Scope};
 
 #[derive(Debug)]
-pub(super) struct Rewrite {
+pub(in crate::rule) struct Rewrite {
+    /// Its place among the rule's rewrites, from 0.
+    pub number: usize,
     pub finder: Finder,
     pub scope: Scope,
     pub needles: Needles,
@@ -23,13 +25,14 @@ pub(super) struct Rewrite {
     /// A later release than the rule's own.
     pub since: Option<u32>,
     pub takes_fragments: bool,
+    pub needs_named_file: bool,
     pub renamed: Option<Renamed>,
     action: Action,
     reason: Reason,
 }
 
 #[derive(Debug)]
-pub(super) enum Finder {
+pub(in crate::rule) enum Finder {
     Pattern(Box<Pattern>),
     /// With the number of the group behind each slot.
     Regex(LazyRegex, Vec<usize>),
@@ -44,13 +47,13 @@ enum Action {
 }
 
 impl Rewrite {
-    /// `offset` is where its table starts in the file.
     pub fn compile(
-        keys: &schema::Rewrite,
-        offset: usize,
+        keys: &Placed<model::Rewrite>,
+        number: usize,
         mut scope: Scope,
         compiler: &Compiler,
     ) -> Result<Self, Fault> {
+        let offset = keys.offset();
         let (finder, holes, needles) = match (&keys.pattern, &keys.regex) {
             (Some(text), None) => {
                 let pattern = compiler.pattern(text)?;
@@ -69,7 +72,7 @@ impl Rewrite {
             Finder::Pattern(pattern) => Ok(compiler.template(text, &holes)?.aligned_to(pattern)),
             Finder::Regex(..) => compiler.regex_template(text, &holes),
         };
-        let choice = |keys: &schema::Choice| {
+        let choice = |keys: &model::Choice| {
             Ok((
                 template(&keys.with)?,
                 Guards::compile(&keys.when, &keys.unless, &holes, compiler)?,
@@ -101,7 +104,19 @@ impl Rewrite {
             (None, None) => Needles::rarest(std::iter::once(needles).chain(guards.needles())),
         };
         let (since, takes_fragments) = (keys.since, keys.fragments.unwrap_or(true));
-        Ok(Self { finder, scope, needles, guards, since, takes_fragments, renamed, action, reason })
+        Ok(Self {
+            number,
+            needs_named_file: false,
+            finder,
+            scope,
+            needles,
+            guards,
+            since,
+            takes_fragments,
+            renamed,
+            action,
+            reason,
+        })
     }
 
     pub fn pattern(&self) -> Option<&Pattern> {

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::condition::Site;
-use super::guard::Verdict;
-use super::pattern::{Attempt, Fit, Match, Matcher, Pattern};
+use super::near_miss;
 use super::rewrite::Rewrite;
-use super::template::Template;
-use super::{Draft, near_miss};
 use crate::edit::{Change, Edit};
+use crate::rule::Draft;
+use crate::rule::condition::Decision;
+use crate::rule::condition::Site;
+use crate::rule::pattern::{Attempt, Fit, Match, Matcher, Pattern};
+use crate::rule::template::Template;
 use crate::syntax::{MAX_NESTING, Passage, Region};
 
 /// A template that copies a hole doubles the text at each level of nesting.
@@ -24,7 +25,7 @@ struct Search<'s, 't> {
     budget: usize,
 }
 
-pub(super) fn run<'t>(rewrites: &[Rewrite], passage: &Passage<'t>, draft: &mut Draft<'t>) {
+pub(in crate::rule) fn run<'t>(rewrites: &[Rewrite], passage: &Passage<'t>, draft: &mut Draft<'t>) {
     let admitted =
         rewrites.iter().filter(|rewrite| rewrite.scope.admits(passage.region, passage.languages));
     run_all(admitted.clone(), passage, draft);
@@ -77,7 +78,7 @@ impl Search<'_, '_> {
                     self.give_up(start, why);
                 }
                 if let Some(found) = &found
-                    && self.settle(rewrite, pattern, found, depth, &mut changes)
+                    && self.handle(rewrite, pattern, found, depth, &mut changes)
                 {
                     range.start = found.tokens.end;
                     break;
@@ -114,7 +115,7 @@ impl Search<'_, '_> {
     }
 
     /// Returns whether the rewrite took the site, by changing or by reporting it.
-    fn settle(
+    fn handle(
         &mut self,
         rewrite: &Rewrite,
         pattern: &Pattern,
@@ -125,8 +126,8 @@ impl Search<'_, '_> {
         let passage = self.passage;
         let holes = found.held(passage);
         let site = Site::of_match(passage, rewrite.scope, found, &holes);
-        let verdict = rewrite.guards.judge(&site, self.draft);
-        if verdict == Verdict::Pass {
+        let decision = rewrite.guards.judge(&site, self.draft);
+        if decision == Decision::PassOver {
             return false;
         } else if depth > MAX_NESTING {
             self.give_up(
@@ -144,7 +145,8 @@ impl Search<'_, '_> {
         let inner_edits: Vec<Edit> =
             inner.iter().flat_map(|change| change.edits.iter().cloned()).collect();
         let edits_by = |template: &Template| template.edits(pattern, passage, found, &inner_edits);
-        match (verdict == Verdict::Go).then(|| rewrite.act(&site, edits_by, self.draft)).flatten() {
+        match (decision == Decision::Go).then(|| rewrite.act(&site, edits_by, self.draft)).flatten()
+        {
             Some(edits) => {
                 self.budget =
                     self.budget.saturating_sub(edits.iter().map(|edit| edit.text.len()).sum());

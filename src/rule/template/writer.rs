@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::pattern::Match;
 use crate::edit::{Edit, Span};
+use crate::rule::pattern::Match;
 use crate::syntax::{Passage, Region, lines};
 
-pub(super) struct Writer<'w> {
+pub(in crate::rule) struct Writer<'w> {
     passage: &'w Passage<'w>,
     found: &'w Match,
     /// The first token that is neither kept nor replaced yet.

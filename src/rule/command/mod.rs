@@ -1,14 +1,19 @@
 //! Takes all `[[run]]` of a rule over the commands of a test.
 
-use super::run_rewrite::RunRewrite;
-use super::{CommandEdit, Draft};
+mod edit;
+mod rewrite;
+
+pub use edit::CommandEdit;
+pub(super) use rewrite::RunRewrite;
+
+use super::Draft;
 use crate::syntax::Needles;
 
 /// With more literals than this, reading the RUN lines is quicker than searching the whole file.
 const MAX_NEEDLES: usize = 8;
 
 #[derive(Debug)]
-pub(super) struct RunPass {
+pub(in crate::rule) struct CommandSweep {
     /// Those for a flag come first.
     rewrites: Vec<RunRewrite>,
     pub needles: Needles,
@@ -16,7 +21,7 @@ pub(super) struct RunPass {
     flags: Needles,
 }
 
-impl RunPass {
+impl CommandSweep {
     /// None if there are no rewrites.
     pub fn new(mut rewrites: Vec<RunRewrite>) -> Option<Self> {
         rewrites.sort_by_key(|rewrite| !rewrite.has_flag());
@@ -43,10 +48,10 @@ impl RunPass {
             for flag in command.flags().filter(|flag| self.flags.may_start(flag.name.as_bytes())) {
                 // The first rewrite that takes a flag has it.
                 let mut fitting = for_flags.iter().filter(|one| one.fits(flag)).filter(for_tool);
-                fitting.any(|rewrite| rewrite.settle(command, Some(flag), &mut edit, draft));
+                fitting.any(|rewrite| rewrite.handle(command, Some(flag), &mut edit, draft));
             }
             for rewrite in for_tools.iter().filter(for_tool) {
-                rewrite.settle(command, None, &mut edit, draft);
+                rewrite.handle(command, None, &mut edit, draft);
             }
             draft.edit_command(edit);
         }

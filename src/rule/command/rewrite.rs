@@ -3,17 +3,15 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use toml::Spanned;
-
-use super::compiler::Compiler;
-use super::condition::Site;
-use super::error::Fault;
-use super::guard::{Guards, Reason, Verdict};
-use super::pattern::Name;
-use super::schema::{self, Text};
-use super::template::{Stuck, Template};
-use super::{CommandEdit, Draft};
 use crate::edit::{Edit, Severity};
+use crate::rule::condition::Site;
+use crate::rule::condition::{Decision, Guards, Reason};
+use crate::rule::error::Fault;
+use crate::rule::load::Compiler;
+use crate::rule::model::{self, Placed, Text};
+use crate::rule::pattern::Name;
+use crate::rule::template::{Stuck, Template};
+use crate::rule::{CommandEdit, Draft};
 use crate::syntax::lit::{Command, Flag, quote};
 use crate::syntax::{Needles, Scope};
 
@@ -22,7 +20,7 @@ const HOLES: [&str; 3] = ["tool", "flag", "value"];
 const FORWARDERS: [&str; 2] = ["-Xclang", "-mllvm"];
 
 #[derive(Debug)]
-pub(super) struct RunRewrite {
+pub(in crate::rule) struct RunRewrite {
     tool: Option<Name>,
     flag: Option<Name>,
     value: Option<Name>,
@@ -41,11 +39,8 @@ pub(super) struct RunRewrite {
 }
 
 impl RunRewrite {
-    pub fn compile(
-        table: &Spanned<schema::RunRewrite>,
-        compiler: &Compiler,
-    ) -> Result<Self, Fault> {
-        let (keys, holes) = (table.get_ref(), HOLES.map(String::from));
+    pub fn compile(table: &Placed<model::RunRewrite>, compiler: &Compiler) -> Result<Self, Fault> {
+        let (keys, holes) = (&**table, HOLES.map(String::from));
         let changes_flag = keys.rename.is_some() || keys.set.is_some() || !keys.replace.is_empty();
         let misuse = match (&keys.tool, &keys.flag) {
             (None, None) => Some("a `[[run]]` needs a `tool` or a `flag`"),
@@ -61,7 +56,7 @@ impl RunRewrite {
             _ => None,
         };
         if let Some(message) = misuse {
-            return Err(Fault::at(table.span().start, message));
+            return Err(Fault::at(table.offset(), message));
         }
         let name = |text: &Option<Text>| text.as_ref().map(|text| compiler.name(text)).transpose();
         let template = |text: &Option<Text>| {
@@ -121,7 +116,7 @@ impl RunRewrite {
     }
 
     /// Returns whether the rewrite took the site, by changing or by reporting it.
-    pub fn settle<'t>(
+    pub fn handle<'t>(
         &self,
         command: &'t Command,
         flag: Option<Flag<'t>>,
@@ -142,9 +137,9 @@ impl RunRewrite {
             command: Some(command),
             scope: Scope::IR,
         };
-        let verdict = self.guards.judge(&site, draft);
-        if verdict != Verdict::Go {
-            return verdict == Verdict::Stop;
+        let decision = self.guards.judge(&site, draft);
+        if decision != Decision::Go {
+            return decision == Decision::Stop;
         }
         let writes = [&self.rename, &self.set, &self.add].into_iter().any(Option::is_some);
         if !writes && self.replace.is_empty() && !self.remove {

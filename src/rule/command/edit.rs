@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Draft;
 use crate::edit::{Change, Edit, Span};
+use crate::rule::Draft;
 use crate::syntax::lit::Word;
 
 /// Edits of one command in a RUN line.
@@ -31,7 +31,7 @@ impl<'t> Draft<'t> {
         }
     }
 
-    pub(super) fn settle_commands(&mut self) {
+    pub(in crate::rule) fn finish_commands(&mut self) {
         let (script, commands) = (self.test.script(), std::mem::take(&mut self.commands));
         let mut uses: HashMap<Span, usize> = HashMap::new();
         for word in script.commands().flat_map(|command| command.all_words()) {

@@ -1,19 +1,21 @@
 //! Templates, and the smallest edits that turn a match into one.
 
+mod writer;
+
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use writer::Writer;
 
-use super::error::Fault;
-use super::pattern::{Match, Node, Pattern, Piece, pieces, slot_of};
-use super::table::{Table, Tables};
-use super::writer::Writer;
 use crate::edit::{Edit, Span, apart, splice, within};
+use crate::rule::error::Fault;
+use crate::rule::pattern::{Chunk, Match, Node, Pattern, chunks, slot_of};
+use crate::rule::pattern::{Table, Tables};
 use crate::syntax::{Dialect, Passage, lex_pattern, wildcard};
 
 #[derive(Debug)]
-pub(super) struct Template {
+pub(in crate::rule) struct Template {
     parts: Vec<Part>,
     /// The blanks behind the last part, which only a regex's template writes.
     trailing: String,
@@ -35,7 +37,7 @@ enum Content {
 }
 
 /// Why a template cannot be filled in.
-pub(super) struct Stuck(pub String);
+pub(in crate::rule) struct Stuck(pub String);
 
 impl Template {
     pub fn parse(
@@ -50,15 +52,15 @@ impl Template {
             parts.push(Part { gap, content, keeps: None });
             end = span.end;
         };
-        for piece in pieces(source, 0..source.len())? {
-            match piece {
-                Piece::Text(text) => {
+        for chunk in chunks(source, 0..source.len())? {
+            match chunk {
+                Chunk::Text(text) => {
                     lex_pattern(source.as_bytes(), Span::new(text.start, text.end), dialect)
                         .for_each(|(_, span)| {
                             push(Content::Literal(source.as_bytes()[span].to_vec()), span)
                         })
                 }
-                Piece::Hole(inside) => {
+                Chunk::Hole(inside) => {
                     let content = match source[inside.clone()].split_once('|') {
                         None => {
                             Content::Hole(slot_of(&source[inside.clone()], holes, inside.start)?)

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-pub(super) type Tables = BTreeMap<String, Arc<Table>>;
+pub(in crate::rule) type Tables = BTreeMap<String, Arc<Table>>;
 
 #[derive(Debug)]
-pub(super) struct Table {
+pub(in crate::rule) struct Table {
     /// Longest first, so that a key never hides one that it starts.
     pub keys: Vec<String>,
     values: HashMap<Vec<u8>, String>,
