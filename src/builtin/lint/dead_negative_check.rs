@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::builtin::commands::aimed_release;
 use crate::builtin::{Catalogue, RELEASES};
 use crate::edit::{Severity, Span};
 use crate::rule::{Draft, Native, Rule};
@@ -19,14 +20,7 @@ fn upgrade(release: u32) -> &'static [Rule] {
 }
 
 fn run(draft: &mut Draft) {
-    let given = draft.argument("release");
-    let Some(release) = given.parse().ok().filter(|release| RELEASES.contains(release)) else {
-        if !given.is_empty() {
-            let (first, last) = RELEASES.into_inner();
-            draft.test.refuse(0, format!("`release` is `{given}`, and must be {first} to {last}"));
-        }
-        return;
-    };
+    let Some(release) = aimed_release(draft) else { return };
     let (test, negatives) = (draft.test, negative_patterns(draft.test));
     if negatives.is_empty() {
         return;

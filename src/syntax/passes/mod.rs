@@ -3,4 +3,4 @@
 pub mod pipeline;
 mod table;
 
-pub use table::{PIPELINES_ARE_THE_RULE, PassError, PassFlag, Passes};
+pub use table::{PassError, PassFlag, Passes, rows};

@@ -1,6 +1,6 @@
 //! The flags by which `opt` once named a pass: those of `rules/data/passes.toml`, and a project's.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{LazyLock, OnceLock};
 
 use serde::Deserialize;
@@ -8,9 +8,7 @@ use serde::Deserialize;
 use super::pipeline::Level;
 
 const BUILT_IN: &str = include_str!("../../../rules/data/passes.toml");
-
-/// From this release on, `opt` takes pass flags only beside a code generator pass.
-pub const PIPELINES_ARE_THE_RULE: u32 = 16;
+const OPTIONS: &str = include_str!("../../../rules/data/opt-options.txt");
 
 /// One `[passes.FLAG]`. The head of `rules/data/passes.toml` says what each key means.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -20,10 +18,12 @@ pub struct PassFlag {
     pub level: Option<Level>,
     pub since: Option<u32>,
     pub gone: Option<u32>,
+    pub successor: Option<String>,
     pub codegen: bool,
     pub printer: Option<String>,
     pub alias: Option<String>,
     pub asks_alias: bool,
+    pub option: bool,
 }
 
 /// The default value knows LLVM's passes.
@@ -51,7 +51,7 @@ impl Passes {
         for (flag, row) in passes {
             if flag.is_empty() || flag.starts_with('-') {
                 return Err(PassError::BadFlag(flag));
-            } else if row.level.is_none() && !row.codegen {
+            } else if row.level.is_none() && !row.codegen && !row.option {
                 return Err(PassError::NoLevel(flag));
             } else if !row.name.as_deref().is_none_or(is_pipeline) {
                 return Err(PassError::BadName(flag));
@@ -63,7 +63,31 @@ impl Passes {
 
     /// `flag` is without its dashes.
     pub fn get(&self, flag: &str) -> Option<&PassFlag> {
-        self.of_project.get(flag).or_else(|| built_in(flag))
+        self.of_project.get(flag).or_else(|| built_in(flag)).filter(|row| !row.option)
+    }
+
+    /// Is `flag` known to be an option of `opt` that names no pass?
+    pub fn is_option(&self, flag: &str) -> bool {
+        static NAMES: LazyLock<HashSet<&str>> =
+            LazyLock::new(|| rows(OPTIONS).flat_map(str::split_ascii_whitespace).collect());
+        self.of_project.get(flag).map_or_else(|| NAMES.contains(flag), |row| row.option)
+    }
+
+    /// Has the project said which passes are its own?
+    pub fn are_extended(&self) -> bool {
+        !self.of_project.is_empty()
+    }
+
+    /// The flag that stands for `flag` in `release`, through all its renamings, with its row.
+    pub fn flag_in<'p>(&'p self, flag: &'p str, release: u32) -> Option<(&'p str, &'p PassFlag)> {
+        let renamed = |(_, row): &(&str, &'p PassFlag)| {
+            let gone = row.gone.filter(|gone| *gone <= release)?;
+            let successor = row.successor.as_deref()?;
+            // Each successor outlives its forerunner, so the chain has an end.
+            let next = self.get(successor).filter(|next| next.gone.is_none_or(|end| end > gone))?;
+            Some((successor, next))
+        };
+        std::iter::successors(Some((flag, self.get(flag)?)), renamed).last()
     }
 
     /// The level of the pass that a pipeline calls `name`.
@@ -76,8 +100,7 @@ impl Passes {
 /// A row is parsed when it is first asked for: the whole table would slow a run on one file.
 fn built_in(flag: &str) -> Option<&'static PassFlag> {
     static ROWS: LazyLock<HashMap<&str, (&str, OnceLock<PassFlag>)>> = LazyLock::new(|| {
-        let rows = BUILT_IN.lines().filter(|line| !line.starts_with('#'));
-        let rows = rows.filter_map(|line| line.split_once(" = "));
+        let rows = rows(BUILT_IN).filter_map(|line| line.split_once(" = "));
         rows.map(|(flag, row)| (flag, (row, OnceLock::new()))).collect()
     });
     let (row, parsed) = ROWS.get(flag)?;
@@ -85,6 +108,11 @@ fn built_in(flag: &str) -> Option<&'static PassFlag> {
         let row = toml::de::ValueDeserializer::parse(row).and_then(PassFlag::deserialize);
         row.expect("a test reads every row")
     }))
+}
+
+/// The lines of a data file that are neither empty nor comments.
+pub fn rows(file: &str) -> impl Iterator<Item = &str> {
+    file.lines().filter(|row| !row.is_empty() && !row.starts_with('#'))
 }
 
 #[cfg(test)]

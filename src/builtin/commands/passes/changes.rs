@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::flag_table::PassFlag;
 use crate::syntax::lit::{Command, Word};
 use crate::syntax::passes::pipeline::{Level, Pass, Pipeline};
+use crate::syntax::passes::{self, Passes};
 
 #[derive(Debug)]
 struct Change {
@@ -25,15 +25,6 @@ enum Verb {
     Option { flag: &'static str, on: &'static str, off: &'static str, is_carried: bool },
 }
 
-/// Where a pipeline comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
-    /// Just made from flags, so it has the oldest names and all changes so far are due.
-    Flags,
-    /// The test's own, which the rules of earlier releases have seen.
-    Test,
-}
-
 /// A pass that is gone.
 pub struct Removal {
     pub pass: &'static str,
@@ -44,7 +35,7 @@ pub struct Removal {
 static CHANGES: LazyLock<Vec<Change>> = LazyLock::new(|| rows().filter_map(parse).collect());
 
 fn rows() -> impl Iterator<Item = &'static str> {
-    super::rows(include_str!("../../../../rules/data/pass-changes.txt"))
+    passes::rows(include_str!("../../../../rules/data/pass-changes.txt"))
 }
 
 fn parse(row: &'static str) -> Option<Change> {
@@ -71,17 +62,18 @@ pub fn removals() -> impl Iterator<Item = Removal> {
     })
 }
 
-/// Makes the changes due at `to`. Returns the words of `command` that became parameters.
+/// Makes the changes up to the release `to`, and returns the words of `command` that became
+/// parameters. `flags_until` is the release in which the pipeline took the place of pass flags.
 pub fn apply<'t>(
     pipeline: &mut Pipeline,
     command: &'t Command,
-    origin: Origin,
+    passes: &Passes,
+    flags_until: Option<u32>,
     to: u32,
 ) -> Vec<&'t Word> {
     let mut absorbed = Vec::new();
     for &Change { release, pass: name, ref verb } in CHANGES.iter() {
-        let is_due = release == to || (release < to && origin == Origin::Flags);
-        if !is_due || !pipeline.has(name) {
+        if release > to || !pipeline.has(name) {
             continue;
         }
         match *verb {
@@ -92,10 +84,10 @@ pub fn apply<'t>(
             Verb::Unroll => pipeline.unroll(name),
             Verb::Move(level) => {
                 pipeline.hoist(name, level);
-                make_room(pipeline, name, level);
+                make_room(pipeline, name, level, passes);
             }
-            Verb::Need(analysis) => run_first(pipeline, analysis),
-            Verb::Option { is_carried: true, .. } if origin == Origin::Test => {}
+            Verb::Need(analysis) => run_first(pipeline, analysis, passes),
+            Verb::Option { is_carried: true, .. } if flags_until < Some(release) => {}
             Verb::Option { flag, on, off, .. } => {
                 let Some(flag) = command.flag(flag) else { continue };
                 let takes_value = on.ends_with('=');
@@ -115,36 +107,36 @@ pub fn apply<'t>(
 }
 
 /// Puts a module analysis at the start, unless the pipeline has it.
-pub fn run_first(pipeline: &mut Pipeline, analysis: &str) {
+pub fn run_first(pipeline: &mut Pipeline, analysis: &str, passes: &Passes) {
     if !pipeline.has(analysis) {
         pipeline.0.insert(0, Pass::new(analysis));
-        *pipeline = nest_again(pipeline, analysis, Level::Module);
+        *pipeline = nest_again(pipeline, analysis, Level::Module, passes);
     }
 }
 
 /// The first pass sets the level of a whole pipeline, which may be too deep for the one that moved.
-fn make_room(pipeline: &mut Pipeline, moved: &str, level: Level) {
+fn make_room(pipeline: &mut Pipeline, moved: &str, level: Level, passes: &Passes) {
     let first = &pipeline.0[0];
-    if !first.is(moved) && level_of(first) > Some(level) {
-        *pipeline = nest_again(pipeline, moved, level);
+    if !first.is(moved) && level_of(first, passes) > Some(level) {
+        *pipeline = nest_again(pipeline, moved, level, passes);
     }
 }
 
 /// The outermost passes in explicit adaptors, given that the one called `name` runs at `level`.
-fn nest_again(pipeline: &Pipeline, name: &str, level: Level) -> Pipeline {
+fn nest_again(pipeline: &Pipeline, name: &str, level: Level, passes: &Passes) -> Pipeline {
     Pipeline::nesting(pipeline.0.iter().map(|pass| {
-        let known = level_of(pass).filter(|_| !pass.is(name));
+        let known = level_of(pass, passes).filter(|_| !pass.is(name));
         (known.unwrap_or(level), pass.clone())
     }))
 }
 
 /// The level of the pipelines in which `pass` can stand as it is.
-fn level_of(pass: &Pass) -> Option<Level> {
+fn level_of(pass: &Pass, passes: &Passes) -> Option<Level> {
     match (Level::of_adaptor(pass.name()), pass.name()) {
         (Some(Level::Loop | Level::LoopMssa), _) => Some(Level::Function),
         (Some(_), _) => Some(Level::Module),
-        (None, "require" | "print") => PassFlag::named(pass.parameters().next()?)?.level,
-        (None, name) => PassFlag::named(name)?.level,
+        (None, "require" | "print") => passes.level_of(pass.parameters().next()?),
+        (None, name) => passes.level_of(name),
     }
 }
 

@@ -1,32 +1,30 @@
 //! An `opt` command that names its passes by flags, and the pipeline that means the same.
 
-use super::changes::{self, Origin};
-use super::flag_table::{NEVER, PassFlag};
+use std::collections::HashSet;
+
+use super::changes;
+use super::clues::Clues;
 use crate::edit::Edit;
 use crate::rule::CommandEdit;
-use crate::syntax::Test;
 use crate::syntax::lit::{Command, Flag, Word, quote};
 use crate::syntax::passes::pipeline::{Level, Pass, Pipeline};
+use crate::syntax::passes::{PassFlag, Passes};
 
 const ANALYZE_IS_GONE: u32 = 15;
+/// From here on, `opt` takes pass flags only if it is told or forced to use the old pass manager.
 const PIPELINES_ARE_THE_RULE: u32 = 16;
+const OLD_MANAGER_FLAG_IS_GONE: u32 = 17;
 const LEVELS: [&str; 6] = ["O0", "O1", "O2", "O3", "Os", "Oz"];
-
-/// The alias analyses that a pipeline has by default beside `basic-aa`, each with the words
-/// without which it has nothing to say about a test.
-const DEFAULT_ALIAS_ANALYSES: [(&str, &[&str]); 4] = [
-    ("tbaa", &["!tbaa"]),
-    ("scoped-noalias-aa", &["!alias.scope"]),
-    ("amdgpu-aa", &["amdgcn", "r600"]),
-    ("nvptx-aa", &["nvptx"]),
-];
 
 pub struct Legacy<'t> {
     command: &'t Command,
+    table: &'t Passes,
     /// Never empty.
-    passes: Vec<(Flag<'t>, &'static PassFlag)>,
+    passes: Vec<(Flag<'t>, &'t PassFlag)>,
     level: Option<Flag<'t>>,
     analyze: Option<Flag<'t>>,
+    /// The flag that asks for the old pass manager by name.
+    pub old_manager_flag: Option<Flag<'t>>,
 }
 
 /// Why a command has no exact new spelling.
@@ -41,48 +39,107 @@ fn obstacle<'t>(flag: Flag<'t>, what: &str, advice: &'static str) -> Obstacle<'t
 }
 
 impl<'t> Legacy<'t> {
-    pub fn of(command: &'t Command) -> Option<Self> {
-        let bare = command.flags().filter(|flag| flag.attached.is_none());
+    pub fn of(command: &'t Command, table: &'t Passes) -> Option<Self> {
         let passes: Vec<_> =
-            bare.filter_map(|flag| Some((flag, PassFlag::named(flag.name)?))).collect();
+            bare_flags(command).filter_map(|flag| Some((flag, table.get(flag.name)?))).collect();
         (command.tool() == "opt" && !passes.is_empty()).then(|| Self {
             command,
+            table,
             passes,
             level: command.flags_named(&LEVELS).next(),
             analyze: command.flag("analyze"),
+            old_manager_flag: command.flag("enable-new-pm").filter(|flag| !flag.is_on()),
         })
     }
 
-    /// The first release that refuses the command. One code generator pass keeps the old pass
-    /// manager in use, and with it the flags of all the others.
-    pub fn refused_from(&self) -> u32 {
-        let rows = || self.passes.iter().map(|(_, row)| row);
-        let causes = [
-            rows().map(|row| row.alone).max(),
-            rows().map(|row| row.gone).min(),
-            self.analyze.map(|_| ANALYZE_IS_GONE),
-            self.level.map(|_| PIPELINES_ARE_THE_RULE),
-        ];
-        causes.into_iter().flatten().min().unwrap_or(NEVER)
+    /// The first release that wants a pipeline in the place of these flags. One code generator pass
+    /// keeps the old pass manager in use, and with it the flags of all the others.
+    pub fn outdated_from(&self) -> Option<u32> {
+        let needs_codegen_pass = self.level.is_some() || !self.has_codegen_pass();
+        let causes = [self.first_gone(), needs_codegen_pass.then_some(PIPELINES_ARE_THE_RULE)];
+        causes.into_iter().flatten().min()
     }
 
-    /// The flag that asks for the old pass manager by name.
-    pub fn old_manager_flag(&self) -> Option<Flag<'t>> {
-        self.command.flag("enable-new-pm").filter(|flag| !flag.is_on())
+    /// The first release that refuses the command. That is later if it asks for the old pass manager.
+    pub fn refused_from(&self) -> Option<u32> {
+        let outdated = self.outdated_from()?;
+        let grace = self.old_manager_flag.map(|_| OLD_MANAGER_FLAG_IS_GONE);
+        Some(outdated.max(grace.unwrap_or(0)).min(self.first_gone().unwrap_or(u32::MAX)))
     }
 
-    /// The edits that make `release` run the same passes.
-    pub fn convert(&self, test: &Test, release: u32) -> Result<CommandEdit<'t>, Obstacle<'t>> {
+    /// The first release that lacks one of its flags, with no other flag in its place.
+    fn first_gone(&self) -> Option<u32> {
+        let gone = |(flag, _): &(Flag, _)| self.table.flag_in(flag.name, u32::MAX)?.1.gone;
+        self.passes.iter().filter_map(gone).chain(self.analyze.map(|_| ANALYZE_IS_GONE)).min()
+    }
+
+    fn has_codegen_pass(&self) -> bool {
+        self.passes.iter().any(|(_, row)| row.codegen)
+    }
+
+    /// The flags that are neither a pass nor an option that llfix knows, and so may be either.
+    pub fn unknown_flags(&self) -> impl Iterator<Item = Flag<'t>> {
+        let is_known = |name| self.table.get(name).is_some() || self.table.is_option(name);
+        bare_flags(self.command).filter(move |flag| !is_known(flag.name))
+    }
+
+    /// The edits that give the flags the names that they have in `release`.
+    pub fn rename(&self, text: &[u8], release: u32) -> CommandEdit<'t> {
+        let renamed = |&(flag, _): &(Flag<'t>, _)| {
+            let (name, _) = self.table.flag_in(flag.name, release)?;
+            let span = flag.name_span(text).filter(|_| name != flag.name)?;
+            Some((flag.word, Edit::replace(span, name.as_bytes().to_vec())))
+        };
+        let edited = self.passes.iter().filter_map(renamed).collect();
+        CommandEdit { edited, ..CommandEdit::default() }
+    }
+
+    /// The pipeline that runs the same passes in `release`, under their oldest names.
+    pub fn pipeline(&self, release: u32) -> Result<Pipeline, Obstacle<'t>> {
         self.check_other_flags()?;
-        let mut pipeline = self.pipeline(release)?;
-        // The old pass manager gave every pass the profile; the new one only what was asked for.
-        if self.uses_old_manager() && !pipeline.0.is_empty() && test.mentions("ProfileSummary") {
-            changes::run_first(&mut pipeline, "require<profile-summary>");
+        let mut run: Vec<(Flag, Level, Pass)> = Vec::new();
+        for &(flag, row) in &self.passes {
+            let (level, name) = self.spell(flag, row, release)?;
+            // Two flags can stand for the halves of what is one pass now.
+            let is_other_half = run
+                .last()
+                .is_some_and(|(last, _, pass)| last.name != flag.name && pass.text == name);
+            if !name.is_empty() && !is_other_half {
+                run.push((flag, level, Pass::new(name)));
+            }
         }
-        let mut removed = changes::apply(&mut pipeline, self.command, Origin::Flags, release);
+        if let Some(flag) = self.level.filter(|_| !run.is_empty()) {
+            // The new pass manager ran it first, the old one where it stood.
+            let before = run.iter().filter(|(pass, ..)| pass.word.span < flag.word.span).count();
+            let pass = Pass::new(format!("default<{}>", flag.name));
+            run.insert(
+                if self.uses_old_manager() { before } else { 0 },
+                (flag, Level::Module, pass),
+            );
+        }
+        Ok(match &run[..] {
+            // `opt` finds the adaptors for a single pass.
+            [(_, _, only)] => Pipeline(vec![only.clone()]),
+            _ => Pipeline::nesting(run.into_iter().map(|(_, level, pass)| (level, pass))),
+        })
+    }
+
+    /// The edits that write `pipeline`, which dates from `release`, as the release `to` needs it.
+    pub fn convert(
+        &self,
+        pipeline: &mut Pipeline,
+        clues: &Clues,
+        release: u32,
+        to: u32,
+    ) -> CommandEdit<'t> {
+        // The old pass manager gave every pass the profile; the new one only what was asked for.
+        if self.uses_old_manager() && !pipeline.0.is_empty() && clues.has_profile() {
+            changes::run_first(pipeline, "require<profile-summary>", self.table);
+        }
+        let mut removed = changes::apply(pipeline, self.command, self.table, Some(release), to);
 
         let mut written = Vec::new();
-        written.extend(self.alias_analyses(test).map(|list| format!("-aa-pipeline={list}")));
+        written.extend(self.alias_analyses(clues).map(|list| format!("-aa-pipeline={list}")));
         if !pipeline.0.is_empty() {
             written.push(format!("-passes={}", quote(&pipeline.to_string())));
             removed.extend(self.level.map(|flag| flag.word));
@@ -96,9 +153,9 @@ impl<'t> Legacy<'t> {
             edited.push((first, Edit::replace(first.span, written.join(" ").into_bytes())));
         }
         removed.extend(words);
-        let mut edit = CommandEdit { removed, edited, reason: None };
+        let mut edit = CommandEdit { removed, edited, ..CommandEdit::default() };
         self.print_to_errors(&mut edit);
-        Ok(edit)
+        edit
     }
 
     fn check_other_flags(&self) -> Result<(), Obstacle<'t>> {
@@ -117,86 +174,60 @@ impl<'t> Legacy<'t> {
             };
             return Err(obstacle(flag, what, advice));
         }
-        Ok(())
-    }
-
-    /// Empty if the flags add nothing to what an `-O` flag, if there is one, runs anyway.
-    fn pipeline(&self, release: u32) -> Result<Pipeline, Obstacle<'t>> {
-        let mut steps: Vec<(Flag, Level, Pass)> = Vec::new();
-        for &(flag, row) in &self.passes {
-            let (level, name) = self.spell(flag, row, release)?;
-            // Two flags can stand for the halves of what is one pass now.
-            let is_other_half = steps
-                .last()
-                .is_some_and(|(last, _, pass)| last.name != flag.name && pass.text == name);
-            if !name.is_empty() && !is_other_half {
-                steps.push((flag, level, Pass::new(name)));
-            }
+        match self.unknown_flags().next().filter(|_| !self.table.are_extended()) {
+            Some(flag) => Err(obstacle(
+                flag,
+                "may be a pass, and a list of passes is converted whole or not at all",
+                "describe it under `[passes]` in llfix.toml, and run again",
+            )),
+            None => Ok(()),
         }
-        if let Some(flag) = self.level.filter(|_| !steps.is_empty()) {
-            // The new pass manager ran it first, the old one where it stood.
-            let is_before =
-                |step: &&(Flag, _, _)| self.uses_old_manager() && step.0.word.span < flag.word.span;
-            let pass = Pass::new(format!("default<{}>", flag.name));
-            steps.insert(steps.iter().filter(is_before).count(), (flag, Level::Module, pass));
-        }
-        Ok(match &steps[..] {
-            // `opt` finds the adaptors for a single pass.
-            [(_, _, only)] => Pipeline(vec![only.clone()]),
-            _ => Pipeline::nesting(steps.into_iter().map(|(_, level, pass)| (level, pass))),
-        })
     }
 
     fn spell(
         &self,
         flag: Flag<'t>,
-        row: &'static PassFlag,
+        row: &'t PassFlag,
         release: u32,
-    ) -> Result<(Level, &'static str), Obstacle<'t>> {
+    ) -> Result<(Level, &'t str), Obstacle<'t>> {
         let removal = changes::removals().find(|removal| {
             removal.pass == flag.name && (removal.release <= release || row.level.is_none())
         });
         if let Some(removal) = removal {
             return Err(obstacle(flag, "is a pass that is gone", removal.advice));
         }
-        let Some(level) = row.level.filter(|_| row.from <= release) else {
+        let Some(level) = row.level.filter(|_| row.since <= Some(release)) else {
             let advice = "run it in an `opt` of its own, or delete the test if the pass is gone";
             return Err(obstacle(flag, "has no name in `-passes=`", advice));
         };
-        match (self.analyze, row.printer) {
+        let name = row.name.as_deref().unwrap_or(flag.name);
+        match (self.analyze, &row.printer) {
             (Some(_), Some(printer)) => Ok((level, printer)),
-            (Some(_), None) if row.pass.starts_with("require<") && row.alias.is_none() => Err(
+            (Some(_), None) if name.starts_with("require<") && row.alias.is_none() => Err(
                 obstacle(flag, "has no printer to replace `-analyze`", "test a pass that uses it"),
             ),
-            _ => Ok((level, row.pass)),
+            _ => Ok((level, name)),
         }
     }
 
     fn uses_old_manager(&self) -> bool {
-        self.old_manager_flag().is_some()
-            || self.passes.iter().any(|(_, row)| row.alone > PIPELINES_ARE_THE_RULE)
+        self.old_manager_flag.is_some() || self.has_codegen_pass()
     }
 
     /// Flags gave a pass only the alias analyses that they named, and `basic-aa`. None if a
     /// pipeline's default gives the same answers.
-    fn alias_analyses(&self, test: &Test) -> Option<String> {
+    fn alias_analyses(&self, clues: &Clues) -> Option<String> {
         let has_basic = !self.command.flag("disable-basic-aa").is_some_and(|flag| flag.is_on());
         let mut named: Vec<&str> = has_basic.then_some("basic-aa").into_iter().collect();
-        for alias in self.passes.iter().filter_map(|(_, row)| row.alias) {
+        for alias in self.passes.iter().filter_map(|(_, row)| row.alias.as_deref()) {
             if !named.contains(&alias) {
                 named.push(alias);
             }
         }
-        let is_default = |name: &&str| {
-            *name == "basic-aa" || DEFAULT_ALIAS_ANALYSES.iter().any(|(known, _)| known == name)
-        };
-        let would_speak = |(name, words): &(&str, &[&'static str])| {
-            !named.contains(name) && words.iter().any(|word| test.mentions(word))
-        };
-        let is_asked = self.passes.iter().any(|(_, row)| row.asks_alias);
+        let is_asked = self.passes.iter().any(|(_, row)| row.asks_alias) && self.level.is_none();
         let differs = !named.contains(&"basic-aa")
-            || !named.iter().all(is_default)
-            || (is_asked && self.level.is_none() && DEFAULT_ALIAS_ANALYSES.iter().any(would_speak));
+            || !named.iter().all(|name| Clues::is_default_alias_analysis(name))
+            || (is_asked && clues.informed_alias_analyses().iter().any(|aa| !named.contains(aa)));
         (differs && !self.command.has_flag(&["aa-pipeline"])).then(|| named.join(","))
     }
 
@@ -208,11 +239,18 @@ impl<'t> Legacy<'t> {
         } else {
             edit.edited.push((word, Edit::replace(word.span, b"-disable-output")));
         }
-        let kept = self.command.all_words().filter(|word| !edit.removed.contains(word));
+        let removed: HashSet<_> = edit.removed.iter().map(|word| word.span).collect();
+        let kept = self.command.all_words().filter(|word| !removed.contains(&word.span));
         if let Some(last) = kept.max_by_key(|word| word.span)
             && !self.command.merges_errors()
         {
             edit.edited.push((last, Edit::insert(last.span.end, b" 2>&1")));
         }
     }
+}
+
+/// The flags that have the form of a pass. A negative number is some option's value.
+fn bare_flags(command: &Command) -> impl Iterator<Item = Flag<'_>> {
+    let is_name = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic());
+    command.flags().filter(move |flag| flag.attached.is_none() && is_name(flag.name))
 }

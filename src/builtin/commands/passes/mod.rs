@@ -1,27 +1,37 @@
 //! Brings the passes that `opt` is told to run up to a release, by the tables in `rules/data`.
 
 mod changes;
-mod flag_table;
+mod clues;
 mod legacy;
 
 use std::cell::LazyCell;
 
 use bstr::ByteSlice;
 
+use super::aimed_release;
 use crate::builtin::RELEASES;
+use crate::edit::Span;
 use crate::rule::{CommandEdit, Draft, Native};
 use crate::syntax::lit::{Command, Flag, Word};
 use crate::syntax::passes::pipeline::Pipeline;
+use clues::Clues;
 use legacy::{Legacy, Obstacle};
 
+pub const RULE: Native = Native { needles: &[], run };
 pub const TO_15: Native = Native { needles: &[], run: |draft| upgrade(draft, 15) };
 pub const TO_16: Native = Native { needles: &[], run: |draft| upgrade(draft, 16) };
 pub const TO_19: Native = Native { needles: &[], run: |draft| upgrade(draft, 19) };
 pub const TO_22: Native = Native { needles: &[], run: |draft| upgrade(draft, 22) };
 pub const NO_FIXPOINT: Native = Native { needles: &["instcombine"], run: excuse_from_fixpoint };
 
-fn upgrade(draft: &mut Draft, release: u32) {
-    let test = draft.test;
+fn run(draft: &mut Draft) {
+    if let Some(to) = aimed_release(draft) {
+        upgrade(draft, to);
+    }
+}
+
+fn upgrade(draft: &mut Draft, to: u32) {
+    let (test, clues) = (draft.test, Clues::new(draft.test));
     // A test that expects `opt` to complain about `-passes` is about the very spelling that it uses.
     let expects_complaint = LazyCell::new(|| {
         test.checks().any(|check| test.text[check.pattern].contains_str("-passes"))
@@ -30,52 +40,58 @@ fn upgrade(draft: &mut Draft, release: u32) {
         matches!(command.tool(), "opt" | "llvm-lto2")
             && !(command.must_fail() && *expects_complaint)
     };
-    for line in &test.script().lines {
-        for command in line.commands.iter().filter(runs_passes) {
-            match Legacy::of(command).filter(|legacy| legacy.refused_from() <= release) {
-                Some(legacy) if line.is_conditional && legacy.refused_from() == release => {
-                    let at = test.script().directives[line.directive].pieces[0].body;
-                    draft.leave(at, "`%if` may choose among these passes", "write `-passes=`");
-                }
-                Some(_) if line.is_conditional => {}
-                Some(legacy) => convert(&legacy, release, draft),
-                None => follow_changes(command, release, draft),
-            }
+    for command in test.script().commands().filter(runs_passes) {
+        match Legacy::of(command, &test.project.passes) {
+            Some(legacy) => upgrade_flags(&legacy, &clues, to, draft),
+            None => edit_pipeline(command, draft, |pipeline, flag, draft| {
+                let absorbed = changes::apply(pipeline, command, &test.project.passes, None, to);
+                report_removals(pipeline, flag.word.span, to, draft);
+                absorbed
+            }),
         }
     }
 }
 
-fn convert<'t>(legacy: &Legacy<'t>, release: u32, draft: &mut Draft<'t>) {
-    match legacy.convert(draft.test, release) {
-        Ok(edit) => {
-            if let Some(flag) = legacy.old_manager_flag() {
-                draft.note(flag.word.span, "the old pass manager is gone; the new one runs these");
-            }
-            draft.edit_command(edit);
+/// Converts in the first release that needs it and allows it, as an upgrade in steps would.
+fn upgrade_flags<'t>(legacy: &Legacy<'t>, clues: &Clues, to: u32, draft: &mut Draft<'t>) {
+    let mut due = legacy.refused_from().into_iter().flat_map(|refused| refused..=to);
+    if let Some((release, mut pipeline)) =
+        due.find_map(|release| Some((release, legacy.pipeline(release).ok()?)))
+    {
+        let edit = legacy.convert(&mut pipeline, clues, release, to);
+        if let Some((word, _)) = edit.edited.first() {
+            report_removals(&pipeline, word.span, to, draft);
         }
-        // The rule of the first release that refuses the command speaks for all.
-        Err(_) if legacy.refused_from() < release => {}
-        Err(Obstacle { word, message, advice }) => {
-            if legacy.convert(draft.test, *RELEASES.end()).is_ok() {
-                draft.note(word.span, format!("{message} in LLVM {release}; a later one has it"));
-            } else {
-                draft.leave(word.span, message, advice);
-            }
+        if let Some(flag) = legacy.old_manager_flag {
+            draft.note(flag.word.span, "the old pass manager is gone; the new one runs these");
+        }
+        for Flag { word, .. } in legacy.unknown_flags() {
+            let message = "is taken for an option, since `[passes]` does not list it";
+            draft.note(word.span, format!("`{}` {message}", word.text));
+        }
+        return draft.edit_command(edit);
+    }
+    draft.edit_command(legacy.rename(draft.test.text, to));
+    if legacy.outdated_from().is_some_and(|outdated| outdated <= to)
+        && let Err(Obstacle { word, message, advice }) = legacy.pipeline(to)
+    {
+        match (to..=*RELEASES.end()).find(|later| legacy.pipeline(*later).is_ok()) {
+            Some(later) => draft.leave(
+                word.span,
+                format!("{message} before LLVM {later}"),
+                format!("run it in an `opt` of its own, or upgrade to LLVM {later}"),
+            ),
+            None => draft.leave(word.span, message, advice),
         }
     }
 }
 
-fn follow_changes<'t>(command: &'t Command, release: u32, draft: &mut Draft<'t>) {
-    edit_pipeline(command, draft, |pipeline, flag, draft| {
-        let absorbed = changes::apply(pipeline, command, changes::Origin::Test, release);
-        for removal in changes::removals() {
-            if removal.release == release && pipeline.has(removal.pass) {
-                let message = format!("the pass `{}` is gone by LLVM {release}", removal.pass);
-                draft.leave(flag.word.span, message, removal.advice);
-            }
+fn report_removals(pipeline: &Pipeline, at: Span, to: u32, draft: &mut Draft) {
+    for changes::Removal { pass, release, advice } in changes::removals() {
+        if release <= to && pipeline.has(pass) {
+            draft.leave(at, format!("the pass `{pass}` is gone since LLVM {release}"), advice);
         }
-        absorbed
-    });
+    }
 }
 
 fn excuse_from_fixpoint(draft: &mut Draft) {
@@ -116,9 +132,4 @@ fn edit_pipeline<'t>(
         edit.edited.push((word, written));
     }
     draft.edit_command(edit);
-}
-
-/// The lines of a table that are neither empty nor comments.
-fn rows(table: &'static str) -> impl Iterator<Item = &'static str> {
-    table.lines().filter(|row| !row.is_empty() && !row.starts_with('#'))
 }
