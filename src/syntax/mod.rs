@@ -7,7 +7,7 @@ pub mod ir;
 mod language;
 mod lexer;
 pub mod lit;
-mod mlir;
+pub mod mlir;
 pub mod passes;
 mod tablegen;
 mod test;

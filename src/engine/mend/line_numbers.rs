@@ -1,4 +1,5 @@
-//! Keeps FileCheck's `[[@LINE+n]]` and lit's `%(line+n)` pointing at their lines when lines come and go.
+//! Keeps what counts lines pointing at its line when lines come and go: FileCheck's `[[@LINE+1]]`,
+//! lit's `%(line+1)`, and the `expected-error @+1` of MLIR and clang.
 
 use std::sync::LazyLock;
 
@@ -6,48 +7,120 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::Mender;
-use crate::edit::{Edit, Span};
+use crate::edit::{Delta, Edit, Span};
+use crate::syntax::mlir::expected_diagnostics;
+use crate::syntax::{Language, Test, lines};
 
-static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)(?:\[\[#? *@LINE|%\(line) *([+-]) *([0-9]{1,9}) *[\])]")
+static IN_DIRECTIVES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)(?:\[\[#? *@LINE|%\(line) *([+-] *[0-9]{1,9}) *[\])]")
+        .expect("the regex is valid")
+});
+/// `-verify=name` lets any name stand for `expected`, and a number without a sign is a line's own.
+static IN_CLANG_COMMENTS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)\w-(?:error|warning|note|remark)(?:-re)? *@([+-]?[0-9]{1,9})\b")
         .expect("the regex is valid")
 });
 
 pub(super) fn keep(mender: &mut Mender) {
-    let text = mender.test.text;
-    let moves_lines = |edit: &Edit| edit.text.contains(&b'\n') || text[edit.span].contains(&b'\n');
-    if !mender.all_edits().any(moves_lines)
-        || !(mender.test.mentions("@LINE") || mender.test.mentions("%(line"))
-    {
+    let test = mender.test;
+    let moves_lines =
+        |edit: &Edit| edit.text.contains(&b'\n') || test.text[edit.span].contains(&b'\n');
+    if !mender.all_edits().any(moves_lines) {
         return;
     }
-    let (result, delta) = mender.result();
-    let (old_starts, new_starts) = (line_starts(text), line_starts(&result));
-    let new_line_of = |offset| line_of(&new_starts, delta.to_new(Span::at(offset)).start);
-    let mut edits = Vec::new();
-    for captures in REFERENCE.captures_iter(text) {
-        let (Some(sign), Some(digits)) = (captures.get(1), captures.get(2)) else { continue };
-        let spelled = Span::new(sign.start(), digits.end());
-        let distance: isize =
-            [sign.as_bytes(), digits.as_bytes()].concat().to_str_lossy().parse().unwrap_or(0);
-        let target = line_of(&old_starts, spelled.start)
-            .checked_add_signed(distance)
-            .and_then(|line| old_starts.get(line));
-        let is_untouched = result[delta.to_new(spelled).range()] == text[spelled];
-        let Some(&target) = target.filter(|_| is_untouched) else { continue };
-        let new_distance =
-            new_line_of(target).cast_signed() - new_line_of(spelled.start).cast_signed();
-        if new_distance != distance {
-            edits.push(Edit::replace(spelled, format!("{new_distance:+}").into_bytes()));
-        }
+    let mut regexes = Vec::new();
+    if test.mentions("@LINE") || test.mentions("%(line") {
+        regexes.push(&*IN_DIRECTIVES);
     }
+    if has_code_in(test, Language::Cpp) && test.mentions("-verify") {
+        regexes.push(&*IN_CLANG_COMMENTS);
+    }
+    let has_mlir_comments = has_code_in(test, Language::Mlir) && test.mentions("expected-");
+    if regexes.is_empty() && !has_mlir_comments {
+        return;
+    }
+    let (new, delta) = mender.result();
+    let moves = Moves::new(test.text, &new, &delta);
+    let numbers = regexes.iter().flat_map(|regex| regex.captures_iter(test.text));
+    let numbers = numbers.filter_map(|captures| captures.get(1));
+    let mut edits: Vec<Edit> = numbers
+        .filter_map(|number| moves.renumber(Span::new(number.start(), number.end())))
+        .collect();
+    if has_mlir_comments {
+        edits.extend(moves.reposition_diagnostics());
+    }
+    edits.sort_by_key(|edit| edit.span);
+    edits.dedup_by_key(|edit| edit.span);
     mender.supersede(edits);
 }
 
-fn line_starts(text: &[u8]) -> Vec<usize> {
-    std::iter::once(0).chain(memchr::memchr_iter(b'\n', text).map(|at| at + 1)).collect()
+fn has_code_in(test: &Test, language: Language) -> bool {
+    test.parts().iter().any(|part| part.language == Some(language))
 }
 
-fn line_of(starts: &[usize], offset: usize) -> usize {
-    starts.partition_point(|start| *start <= offset) - 1
+/// Where the lines of a text have gone.
+struct Moves<'m> {
+    old: &'m [u8],
+    new: &'m [u8],
+    delta: &'m Delta,
+    old_starts: Vec<usize>,
+    new_starts: Vec<usize>,
+}
+
+impl<'m> Moves<'m> {
+    fn new(old: &'m [u8], new: &'m [u8], delta: &'m Delta) -> Self {
+        Self { old, new, delta, old_starts: lines::starts(old), new_starts: lines::starts(new) }
+    }
+
+    /// The index of the new line that holds what stood at `offset`.
+    fn new_line_at(&self, offset: usize) -> usize {
+        lines::index(&self.new_starts, self.delta.to_new(Span::at(offset)).start)
+    }
+
+    /// A line goes where its first token goes: what a template puts before that is a new line.
+    fn new_line(&self, old_line: usize) -> Option<usize> {
+        Some(self.new_line_at(lines::skip_blanks(self.old, *self.old_starts.get(old_line)?)))
+    }
+
+    fn distance(&self, offset: usize, new_line: usize) -> isize {
+        new_line.cast_signed() - self.new_line_at(offset).cast_signed()
+    }
+
+    fn is_untouched(&self, span: Span) -> bool {
+        self.new[self.delta.to_new(span)] == self.old[span]
+    }
+
+    /// `number` is a distance in lines or, without a sign, the number of a line.
+    fn renumber(&self, number: Span) -> Option<Edit> {
+        let value: isize = self.old[number].replace(" ", "").to_str().ok()?.parse().ok()?;
+        let is_distance = !self.old[number.start].is_ascii_digit();
+        let target = match is_distance {
+            true => lines::index(&self.old_starts, number.start).checked_add_signed(value),
+            false => value.unsigned_abs().checked_sub(1),
+        };
+        let line = self.new_line(target?).filter(|_| self.is_untouched(number))?;
+        let (new_value, spelled) = match is_distance {
+            true => {
+                let distance = self.distance(number.start, line);
+                (distance, format!("{distance:+}"))
+            }
+            false => (line.cast_signed() + 1, (line + 1).to_string()),
+        };
+        (new_value != value).then(|| Edit::replace(number, spelled.into_bytes()))
+    }
+
+    /// `@below`, `@above` and no position at all stay as long as they find their line.
+    fn reposition_diagnostics(&self) -> impl Iterator<Item = Edit> {
+        let now = expected_diagnostics(self.new);
+        expected_diagnostics(self.old).into_iter().filter_map(move |before| {
+            let message = self.delta.to_new(before.message).start;
+            let at = now.binary_search_by_key(&message, |one| one.message.start).ok()?;
+            let line =
+                self.new_line(before.target?).filter(|line| now[at].target != Some(*line))?;
+            let gap = if before.position.is_empty() { " " } else { "" };
+            let position = format!("{gap}@{:+}", self.distance(before.message.start, line));
+            self.is_untouched(before.position)
+                .then(|| Edit::replace(before.position, position.into_bytes()))
+        })
+    }
 }

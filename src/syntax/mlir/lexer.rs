@@ -3,6 +3,7 @@
 //! A shape is cut at each `x`, so that the `f32` of `4x4xf32` is a token. The quotes around an op's
 //! name are tokens too, so that `arith.addi` is the same word in both forms of the op.
 
+use crate::edit::Span;
 use crate::syntax::lexer::{Lexer, is_identifier_byte};
 use crate::syntax::{Kind, is_name_byte};
 
@@ -18,6 +19,18 @@ pub(super) fn ends_dimension(byte: u8) -> bool {
 /// Does `name` have a dialect's prefix, as `arith.addi` has?
 pub(super) fn is_op_name(name: &[u8]) -> bool {
     name.first().is_some_and(u8::is_ascii_alphabetic) && name.contains(&b'.')
+}
+
+/// The words within `span` that could name an op, be it code or prose.
+pub fn op_names(text: &[u8], span: Span) -> impl Iterator<Item = Span> {
+    let is_part = |byte: &u8| is_word_byte(*byte) || b"%@#!^".contains(byte);
+    let mut end = span.start;
+    text[span].chunk_by(move |a, b| is_part(a) == is_part(b)).filter_map(move |word| {
+        end += word.len();
+        // A sentence can end behind the name.
+        let name = word.strip_suffix(b".").unwrap_or(word);
+        is_op_name(name).then(|| Span::new(end - word.len(), end - word.len() + name.len()))
+    })
 }
 
 impl Lexer<'_> {

@@ -1,8 +1,12 @@
 //! MLIR, with ops in their custom and their generic form.
 
+mod diagnostics;
 mod holes;
 mod lexer;
 mod statement;
+
+pub use diagnostics::{ExpectedDiagnostic, expected_diagnostics};
+pub use lexer::op_names;
 
 use super::language::Description;
 use super::lexer::Grammar;

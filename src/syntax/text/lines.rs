@@ -95,3 +95,13 @@ pub fn with_endings_as_at(text: &[u8], offset: usize, new: Vec<u8>) -> Vec<u8> {
         new
     }
 }
+
+/// Where each line starts.
+pub fn starts(text: &[u8]) -> Vec<usize> {
+    std::iter::once(0).chain(memchr::memchr_iter(b'\n', text).map(|at| at + 1)).collect()
+}
+
+/// The index of the line that holds `offset`, given the [`starts`] of all.
+pub fn index(starts: &[usize], offset: usize) -> usize {
+    starts.partition_point(|start| *start <= offset) - 1
+}
