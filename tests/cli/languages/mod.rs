@@ -1,1 +1,8 @@
-//! Assembly and MLIR as code.
+//! What a token, a hole and a statement are in each language.
+
+mod asm;
+mod ir;
+#[cfg(unix)]
+mod judged;
+mod mlir;
+pub mod testdata;
