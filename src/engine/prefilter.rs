@@ -101,3 +101,61 @@ impl Prefilter {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bstr::ByteSlice;
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+
+    use super::Prefilter;
+    use crate::edit::{Delta, Edit, Span};
+    use crate::engine::sieve::tests::{config, plan, text_of};
+    use crate::rule::RuleSource;
+
+    /// With a rule for each word.
+    fn prefilter(words: &[String]) -> Prefilter {
+        let rule = |word| {
+            let text = format!("summary = ''\n[[rewrite]]\nmatch = '{word}'\nwith = 'x'");
+            RuleSource::new("rule", "rule.toml", text).load(&Default::default()).unwrap()
+        };
+        Prefilter::new(&words.iter().map(rule).collect::<Vec<_>>())
+    }
+
+    /// Few or many, and of every length that is searched for in a way of its own.
+    fn words() -> impl Strategy<Value = Vec<String>> {
+        prop::collection::vec("[ab]{2,12}", 1..20)
+    }
+
+    proptest! {
+        #![proptest_config(config())]
+
+        #[test]
+        fn a_rule_is_passed_over_just_where_its_word_is_missing(words in words(), plan in plan()) {
+            let (prefilter, text) = (prefilter(&words), text_of(&words, &plan));
+            let concerned = prefilter.search(&text);
+            for (index, word) in words.iter().enumerate() {
+                let searches_alone = prefilter.of_rule(index, &prefilter.unfiltered) == [true];
+                let expected = [searches_alone || text.contains_str(word)];
+                prop_assert_eq!(prefilter.of_rule(index, &concerned), expected);
+            }
+        }
+
+        #[test]
+        fn a_word_that_an_edit_completes_is_found(
+            words in words(),
+            (which, cut) in any::<(Index, Index)>(),
+            distance in 0..1200usize,
+        ) {
+            let (prefilter, index) = (prefilter(&words), which.index(words.len()));
+            let (head, tail) = words[index].split_at(cut.index(words[index].len() + 1));
+            let old = format!("-{}{head}-{tail}", " ".repeat(distance));
+            let dash = 1 + distance + head.len();
+            let edits = [0, dash].map(|at| Edit::delete(Span::new(at, at + 1)));
+            let (new, delta) = Delta::apply(old.as_bytes(), &edits.each_ref());
+            let mut concerned = prefilter.search(old.as_bytes());
+            prefilter.search_again(&new, &delta, &mut concerned);
+            prop_assert_eq!(prefilter.of_rule(index, &concerned), [true]);
+        }
+    }
+}

@@ -69,3 +69,48 @@ impl Sieve {
 fn hash(quartet: u32) -> usize {
     (quartet.wrapping_mul(0x9E37_79B1) >> (u32::BITS - HASH_BITS)) as usize
 }
+
+#[cfg(test)]
+pub(super) mod tests {
+    use bstr::ByteSlice;
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+    use proptest::test_runner::RngSeed;
+
+    use super::Sieve;
+
+    pub fn config() -> ProptestConfig {
+        let rng_seed = RngSeed::Fixed(22);
+        ProptestConfig { rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    }
+
+    /// Some of `literals`, whole or a byte short, with any distance between them.
+    pub fn text_of(literals: &[String], plan: &[(Index, bool, String)]) -> Vec<u8> {
+        let pieces = plan.iter().flat_map(|(which, is_cut, filler)| {
+            let literal = which.get(literals);
+            [filler, &literal[..literal.len() - usize::from(*is_cut)]]
+        });
+        pieces.collect::<String>().into_bytes()
+    }
+
+    pub fn plan() -> impl Strategy<Value = Vec<(Index, bool, String)>> {
+        prop::collection::vec((any::<Index>(), any::<bool>(), "[ab ]{0,4}"), 0..8)
+    }
+
+    proptest! {
+        #![proptest_config(config())]
+
+        #[test]
+        fn it_marks_just_the_literals_that_a_plain_search_finds(
+            literals in prop::collection::vec("(call )?[ab]{7,12}", 1..40),
+            plan in plan(),
+        ) {
+            let text = text_of(&literals, &plan);
+            let mut found = vec![false; literals.len()];
+            let numbered = literals.iter().map(|literal| literal.clone().into_bytes()).zip(0..);
+            Sieve::new(numbered.collect()).mark(&text, &mut found);
+            let expected: Vec<bool> = literals.iter().map(|one| text.contains_str(one)).collect();
+            prop_assert_eq!(found, expected);
+        }
+    }
+}

@@ -1,21 +1,25 @@
-//! What holds for any input: the rules' own examples, cut up and mixed with stray bytes.
+//! What holds for any input: the rules' own examples and `testdata/`, cut up and mixed with stray bytes.
+
+mod delta;
+mod inputs;
+mod lexers;
 
 use std::path::Path;
 use std::sync::LazyLock;
 
 use llfix::builtin::{Catalogue, RELEASES};
-use llfix::edit::{Delta, Span, in_order, splice};
+use llfix::edit::{Span, in_order, splice};
 use llfix::engine::{Engine, Outcome, Source};
 use llfix::report::{FileRecords, Format, Palette, Patch, Record, Versions};
-use llfix::rule::{Example, OneOff, Rule, RuleSource, Search};
-use llfix::syntax::{Dialect, FileKind, Language, Locator, Region, Test, lex_pattern};
+use llfix::rule::{OneOff, Rule, RuleSource, Search};
+use llfix::syntax::{Language, Region};
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
 
-static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| {
-    Catalogue::built_in().sources().flat_map(|source| source.describe().unwrap().examples).collect()
-});
+use delta::assert_same_between_swaps;
+use inputs::{SAMPLES, damaged_sample};
+
 static ALL_RULES: LazyLock<Engine> = LazyLock::new(|| {
     Engine::new(Catalogue::built_in().select(|rule| rule.params.is_empty()).unwrap())
 });
@@ -23,12 +27,6 @@ static UPGRADES: LazyLock<Vec<Engine>> = LazyLock::new(|| {
     RELEASES.map(|to| Engine::new(Catalogue::built_in().upgrade(to).unwrap())).collect()
 });
 
-#[rustfmt::skip]
-const SIGNS: &[&str] = &[
-    "(", ")", "[", "]", "{", "}", "<", ">", "*", ",", "\"", "'", ";", ":", " ", "\n", "\r\n", "\\\n", "/*", "*/", "@", "%", "!",
-    "{{.*}}", "{{", "}}", "[[X:.*]]", "[[X]]", "[[", "[[@LINE+1]]", "\n; CHECK: ", "\n; CHECK-SAME: ", "\n; CHECK-NOT: ",
-    "\n; RUN: ", "\n; DEFINE: %{a} = ", "%{a}", " | ", "\n;--- a.ll\n", "\u{feff}", "é", "case ", "if (",
-];
 #[rustfmt::skip]
 const PATTERN_PIECES: &[&str] = &[
     "${a}", "${b:type}", "${c:value}", "${d:any}", "${e:argument}", "${_:attribute*}", "${f:(", "|", ")?}", ")*}", ")}", "${g:/(?<h>.)/}",
@@ -43,31 +41,14 @@ fn config() -> ProptestConfig {
     }
 }
 
-/// An example's path, and its text with a few stretches replaced.
-fn damaged_example() -> impl Strategy<Value = (String, Vec<u8>)> {
-    let filler = prop_oneof![
-        4 => select(SIGNS).prop_map(|sign| sign.as_bytes().to_vec()),
-        2 => (select(&*EXAMPLES), any::<Index>(), 0..60usize)
-            .prop_map(|(other, at, length)| other.before.bytes().skip(at.index(other.before.len())).take(length).collect()),
-        1 => prop::collection::vec(any::<u8>(), 0..4),
-    ];
-    let damages = prop::collection::vec((any::<Index>(), 0..12usize, filler), 0..8);
-    (select(&*EXAMPLES), damages).prop_map(|(example, damages)| {
-        let mut text = example.before.into_bytes();
-        for (at, length, filler) in damages {
-            let start = at.index(text.len() + 1);
-            text.splice(start..(start + length).min(text.len()), filler);
-        }
-        (example.path, text)
-    })
-}
-
 fn words(most: usize) -> impl Strategy<Value = String> {
     prop::collection::vec(select(PATTERN_PIECES), 0..most).prop_map(|pieces| pieces.concat())
 }
 
+/// No input here is large or odd enough to be refused.
 fn rewrite(engine: &Engine, path: &str, text: &[u8]) -> Outcome {
-    engine.rewrite(Source::standalone(Path::new(path), text)).unwrap_or_default()
+    let outcome = engine.rewrite(Source::standalone(Path::new(path), text));
+    outcome.unwrap_or_else(|refusal| panic!("{refusal}:\n{}", String::from_utf8_lossy(text)))
 }
 
 fn rewritten(engine: &Engine, path: &str, text: &[u8]) -> Vec<u8> {
@@ -104,36 +85,11 @@ fn assert_can_be_shown(old: &[u8], outcome: &Outcome) {
     }
 }
 
-fn assert_same_between_swaps(old: &[u8], new: &[u8], delta: &Delta) {
-    let (mut old_start, mut new_start) = (0, 0);
-    for swap in delta.swaps() {
-        assert_eq!(old[old_start..swap.old.start], new[new_start..swap.new.start]);
-        (old_start, new_start) = (swap.old.end, swap.new.end);
-    }
-    assert_eq!(old[old_start..], new[new_start..]);
-}
-
 proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn lexers_account_for_every_byte((path, text) in damaged_example()) {
-        for dialect in [Dialect::Ir, Dialect::Cpp, Dialect::TableGen] {
-            let mut end = 0;
-            for (_, span) in lex_pattern(&text, Span::new(0, text.len()), dialect) {
-                prop_assert!(!span.is_empty() && text[end..span.start].trim_ascii().is_empty());
-                end = span.end;
-            }
-            prop_assert!(text[end..].trim_ascii().is_empty());
-        }
-        let test = Test::new(Path::new(&path), &text, FileKind::of(Path::new(&path)).unwrap());
-        prop_assert!(test.parts().windows(2).all(|pair| pair[0].span.end == pair[1].span.start));
-        let mut locator = Locator::new(&test);
-        prop_assert!((0..text.len()).map(|offset| locator.place(offset).span).all(|span| span.start <= span.end && span.end <= text.len()));
-    }
-
-    #[test]
-    fn built_in_rules_give_a_consistent_outcome((path, text) in damaged_example()) {
+    fn built_in_rules_give_a_consistent_outcome((path, text) in damaged_sample()) {
         let outcome = rewrite(&ALL_RULES, &path, &text);
         assert_consistent(&text, &outcome);
         assert_can_be_shown(&text, &outcome);
@@ -141,9 +97,9 @@ proptest! {
 
     #[test]
     fn any_pattern_is_refused_or_gives_a_consistent_outcome(
-        (path, text) in damaged_example(),
+        (path, text) in damaged_sample(),
         (pattern, with) in (words(6), words(5)),
-        language in select(&[None, Some(Language::Cpp), Some(Language::TableGen)]),
+        language in prop::option::of(select(&Language::ALL)),
         regions in subsequence(&[Region::Code, Region::Check, Region::Comment, Region::String, Region::Run], 0..=5),
         search in select(vec![Search::Pattern as fn(String) -> Search, Search::Pattern, Search::Regex]),
     ) {
@@ -171,7 +127,7 @@ proptest! {
 #[test]
 fn upgrading_in_steps_equals_one_go_and_a_second_run_changes_nothing() {
     let latest = UPGRADES.last().unwrap();
-    for Example { path, before, .. } in &*EXAMPLES {
+    for (path, before) in &*SAMPLES {
         let at_once = rewritten(latest, path, before.as_bytes());
         let in_steps = UPGRADES
             .iter()
@@ -185,9 +141,7 @@ fn upgrading_in_steps_equals_one_go_and_a_second_run_changes_nothing() {
 fn crlf_and_a_byte_order_mark_change_no_result() {
     let saved =
         |text: &[u8]| format!("\u{feff}{}", String::from_utf8_lossy(text).replace('\n', "\r\n"));
-    for Example { path, before, .. } in
-        EXAMPLES.iter().filter(|example| example.before.contains('\n'))
-    {
+    for (path, before) in SAMPLES.iter().filter(|(_, text)| text.contains('\n')) {
         let expected = saved(&rewritten(&ALL_RULES, path, before.as_bytes()));
         let actual = rewritten(&ALL_RULES, path, saved(before.as_bytes()).as_bytes());
         assert_eq!(String::from_utf8_lossy(&actual), expected);
