@@ -35,13 +35,13 @@ Examples:
 
 impl Diff {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let job = Job::open(&self.rules.options(), &self.files.options()?)?;
+        let job = Job::open(&self.rules.options(), &self.files.options(&self.reports)?)?;
         let patches = self.output.patches(&job.workspace.tree)?;
         apply::warn_of_journal(&job.workspace, streams);
         let mut printer = Printer::new(&job, Mode::Preview, patches, &self.reports, streams)?;
         let reporter = printer.reporter();
         printer.take_all(job.workspace.list(), job.workspace.workers, |input| {
-            job.rewrite(input, |old, outcome| Ok(reporter.report(input, old, &outcome)))
+            job.rewrite(input, |old, outcome| reporter.report(input, old, &outcome))
         })?;
         printer.finish()
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::platform;
-use crate::syntax::FileKind;
+use crate::syntax::Language;
 
 const SIZE_LIMIT: u64 = 256 << 20;
 /// Holds nearly every test, so that it takes one read. Only the part that is used costs memory.
@@ -18,7 +18,7 @@ const BUFFER_SIZE: usize = 4 << 20;
 pub struct Input {
     /// Absolute, and free of symlinks.
     pub path: PathBuf,
-    pub kind: FileKind,
+    pub kind: Language,
     /// Named on the command line, and not only found by the walk.
     pub named: bool,
     /// Bytes that stand in for those on disk.
@@ -46,6 +46,13 @@ impl Input {
         Self { path: self.path.clone(), held: Some(text), ..*self }
     }
 
+    /// Is `text` UTF-16 that some test reads as data? IR, and a text with a RUN line, are meant as tests.
+    pub fn is_wide_data(&self, text: &[u8]) -> bool {
+        (text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF"))
+            && !matches!(self.kind, Language::Ir | Language::Mir)
+            && !text.contains_str("R\0U\0N\0:")
+    }
+
     pub fn has_sibling(&self, extension: &str) -> bool {
         self.path.with_extension(extension).exists()
     }
@@ -63,35 +70,52 @@ impl Input {
 
 /// Lends the bytes of the file at `path`, in a buffer that the thread reuses.
 pub fn with_text<T>(path: &Path, using: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
-    thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
-    let mut buffer = BUFFER.take();
-    let result = fill(&mut buffer, path).map(|length| using(&buffer[..length]));
+    thread_local!(static BUFFER: Cell<Buffer> = const { Cell::new(Buffer(Vec::new())) });
+    let mut buffer = BUFFER.replace(Buffer(Vec::new()));
+    let result = buffer.fill(path).map(|length| using(&buffer.pages()[..length]));
     BUFFER.set(buffer);
     result
 }
 
-/// Reads the file into the start of `buffer`. Its size is asked for only if it does not fit.
-fn fill(buffer: &mut Vec<u8>, path: &Path) -> io::Result<usize> {
-    let mut file = File::open(path)?;
-    if buffer.is_empty() {
-        *buffer = vec![0; BUFFER_SIZE];
+/// Memory that is used from the start of a page. Some processors copy from the kernel at half the
+/// speed if the target lies a few bytes into a page, as a large allocation does.
+struct Buffer(Vec<u8>);
+
+impl Buffer {
+    const PAGE: usize = 4096;
+
+    /// Fresh zeroes cost nothing until they are written, unlike those of `resize`.
+    fn new(size: usize) -> Self {
+        Self(vec![0; size + Self::PAGE])
     }
-    let mut length = 0;
-    loop {
-        if length == buffer.len() {
-            let size = file.metadata()?.len().max(length as u64);
-            within_limit(size)?;
-            // Fresh zeroes cost nothing until they are written, unlike those of `resize`.
-            let mut larger = vec![0; size as usize + size as usize / 2 + BUFFER_SIZE];
-            larger[..length].copy_from_slice(buffer);
-            *buffer = larger;
+
+    fn pages(&mut self) -> &mut [u8] {
+        let start = self.0.as_ptr().addr().wrapping_neg() % Self::PAGE;
+        &mut self.0[start..]
+    }
+
+    /// Reads the file, and returns its length. Its size is asked for only if it does not fit.
+    fn fill(&mut self, path: &Path) -> io::Result<usize> {
+        let mut file = File::open(path)?;
+        if self.0.is_empty() {
+            *self = Self::new(BUFFER_SIZE);
         }
-        match file.read(&mut buffer[length..]) {
-            Ok(count) if length + count == buffer.len() => length += count,
-            // A regular file gives less than was asked for only at its end.
-            Ok(count) => return within_limit((length + count) as u64).map(|()| length + count),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
+        let mut length = 0;
+        loop {
+            if length == self.pages().len() {
+                let size = file.metadata()?.len().max(length as u64);
+                within_limit(size)?;
+                let mut larger = Self::new(size as usize + size as usize / 2 + BUFFER_SIZE);
+                larger.pages()[..length].copy_from_slice(self.pages());
+                *self = larger;
+            }
+            // A network file system may give less than was asked for, so only 0 marks the end.
+            match file.read(&mut self.pages()[length..]) {
+                Ok(0) => return within_limit(length as u64).map(|()| length),
+                Ok(count) => length += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
         }
     }
 }

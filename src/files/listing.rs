@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::walk::{self, Found, Walked};
 use super::{Exclusions, Input};
-use crate::syntax::FileKind;
+use crate::syntax::Language;
 
 /// Which files count.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,8 @@ pub struct Filter {
     pub extensions: Vec<String>,
     /// Also walk what is hidden, or named in an ignore file.
     pub no_ignore: bool,
+    /// The files that the run itself writes, such as its reports.
+    pub outputs: Vec<PathBuf>,
 }
 
 /// The files to read, in git's order. They are found as they are asked for, so that the work
@@ -37,6 +39,8 @@ pub struct Census {
     pub unnamed_sources: usize,
     /// How many files were passed over, by their extension.
     pub unknown: BTreeMap<String, usize>,
+    /// Changed files that git knows and the disk lacks, as in a sparse checkout.
+    pub absent: usize,
     /// Folders that could not be read. Each message names its folder.
     pub errors: Vec<String>,
     excluded: Arc<AtomicUsize>,
@@ -50,6 +54,10 @@ impl Census {
 }
 
 impl Filter {
+    pub fn add_extensions(&mut self, names: &[String]) {
+        self.extensions.extend(names.iter().map(|name| name.trim_start_matches('.').to_owned()));
+    }
+
     /// The files at and below `paths`, which are resolved.
     pub fn list(&self, paths: &[PathBuf]) -> Listing {
         let census = Census::default();
@@ -84,10 +92,10 @@ impl Filter {
         !is_excluded
     }
 
-    fn kind_of(&self, path: &Path) -> Option<FileKind> {
-        FileKind::of(path).or_else(|| {
+    fn kind_of(&self, path: &Path) -> Option<Language> {
+        Language::of(path).or_else(|| {
             let extension = path.extension()?;
-            self.extensions.iter().any(|added| extension == &**added).then_some(FileKind::Other)
+            self.extensions.iter().any(|added| extension == &**added).then_some(Language::Other)
         })
     }
 }
@@ -105,7 +113,7 @@ impl Listing {
         let Self { filter, walk, census, .. } = self;
         walk.find_map(|walked| {
             let Found { path, named } = walked.map_err(|error| census.errors.push(error)).ok()?;
-            if !filter.admits(&path, &census.excluded) {
+            if !filter.admits(&path, &census.excluded) || filter.outputs.contains(&path) {
                 return None;
             }
             let Some(kind) = filter.kind_of(&path) else {
@@ -113,7 +121,7 @@ impl Listing {
                 *census.unknown.entry(extension.into_owned()).or_default() += 1;
                 return None;
             };
-            let is_source = matches!(kind, FileKind::Cpp | FileKind::TableGen);
+            let is_source = kind.is_source();
             census.inputs += 1;
             census.unnamed_sources += usize::from(is_source && !named);
             Some(Input { path, kind, named, held: None })

@@ -15,7 +15,7 @@ mod walk;
 mod write;
 
 pub use exclude::Exclusions;
-pub use git::{Blobs, Git, Revisions};
+pub use git::{Blobs, Git, Repositories, Revisions, Storage};
 pub use input::{Input, with_text};
 pub use journal::{Journal, Restored};
 pub use listing::{Census, Filter, Listing};

@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-use super::platform;
+use super::{Git, platform};
 
 #[derive(Clone, Debug)]
 pub struct Tree {
     /// The folder to which the names in a patch are relative.
     pub root: PathBuf,
     pub current: PathBuf,
+    /// The root is that of a git repository.
+    pub is_repository: bool,
 }
 
 impl Tree {
@@ -23,12 +25,18 @@ impl Tree {
         let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
         let common = first.ancestors().filter(holds_all).find(|path| path.is_dir());
         let common = common.unwrap_or(&current);
-        let root = match common.ancestors().find(|folder| folder.join(".git").exists()) {
-            Some(repository) => repository,
+        let repository = Git::around(common);
+        let root = match repository {
+            Some(repository) => repository.root,
             None if common.starts_with(&current) => &current,
             None => common,
         };
-        Ok(Self { root: root.to_owned(), current })
+        Ok(Self { root: root.to_owned(), is_repository: repository.is_some(), current })
+    }
+
+    /// `path` without the folders above the repository, whose names say nothing about a test.
+    pub fn in_repository<'p>(&self, path: &'p Path) -> &'p Path {
+        self.is_repository.then(|| path.strip_prefix(&self.root).ok()).flatten().unwrap_or(path)
     }
 
     /// What a patch calls the file at `path`.

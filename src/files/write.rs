@@ -40,9 +40,12 @@ fn try_replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
 
 /// Compares bytes, since a time stamp misses an edit within the same tick of the clock.
 fn holds(mut file: &File, mut expected: &[u8]) -> io::Result<bool> {
-    let mut chunk = [0; 32 << 10];
+    /// The kernel copies fastest to the start of a page.
+    #[repr(align(4096))]
+    struct Pages([u8; 32 << 10]);
+    let Pages(chunk) = &mut Pages([0; _]);
     loop {
-        let count = file.read(&mut chunk)?;
+        let count = file.read(chunk)?;
         match expected.strip_prefix(&chunk[..count]) {
             Some(rest) if count > 0 => expected = rest,
             _ => return Ok(count == 0 && expected.is_empty()),

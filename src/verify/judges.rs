@@ -35,7 +35,7 @@ pub fn find(changed: &[PathBuf], extensions: &[String], workers: Workers) -> Res
     let suites = Vec::from_iter(BTreeSet::from_iter(folders.into_iter().filter_map(suite_of)));
     // A test that llfix is told to leave alone can still be harmed through a file that it reads.
     let filter =
-        Filter { exclusions: Vec::new(), extensions: extensions.to_vec(), no_ignore: false };
+        Filter { exclusions: Vec::new(), extensions: extensions.to_vec(), ..Filter::default() };
     let roots: Vec<_> = suites.iter().chain(changed).cloned().collect();
 
     let numbers =

@@ -1,23 +1,31 @@
 //! The issues of a file. With `--staged` or `--since`, only those that the change brought in.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 
-use super::{Job, repository};
+use super::{Job, Workspace};
 use crate::edit::Severity;
 use crate::engine::{Baseline, Issue, Outcome};
-use crate::files::{Blobs, Input, Revisions};
+use crate::files::{Blobs, Git, Input, Revisions};
 
 pub struct Checker<'j> {
     job: &'j Job,
     /// Present where only changes are checked.
     blobs: Option<Blobs>,
+    /// During a merge, the changes since each other parent. It is not to blame for what they hold.
+    merged: Vec<BTreeMap<PathBuf, Revisions>>,
 }
 
 impl<'j> Checker<'j> {
     pub fn new(job: &'j Job) -> Result<Self> {
-        let workspace = &job.workspace;
-        let blobs = workspace.changes.is_some().then(|| repository(&workspace.tree)?.blobs());
-        Ok(Self { job, blobs: blobs.transpose()? })
+        let Workspace { tree, changes, is_staged, .. } = &job.workspace;
+        let Some(git) = changes.as_ref().and(Git::of(tree)) else {
+            return Ok(Self { job, blobs: None, merged: Vec::new() });
+        };
+        let merged = git.merge_heads().into_iter().map(|head| git.changes(Some(&head), *is_staged));
+        Ok(Self { job, blobs: Some(git.blobs()?), merged: merged.collect::<Result<_>>()? })
     }
 
     /// Lends the text that was judged and its issues to `view`. Notes are left out.
@@ -36,26 +44,20 @@ impl<'j> Checker<'j> {
             let mut issues = outcome.issues(text, self.job.engine.rules());
             issues.retain(|issue| issue.finding.severity != Severity::Note);
             if let Some((blobs, revisions)) = change.filter(|_| !issues.is_empty()) {
-                for old in self.earlier_texts(blobs, input, revisions)? {
+                let merged = self.merged.iter().map(|changes| changes.get(&input.path));
+                for since_parent in merged.chain([Some(revisions)]) {
+                    let old = match since_parent {
+                        Some(Revisions { old: Some(id), .. }) => blob(blobs, id)?,
+                        Some(Revisions { old: None, .. }) => continue,
+                        // That parent has this very text.
+                        None => return view(text, Vec::new()),
+                    };
                     let baseline = Baseline::new(&old, text);
                     baseline.keep_new(&mut issues, || self.old_issues(&input.holding(old)));
                 }
             }
             view(text, issues)
         })
-    }
-
-    /// What the file was before. A merge commit is not to blame for what either parent holds.
-    fn earlier_texts(
-        &self,
-        blobs: &Blobs,
-        input: &Input,
-        revisions: &Revisions,
-    ) -> Result<Vec<Vec<u8>>> {
-        let old = revisions.old.as_ref().map(|id| blob(blobs, id)).transpose()?;
-        let name = self.job.workspace.tree.name(&input.path);
-        let merged = blobs.read(&[b"MERGE_HEAD:", &*name].concat())?;
-        Ok(old.into_iter().chain(merged).collect())
     }
 
     /// A text that was refused had no findings to compare with.

@@ -8,9 +8,12 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::error::{Error, Result};
+use crate::builtin::Releases;
 use crate::files::{Exclusions, Tree, find_upward_from_each, readable};
 use crate::rule::{Params, explain_toml};
-use crate::syntax::Position;
+use crate::syntax::lit::Tool;
+use crate::syntax::passes::PassFlag;
+use crate::syntax::{Position, Project};
 
 const FILE_NAME: &str = "llfix.toml";
 const FORMAT: u32 = 1;
@@ -19,6 +22,8 @@ const FORMAT: u32 = 1;
 #[derive(Default)]
 pub struct Config {
     pub keys: Keys,
+    /// The built-in tools and passes, with those that the file adds.
+    pub project: Project,
     /// The path that messages show. The paths in the file are relative to its folder.
     file: PathBuf,
     text: String,
@@ -31,11 +36,15 @@ pub struct Keys {
     pub rules: Vec<Spanned<PathBuf>>,
     /// What `check` runs before those. Without the key, the default lints.
     pub lints: Option<Vec<Spanned<PathBuf>>>,
-    pub to: Option<Spanned<u32>>,
+    pub to: Option<Spanned<Releases>>,
+    pub skip: Vec<Spanned<String>>,
     pub rule_folders: Vec<Spanned<PathBuf>>,
     exclude: Vec<Spanned<String>>,
-    extensions: Vec<String>,
+    pub extensions: Vec<String>,
     pub set: Params,
+    build: Option<PathBuf>,
+    tools: BTreeMap<Spanned<String>, Tool>,
+    passes: BTreeMap<Spanned<String>, PassFlag>,
 }
 
 impl Config {
@@ -67,7 +76,7 @@ impl Config {
             return Ok(Self::default());
         };
         let text = fs::read_to_string(&file).map_err(Error::unreadable(&file))?;
-        let mut config = Self { keys: Keys::default(), file, text };
+        let mut config = Self { file, text, ..Self::default() };
         config.keys = toml::from_str(&config.text).map_err(|error: toml::de::Error| {
             config.fault(error.span().map_or(0, |span| span.start), explain_toml(&error))
         })?;
@@ -76,8 +85,30 @@ impl Config {
                 Err(config
                     .fault(format.span().start, format!("this llfix reads format {FORMAT} only")))
             }
-            _ => Ok(config),
+            _ => Ok(Self { project: config.read_project()?, ..config }),
         }
+    }
+
+    fn read_project(&self) -> Result<Project> {
+        let (mut project, Keys { tools, passes, .. }) = (Project::default(), &self.keys);
+        let named = tools.iter().map(|(name, tool)| (name.get_ref().clone(), tool.clone()));
+        project.tools.extend(named.collect()).map_err(|error| {
+            let name = tools.keys().find(|name| *name.get_ref() == error.name);
+            self.fault(name.map_or(0, |name| name.span().start), error)
+        })?;
+        for (flag, pass) in passes {
+            let added = project.passes.extend([(flag.get_ref().clone(), pass.clone())].into());
+            added.map_err(|error| self.fault(flag.span().start, error))?;
+        }
+        Ok(project)
+    }
+
+    pub fn to(&self) -> Option<Releases> {
+        self.keys.to.as_ref().map(|releases| *releases.get_ref())
+    }
+
+    pub fn build(&self) -> Option<PathBuf> {
+        self.keys.build.as_ref().map(|build| self.folder().join(build))
     }
 
     pub fn folder(&self) -> &Path {
@@ -113,9 +144,5 @@ impl Config {
         }
         Exclusions::new(&tree.current.join(self.folder()), &globs)
             .map_err(|error| self.fault(0, error))
-    }
-
-    pub fn extensions(&self) -> Vec<String> {
-        self.keys.extensions.iter().map(|name| name.trim_start_matches('.').to_owned()).collect()
     }
 }

@@ -18,6 +18,8 @@ pub enum Error {
     Unreadable { what: String, source: io::Error },
     #[error("{0}: neither a file nor a folder")]
     SpecialFile(String),
+    #[error("{0} is to be read, so no report can take its place")]
+    OutputIsInput(String),
     #[error("--exclude")]
     BadExclusion(#[source] globset::Error),
     /// `place` is the file, line and column in `llfix.toml`.

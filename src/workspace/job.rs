@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 
 use super::error::Refused;
 use super::{Error, FileOptions, RuleOptions, Workspace};
+use crate::builtin::Upgrade;
 use crate::engine::{Engine, Outcome, Refusal, Review, Source};
 use crate::files::{Input, readable};
 use crate::rule::Rule;
@@ -18,11 +19,16 @@ impl Job {
     pub fn open(rules: &RuleOptions, files: &FileOptions) -> Result<Self, Error> {
         let workspace = Workspace::open(files)?;
         let rules = workspace.library()?.select(rules)?;
-        Ok(Self::new(workspace, rules))
+        Ok(Self::with_selection(workspace, rules))
     }
 
     pub fn new(workspace: Workspace, rules: Vec<Rule>) -> Self {
-        Self { engine: Engine::new(rules), workspace }
+        Self::with_selection(workspace, Upgrade { rules, ahead: Vec::new() })
+    }
+
+    pub fn with_selection(workspace: Workspace, Upgrade { rules, ahead }: Upgrade) -> Self {
+        let engine = Engine::new(rules).in_project(workspace.config.project.clone());
+        Self { engine: engine.looking_ahead(ahead), workspace }
     }
 
     /// Reads `input`, runs the rules, and lends its bytes and the outcome to `view`.
@@ -41,27 +47,29 @@ impl Job {
         review: &mut Review,
         view: impl FnOnce(&[u8], Outcome) -> Result<T>,
     ) -> Result<T> {
-        let viewed = input.with_text(|text| {
-            let has_sibling = &|extension: &str| input.has_sibling(extension);
-            let source = Source {
-                path: &input.path,
+        self.read(input, |source| match self.engine.rewrite_reviewed(source, review) {
+            Ok(outcome) => view(source.text, outcome),
+            Err(_) if input.is_wide_data(source.text) => view(source.text, Outcome::default()),
+            Err(Refusal { offset, message, .. }) => {
+                let position = offset.map(|offset| Position::of(source.text, offset));
+                bail!(Refused { position, message })
+            }
+        })
+    }
+
+    /// Lends `input` to `using`, as the engine takes it.
+    pub fn read<T>(&self, input: &Input, using: impl FnOnce(Source) -> Result<T>) -> Result<T> {
+        let used = input.with_text(|text| {
+            using(Source {
+                path: self.workspace.tree.in_repository(&input.path),
                 text,
                 kind: input.kind,
                 named: input.named,
-                has_sibling,
+                has_sibling: &|extension| input.has_sibling(extension),
                 lit_config_has: &|text| input.lit_config_has(text),
-            };
-            match self.engine.rewrite_reviewed(source, review) {
-                Ok(outcome) => view(text, outcome),
-                Err(Refusal { offset, message }) => {
-                    bail!(Refused {
-                        position: offset.map(|offset| Position::of(text, offset)),
-                        message
-                    })
-                }
-            }
+            })
         });
-        viewed.context("cannot read it")?
+        used.context("cannot read it")?
     }
 
     /// What messages call `input`.

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::error::{Error, Result};
 use super::{Config, RuleOptions};
-use crate::builtin::{Catalogue, DEFAULT_LINTS, in_declared_order};
+use crate::builtin::{Catalogue, DEFAULT_LINTS, Releases, Upgrade, in_declared_order};
 use crate::files::readable;
 use crate::rule::{Params, Rule, RuleSource};
 
@@ -59,12 +59,12 @@ impl<'c> Library<'c> {
     }
 
     /// The rules that the options select, or else those that `llfix.toml` does.
-    pub fn select(&self, options: &RuleOptions) -> Result<Vec<Rule>> {
+    pub fn select(&self, options: &RuleOptions) -> Result<Upgrade> {
         self.select_after(Vec::new(), options)
     }
 
     /// The same for a check: the lints come before what `llfix.toml` selects.
-    pub fn select_checks(&self, options: &RuleOptions) -> Result<Vec<Rule>> {
+    pub fn select_checks(&self, options: &RuleOptions) -> Result<Upgrade> {
         let default = || DEFAULT_LINTS.iter().filter_map(|id| self.catalogue.source(id)).cloned();
         let mut lints = Vec::new();
         match &self.config.keys.lints {
@@ -85,9 +85,14 @@ impl<'c> Library<'c> {
         self.select_after(lints, options)
     }
 
-    fn select_after(&self, mut rules: Vec<Rule>, options: &RuleOptions) -> Result<Vec<Rule>> {
+    fn select_after(&self, mut rules: Vec<Rule>, options: &RuleOptions) -> Result<Upgrade> {
         let (mut named, mut lints, params) = (Vec::new(), rules.len(), self.params(options));
-        let upgrade = |release: &u32| Ok::<_, Error>(self.catalogue.upgrade(*release)?);
+        let mut ahead = Vec::new();
+        let mut upgrade = |to: &Releases| {
+            let upgrade = self.catalogue.upgrade_to(*to, &params)?;
+            ahead = upgrade.ahead;
+            Ok::<_, Error>(upgrade.rules)
+        };
         if options.selects_rules() {
             if let Some(release) = &options.to {
                 rules.extend(upgrade(release)?);
@@ -116,21 +121,46 @@ impl<'c> Library<'c> {
             rules.insert(if is_lint { lints } else { rules.len() }, source.load(&params)?);
             lints += usize::from(is_lint);
         }
-        let is_taken = |name: &String| rules.iter().any(|rule| rule.params.contains_key(name));
+        let is_taken =
+            |name: &String| rules.iter().chain(&ahead).any(|rule| rule.params.contains_key(name));
         if let Some((name, _)) = options.set.iter().find(|(name, _)| !is_taken(name)) {
             return Err(Error::UnknownParameter(name.clone()));
         }
+        let skipped = self.skipped(options, &rules)?;
+        rules.retain(|rule| !skipped.contains(&&*rule.id));
+        ahead.retain(|rule| !skipped.contains(&&*rule.id));
         let mut rules = in_declared_order(rules)?;
         rules.extend(options.one_off.as_ref().map(Rule::one_off).transpose()?);
         // A run without rules would pass whatever the files hold.
-        if rules.is_empty() { Err(Error::NoRules) } else { Ok(rules) }
+        if rules.is_empty() { Err(Error::NoRules) } else { Ok(Upgrade { rules, ahead }) }
+    }
+
+    /// The ids to leave out. `llfix.toml` cannot skip a rule that the options name.
+    fn skipped<'a>(&'a self, options: &'a RuleOptions, selected: &[Rule]) -> Result<Vec<&'a str>> {
+        let check = |id: &String| {
+            let is_selected = selected.iter().any(|rule| *rule.id == **id);
+            let is_known = is_selected || self.catalogue.source(id).is_some();
+            if is_known { Ok(()) } else { Err(self.unknown(id.clone())) }
+        };
+        options.skip.iter().try_for_each(check)?;
+        let mut skipped: Vec<&str> = options.skip.iter().map(String::as_str).collect();
+        for id in &self.config.keys.skip {
+            // With other rules than the file's, an id may be that of a file which was not read.
+            if !options.selects_rules() || self.config.keys.rules.is_empty() {
+                self.config.with(id, check)?;
+            }
+            if options.rules.iter().all(|name| name.file_stem() != Some(id.get_ref().as_ref())) {
+                skipped.push(id.get_ref());
+            }
+        }
+        Ok(skipped)
     }
 
     /// The release that a tree is upgraded to is also the value of any parameter named `release`.
     fn params(&self, options: &RuleOptions) -> Params {
         let keys = &self.config.keys;
-        let to = options.to.or(keys.to.as_ref().map(|release| *release.get_ref()));
-        let release = to.map(|release| ("release".to_owned(), release.to_string()));
+        let to = options.to.or(self.config.to());
+        let release = to.map(|to| ("release".to_owned(), to.low.to_string()));
         release.into_iter().chain(keys.set.clone()).chain(options.set.clone()).collect()
     }
 }

@@ -37,6 +37,8 @@ pub struct Workspace {
     pub buffer: Option<Vec<u8>>,
     /// With `--staged` or `--since`, the changed files of the whole repository.
     pub changes: Option<BTreeMap<PathBuf, Revisions>>,
+    /// The changes are those in the index.
+    is_staged: bool,
     pub workers: Workers,
 }
 
@@ -89,6 +91,7 @@ impl Workspace {
                 places
             },
             changes,
+            is_staged: self.is_staged,
             tree: self.tree.clone(),
             config: Config::default(),
             filter: self.filter.clone(),
@@ -99,7 +102,7 @@ impl Workspace {
 
     fn under(mut self, config: Config) -> Result<Self> {
         self.filter.exclusions.push(config.exclusions(&self.tree)?);
-        self.filter.extensions = config.extensions();
+        self.filter.add_extensions(&config.keys.extensions);
         Ok(Self { config, ..self })
     }
 
@@ -111,17 +114,26 @@ impl Workspace {
         };
         let tree = Tree::around(&paths).map_err(Error::unreadable(Path::new(".")))?;
         let globs: Vec<_> = options.exclude.iter().map(|glob| from_root(glob, &tree)).collect();
-        let filter = Filter {
+        let mut filter = Filter {
             exclusions: vec![Exclusions::new(&tree.root, &globs).map_err(Error::BadExclusion)?],
-            extensions: Vec::new(),
             no_ignore: options.no_ignore,
+            ..Filter::default()
         };
+        filter.add_extensions(&options.extensions);
+        for output in &options.outputs {
+            let resolved = resolve(output).map_err(Error::unreadable(output))?;
+            if paths.contains(&resolved) {
+                return Err(Error::OutputIsInput(readable(output)));
+            }
+            filter.outputs.push(resolved);
+        }
         let buffer = options.buffer.as_ref().map(|(_, text)| text.clone());
         let threads = options.jobs.or_else(|| thread::available_parallelism().ok());
         let workers = Workers { threads: threads.map_or(1, NonZeroUsize::get) };
         let is_limited = options.staged || options.since.is_some();
         let changes = is_limited.then(|| changes(&tree, options)).transpose()?;
-        Ok(Self { tree, config: Config::default(), filter, paths, buffer, changes, workers })
+        let (config, is_staged) = (Config::default(), options.staged);
+        Ok(Self { tree, config, filter, paths, buffer, changes, is_staged, workers })
     }
 
     /// The rules that can be named here.
@@ -134,7 +146,7 @@ impl Workspace {
         self.list_if(|path| path.symlink_metadata().is_ok_and(|file| file.is_file()))
     }
 
-    /// Also the staged files that are no longer on disk.
+    /// Also the changed files that only git holds, as in a sparse checkout.
     pub fn list_with_index(&self) -> Listing {
         self.list_if(|_| true)
     }
@@ -142,7 +154,11 @@ impl Workspace {
     fn list_if(&self, takes_change: impl Fn(&&PathBuf) -> bool) -> Listing {
         let mut listing = match &self.changes {
             Some(changes) => {
-                self.filter.list_among(changes.keys().filter(takes_change), &self.paths)
+                let (taken, absent): (Vec<_>, Vec<_>) = changes.keys().partition(takes_change);
+                let mut listing = self.filter.list_among(taken.into_iter(), &self.paths);
+                listing.census.absent =
+                    self.filter.list_among(absent.into_iter(), &self.paths).count();
+                listing
             }
             None => self.filter.list(&self.paths),
         };

@@ -3,17 +3,20 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::builtin::Releases;
 use crate::rule::OneOff;
 
 /// Which rules run. If these select none, `llfix.toml` does.
 #[derive(Clone, Debug, Default)]
 pub struct RuleOptions {
-    /// `--to`: every upgrade rule up to this LLVM release.
-    pub to: Option<u32>,
+    /// `--to`: every upgrade rule up to this LLVM release, or for this range of releases.
+    pub to: Option<Releases>,
     /// `--rule`: ids, rule files, and folders of rule files.
     pub rules: Vec<PathBuf>,
     /// `--match` or `--regex`: a rule without a file, which runs last.
     pub one_off: Option<OneOff>,
+    /// `--skip`: the ids of rules to leave out.
+    pub skip: Vec<String>,
     /// `--set`: the name and the value of each parameter.
     pub set: Vec<(String, String)>,
 }
@@ -38,8 +41,12 @@ pub struct FileOptions {
     pub since: Option<String>,
     /// `--exclude`: globs for the files and folders to leave out.
     pub exclude: Vec<String>,
+    /// `--ext`: extensions of tests beside the known ones.
+    pub extensions: Vec<String>,
     /// `--no-ignore`: also search hidden and ignored files.
     pub no_ignore: bool,
+    /// The files that the front end writes during the job. They are not read as tests.
+    pub outputs: Vec<PathBuf>,
     /// `--jobs`: how many files to work on at once. The default is the number of cores.
     pub jobs: Option<NonZeroUsize>,
 }

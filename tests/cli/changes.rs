@@ -1,7 +1,7 @@
 //! `--staged` and `--since`: which text is judged, and which findings are the change's own.
 
 use crate::check::{SLIP, SOUND, findings};
-use crate::sandbox::{NEW, OLD, RENAME, Sandbox, text};
+use crate::sandbox::{NEW, OLD, RENAME, Sandbox, expect, text};
 
 const NOTHING: [&str; 0] = [];
 
@@ -132,4 +132,66 @@ fn a_missing_repository_or_revision_is_named() {
             "{error}"
         );
     }
+}
+
+#[test]
+fn a_merge_is_not_blamed_for_a_renamed_file_or_for_any_of_several_parents() {
+    let slipped = format!("{SOUND}{SLIP}");
+    let sandbox = Sandbox::new(&[("a.ll", SOUND), ("b.ll", &format!("; b\n{SOUND}"))]).committed();
+    for (branch, name, text) in [("one", "a.ll", &slipped), ("two", "c.ll", &slipped)] {
+        sandbox.git(&format!("checkout -qb {branch}"));
+        sandbox.write(name, text);
+        sandbox.git("add -A");
+        sandbox.git("commit -qm slip");
+        sandbox.git("checkout -q -");
+    }
+    sandbox.git("merge -q --no-ff --no-commit one two");
+    assert_eq!(findings(&sandbox, "--staged"), NOTHING);
+    sandbox.git("reset -q --hard");
+
+    sandbox.git("mv a.ll moved.ll");
+    sandbox.git("commit -qm move");
+    sandbox.git("merge -q --no-commit one");
+    assert_eq!(sandbox.read("moved.ll"), slipped);
+    assert_eq!(findings(&sandbox, "--staged"), NOTHING);
+    sandbox.write("moved.ll", format!("; CHEKC: @f\n{slipped}"));
+    sandbox.git("add moved.ll");
+    assert_eq!(findings(&sandbox, "--staged"), ["moved.ll:1:3 misspelled-directive"]);
+}
+
+#[test]
+fn a_sparse_checkout_is_checked_whole_and_rewritten_as_far_as_it_is_there() {
+    let sandbox = Sandbox::new(&[]).committed();
+    for name in ["here/t.ll", "away/t.ll"] {
+        sandbox.write(name, format!("{SOUND}{SLIP}"));
+    }
+    sandbox.git("add -A");
+    sandbox.git("commit -qm slips");
+    sandbox.git("sparse-checkout set here");
+    let both = ["away/t.ll:6:3 misspelled-directive", "here/t.ll:6:3 misspelled-directive"];
+    assert_eq!(findings(&sandbox, "--since HEAD~"), both);
+    let said = text(&sandbox.run("apply --since HEAD~ -r misspelled-directive", 0).stderr);
+    assert!(said.contains("1 file changed\nnote: passed over 1 changed file"), "{said}");
+}
+
+#[test]
+fn git_dir_is_relative_to_the_current_folder_and_may_lie_anywhere() {
+    let sandbox = Sandbox::new(&[("test/t.ll", SOUND)]).committed();
+    sandbox.write("test/t.ll", format!("{SOUND}{SLIP}"));
+    sandbox.git("add -A");
+    let check = |variables: &[(&str, &str)]| {
+        let mut command = sandbox.llfix("check --staged --format github");
+        command.current_dir(sandbox.path("test")).envs(variables.iter().copied());
+        assert!(text(&expect(&mut command, 1).stdout).starts_with("::error file=test/t.ll,line=6"));
+    };
+    check(&[("GIT_DIR", "../.git")]);
+    std::fs::rename(sandbox.path(".git"), sandbox.path(".store")).unwrap();
+    check(&[("GIT_DIR", "../.store"), ("GIT_WORK_TREE", "..")]);
+}
+
+#[test]
+fn a_folder_named_inputs_above_the_repository_decides_nothing() {
+    let sandbox = Sandbox::new(&[("Inputs/project/t.ll", "; RUN: opt -S %s\n; RUN: opt -S %s\n")]);
+    sandbox.git("init -q Inputs/project");
+    sandbox.run("check -r twin-run-line Inputs/project", 1);
 }

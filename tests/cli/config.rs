@@ -45,7 +45,7 @@ fn to_keeps_a_tree_upgraded() {
 fn each_fault_is_named_with_its_line_and_column() {
     let faults = [
         "to = 22\nexlude = []",
-        "to = '22'",
+        "to = 'next'",
         "to = 99",
         "format = 2",
         "rules = ['amdgpu-kernel', 'amdgpu-kernal']",
@@ -73,4 +73,62 @@ fn paths_under_two_configurations_are_refused() {
     let sandbox = Sandbox::new(&[("a/llfix.toml", ""), ("b/llfix.toml", "")]);
     let output = sandbox.run(&format!("diff {RENAME} a b"), 2);
     assert!(text(&output.stderr).contains("run llfix once for each"));
+}
+
+#[test]
+fn rules_are_skipped_by_option_or_by_key_unless_they_are_named() {
+    let sandbox = Sandbox::new(&[("t.ll", "declare void @f(i8* nocapture)\n")]);
+    sandbox.run("apply --to 22 --skip captures-none", 0);
+    sandbox.write("llfix.toml", "to = 22\nskip = ['captures-none']");
+    sandbox.run("apply", 0);
+    sandbox.run("apply --to 22", 0);
+    assert_eq!(sandbox.read("t.ll"), "declare void @f(ptr nocapture)\n");
+    sandbox.run("apply --rule captures-none", 0);
+    assert_eq!(sandbox.read("t.ll"), "declare void @f(ptr captures(none))\n");
+    assert_snapshot!(text(&sandbox.run("diff --skip capture-none", 2).stderr), @r"
+    error: no rule is named `capture-none`
+    hint: did you mean `captures-none`? `llfix rules` lists them all
+    ");
+}
+
+#[test]
+fn a_parameter_reaches_an_upgrade_rule_of_the_project() {
+    let rule = format!("safety = 'exact'\nsince = 20\n{WIDEN}");
+    let config = "rule-folders = ['rules']\nset.width = '16'";
+    for (options, width) in [("", "i16"), ("--set width=64", "i64")] {
+        let sandbox =
+            Sandbox::new(&[("llfix.toml", config), ("rules/widen.toml", &rule), ("t.ll", OLD)]);
+        sandbox.run(&format!("apply --to 22 {options}"), 0);
+        assert_eq!(sandbox.read("t.ll"), OLD.replace("i8", width));
+    }
+}
+
+#[test]
+fn a_project_adds_its_tools_and_passes() {
+    let config = "[tools.acme-opt]\nlike = 'opt'\n[passes.AcmeLower]\nname = 'acme-lower'\nlevel = 'function'";
+    let sandbox = Sandbox::new(&[
+        ("llfix.toml", config),
+        ("t.acme", "; RUN: acme-opt -AcmeLower -dce -S %s\n"),
+    ]);
+    sandbox.run("apply --to 22 --ext .acme", 0);
+    assert_snapshot!(sandbox.read("t.acme"), @"; RUN: acme-opt -passes=acme-lower,dce -S %s");
+}
+
+#[test]
+fn a_faulty_tool_pass_or_range_is_named_with_its_place() {
+    let configs = [
+        "\n[tools.mine]\nlike = 'otp'",
+        "\n[passes.Mine]\nname = 'mine'",
+        "to = '22..19'",
+        "skip = ['gone']",
+    ];
+    let errors = configs
+        .map(|config| text(&Sandbox::new(&[("llfix.toml", config)]).run("diff --to 22", 2).stderr));
+    assert_snapshot!(errors.concat(), @r"
+    error: llfix.toml:2:8: the tool `mine` is like `otp`, which is no known tool
+    error: llfix.toml:2:9: `[passes.Mine]` needs a `level`: module, cgscc, function or loop
+    error: llfix.toml:1:6: expected a release such as 22, or a range from low to high such as 19..22
+    error: llfix.toml:1:9: no rule is named `gone`
+    hint: `llfix rules` lists them all
+    ");
 }

@@ -185,3 +185,40 @@ fn files_beyond_the_limits_are_refused_in_little_memory() {
     ");
     assert_eq!(sandbox.read("small.ll"), NEW);
 }
+
+#[test]
+fn data_in_utf16_is_no_test_and_no_error() {
+    let wide = |text: &str| {
+        Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes))
+    };
+    let sandbox = Sandbox::new(&[]);
+    sandbox.write("data.c.txt", wide("int undef;\n"));
+    sandbox.run("check", 0);
+    sandbox.run(&format!("apply {RENAME} data.c.txt"), 0);
+    sandbox.write("test.c", wide("// RUN: %clang %s\n"));
+    assert!(text(&sandbox.run("check", 2).stderr).starts_with("error: test.c: the file is UTF-16"));
+}
+
+/// A library that makes every `read` give a few bytes at most, as a network file system may.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+const SHORT_READS: &str = r#"
+    #![no_std]
+    #[panic_handler]
+    fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }
+    extern "C" { fn __read(file: i32, buffer: *mut u8, size: usize) -> isize; }
+    #[no_mangle]
+    unsafe extern "C" fn read(file: i32, buffer: *mut u8, size: usize) -> isize {
+        __read(file, buffer, if size > 7 { 7 } else { size })
+    }"#;
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_short_read_is_not_the_end_of_the_file() {
+    let sandbox = Sandbox::new(&[("short.rs", SHORT_READS), ("t.ll", &OLD.repeat(3))]);
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--crate-type=cdylib", "-Cpanic=abort", "-O", "--out-dir"]);
+    expect(rustc.args([sandbox.path("."), sandbox.path("short.rs")]), 0);
+    let mut apply = sandbox.llfix(&format!("apply {RENAME}"));
+    expect(apply.env("LD_PRELOAD", sandbox.path("libshort.so")), 0);
+    assert_eq!(sandbox.read("t.ll"), NEW.repeat(3));
+}

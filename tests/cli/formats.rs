@@ -138,3 +138,19 @@ fn sarif_and_junit_follow_their_schemas() {
         expect(sandbox.command("xmllint", "--noout r.xml --schema").arg(&junit), 0);
     }
 }
+
+#[test]
+fn a_report_takes_the_place_of_an_earlier_report_and_never_of_a_test() {
+    let rule = "summary = 's'\n[[rewrite]]\nmatch = 'undef'\nwith = 'poison'";
+    let sandbox =
+        Sandbox::new(&[("t.ll", OLD), ("t.yaml", SOUND), ("data.txt", "1"), ("r.toml", rule)]);
+    let before = sandbox.files();
+    for target in ["t.ll t.ll", "t.ll", "t.yaml", "r.toml", "data.txt data.txt"] {
+        sandbox.run(&format!("apply -r r.toml --report text={target}"), 2);
+        assert_eq!(sandbox.files(), before, "{target}");
+    }
+    for _ in 0..2 {
+        let output = sandbox.run("diff -r r.toml --report text=found.test", 1);
+        assert!(text(&output.stderr).contains("2 files searched"));
+    }
+}

@@ -3,16 +3,21 @@
 use insta::assert_snapshot;
 
 use crate::rules::WIDEN;
-use crate::sandbox::{OLD, RENAME, Sandbox, expect, text};
+use crate::sandbox::{NEW, OLD, RENAME, Sandbox, expect, text};
+
+/// Runs git with these `arguments` and the patches in `folder`.
+fn am(sandbox: &Sandbox, arguments: &str, folder: &str) {
+    let entries = sandbox.path(folder).read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut patches: Vec<_> = entries.filter(|path| path.is_file()).collect();
+    patches.sort();
+    expect(sandbox.command("git", arguments).args(patches), 0);
+}
 
 /// Makes a series with these `rules`, commits it, and returns the commits in `format`.
 fn landed(files: &[(&str, &str)], rules: &str, split: &str, format: &str) -> String {
     let (mailed, applied) = (Sandbox::new(files).committed(), Sandbox::new(files));
     mailed.run(&format!("diff {rules} --series .git/out {split}"), 1);
-    let patches = mailed.path(".git/out").read_dir().unwrap();
-    let mut patches: Vec<_> = patches.map(|entry| entry.unwrap().path()).collect();
-    patches.sort();
-    expect(mailed.command("git", "am").args(patches), 0);
+    am(&mailed, "am", ".git/out");
     applied.run(&format!("apply {rules}"), 0);
     assert_eq!(mailed.files(), applied.files());
     text(&mailed.git(&format!("log --reverse --min-parents=1 '--format={format}'")))
@@ -122,4 +127,49 @@ fn an_earlier_series_is_neither_overwritten_nor_mixed_in() {
     let output = sandbox.run(&format!("apply {RENAME} --series out"), 2);
     assert!(text(&output.stderr).starts_with("error: out already holds patches"));
     assert_eq!(sandbox.files(), before);
+}
+
+#[test]
+fn git_am_takes_files_that_git_checks_out_with_crlf() {
+    let crlf = |text: &str| format!("; first\n{text}").replace('\n', "\r\n");
+    for (attributes, autocrlf) in [("*.ll eol=crlf", false), ("", true)] {
+        let sandbox = Sandbox::new(&[(".gitattributes", attributes), ("t.ll", &crlf(OLD))]);
+        sandbox.git("init -q");
+        sandbox.git(&format!("config core.autocrlf {autocrlf}"));
+        let sandbox = sandbox.committed();
+        sandbox.git_with_input("apply --check", &sandbox.run(&format!("diff {RENAME}"), 1).stdout);
+        sandbox.run(&format!("diff {RENAME} --series .git/out"), 1);
+        am(&sandbox, "am", ".git/out");
+        assert_eq!(sandbox.read("t.ll"), crlf(NEW));
+        let id = text(&sandbox.git("rev-parse --short=12 HEAD:t.ll"));
+        assert!(sandbox.read(".git/out/0001-one-off.patch").contains(id.trim()));
+    }
+}
+
+#[test]
+fn a_three_way_git_am_finds_the_blobs_of_a_sha256_repository() {
+    let sandbox = Sandbox::new(&[("t.ll", &format!("; 1\n; 2\n{OLD}"))]);
+    sandbox.git("init -q --object-format=sha256");
+    let sandbox = sandbox.committed();
+    sandbox.run(&format!("diff {RENAME} --series .git/out"), 1);
+    sandbox.write("t.ll", format!("; one\n; 2\n{OLD}"));
+    sandbox.git("commit -qam meanwhile");
+    am(&sandbox, "am --3way", ".git/out");
+    assert_eq!(sandbox.read("t.ll"), format!("; one\n; 2\n{NEW}"));
+}
+
+#[test]
+fn a_submodule_gets_a_series_of_its_own() {
+    let module = Sandbox::new(&[("test/t.ll", OLD)]).committed();
+    let sandbox = Sandbox::new(&[("t.ll", OLD)]).committed();
+    sandbox.git(&format!(
+        "-c protocol.file.allow=always submodule add -q {} llvm",
+        module.path("").display()
+    ));
+    sandbox.git("commit -qm module");
+    let said = text(&sandbox.run(&format!("diff {RENAME} --series .git/out"), 1).stderr);
+    assert!(said.contains("run `git am` there with the patches in .git/out/llvm"), "{said}");
+    am(&sandbox, "am", ".git/out");
+    am(&sandbox, "-C llvm am", ".git/out/llvm");
+    assert_eq!([sandbox.read("t.ll"), sandbox.read("llvm/test/t.ll")], [NEW, NEW]);
 }

@@ -15,7 +15,7 @@ use super::shared::{
     FileArguments, Mode, OutputArguments, Printer, ReportArguments, RuleArguments,
 };
 use crate::files::{Workers, interrupt, replace};
-use crate::report::{Detail, Layout, Palette, Patches, Streams};
+use crate::report::{Layout, Patches, Streams};
 use crate::verify::Lit;
 use crate::workspace::{Answers, Job};
 
@@ -66,7 +66,7 @@ Examples:
 
 impl Apply {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let job = Job::open(&self.rules.options(), &self.files.options()?)?;
+        let job = Job::open(&self.rules.options(), &self.files.options(&self.reports)?)?;
         let workspace = &job.workspace;
         if workspace.buffer.is_some() {
             return filter(&job, &self.reports, streams);
@@ -93,7 +93,7 @@ impl Apply {
         let writers = Workers { threads: job.workspace.workers.threads.max(least) };
         printer.take_all(listing, writers, |input| {
             job.rewrite_reviewed(input, &mut answers.reviewer(input), |old, outcome| {
-                let report = reporter.report(input, old, &outcome);
+                let report = reporter.report(input, old, &outcome)?;
                 outcome.text.map_or(Ok(()), |new| replace(&input.path, old, &new))?;
                 Ok(report)
             })
@@ -104,13 +104,13 @@ impl Apply {
 
 /// Prints the text in any case, changed or not: an editor puts it in the place of its buffer.
 fn filter(job: &Job, reports: &ReportArguments, streams: &mut Streams) -> Result<Status> {
-    let layout = Layout { detail: Detail::Nothing, split: None, palette: Palette::default() };
+    let layout = Layout::default();
     let mut printer =
         Printer::new(job, Mode::Write, Patches::new(layout, None)?, reports, streams)?;
     let (reporter, new) = (printer.reporter(), OnceLock::new());
     printer.take_all(job.workspace.list(), job.workspace.workers, |input| {
         job.rewrite(input, |old, outcome| {
-            let report = reporter.report(input, old, &outcome);
+            let report = reporter.report(input, old, &outcome)?;
             new.get_or_init(|| outcome.text);
             Ok(report)
         })

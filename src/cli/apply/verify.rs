@@ -32,7 +32,7 @@ pub fn apply(
     };
     let reporter = printer.reporter();
     printer.take_all(listing, job.workspace.workers, |input| {
-        verified.view(input, |old, outcome| Ok(reporter.report(input, old, &outcome)))
+        verified.view(input, |old, outcome| reporter.report(input, old, &outcome))
     })?;
     if !verified.has_changes() {
         printer.streams.note("nothing changes, so lit is not run");

@@ -55,7 +55,7 @@ struct Share {
 
 impl Check {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
-        let workspaces = Workspace::open_each(&self.files.options()?)?.into_iter();
+        let workspaces = Workspace::open_each(&self.files.options(&self.reports)?)?.into_iter();
         let mut shares: Vec<Share> =
             workspaces.map(|one| self.prepare(one)).collect::<Result<_>>()?;
         let rules = shares.iter().flat_map(|share| share.job.engine.rules());
@@ -78,7 +78,7 @@ impl Check {
     fn prepare(&self, workspace: Workspace) -> Result<Share> {
         let rules = workspace.library()?.select_checks(&self.rules.options())?;
         let (remedy, census) = Default::default();
-        Ok(Share { job: Job::new(workspace, rules), remedy, census })
+        Ok(Share { job: Job::with_selection(workspace, rules), remedy, census })
     }
 
     fn advise(&self, Share { job, remedy, census }: &Share, streams: &mut Streams) {

@@ -73,10 +73,10 @@ impl Remedy {
             library.catalogue.source(&rule.id).is_some_and(|source| source.origin == rule.origin)
         };
         // Named alone, an upgrade rule would also make the changes of later releases.
-        let to = job.workspace.config.keys.to.as_ref().map(|release| *release.get_ref());
+        let to = job.workspace.config.to();
         let (upgrades, others): (Vec<&Rule>, Vec<&Rule>) = fired.clone().partition(|rule| {
             rule.is_upgrade()
-                && rule.since <= to
+                && rule.since <= to.map(|to| to.high)
                 && is_known(rule)
                 && !DEFAULT_LINTS.contains(&&*rule.id)
         });
@@ -98,11 +98,13 @@ impl Remedy {
         };
         let can_be_typed =
             |file: &PathBuf| file.to_str().is_some_and(|name| !name.contains(char::is_control));
-        if self.files.len() <= MAX_NAMED_FILES && self.files.iter().all(can_be_typed) {
-            return self.files.iter().map(|file| spelled(job.workspace.tree.shown(file))).collect();
-        }
         let mut words: Vec<_> =
-            options.exclude.iter().map(|glob| format!("--exclude={glob}")).collect();
+            options.extensions.iter().map(|name| format!("--ext={name}")).collect();
+        if self.files.len() <= MAX_NAMED_FILES && self.files.iter().all(can_be_typed) {
+            words.extend(self.files.iter().map(|file| spelled(job.workspace.tree.shown(file))));
+            return words;
+        }
+        words.extend(options.exclude.iter().map(|glob| format!("--exclude={glob}")));
         words.extend(options.no_ignore.then(|| "--no-ignore".to_owned()));
         words.extend(options.staged.then(|| "--staged".to_owned()));
         words.extend(options.since.iter().map(|revision| format!("--since={revision}")));

@@ -3,12 +3,14 @@
 use std::fmt::Debug;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, io};
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueHint};
 
-use crate::files::{Git, Input, Tree};
+use crate::builtin::Releases;
+use crate::files::{Git, Input, Repositories, Tree};
 use crate::report::text::shell_command;
 use crate::report::{Detail, Hint, Layout, Palette, Patches, ReportTarget, Series, Split};
 use crate::rule::{OneOff, Search};
@@ -22,9 +24,13 @@ pub struct RuleArguments {
     #[arg(short, long = "rule", value_name = "ID|FILE|FOLDER", value_hint = ValueHint::AnyPath)]
     pub rules: Vec<PathBuf>,
 
-    /// Run every upgrade rule up to LLVM N, in the right order
-    #[arg(long, value_name = "N")]
-    pub to: Option<u32>,
+    /// Run every upgrade rule up to LLVM N, or make the tests pass from LOW to HIGH
+    #[arg(long, value_name = "N|LOW..HIGH")]
+    pub to: Option<Releases>,
+
+    /// Leave this rule out; repeatable
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub skip: Vec<String>,
 
     /// Find these tokens; ${name} and ${name:kind} are holes
     #[arg(short = 'm', long = "match", group = "search", allow_hyphen_values = true)]
@@ -60,7 +66,13 @@ impl RuleArguments {
             regions: self.regions.clone(),
             language: self.language,
         });
-        RuleOptions { to: self.to, rules: self.rules.clone(), one_off, set: self.set.clone() }
+        RuleOptions {
+            to: self.to,
+            rules: self.rules.clone(),
+            one_off,
+            skip: self.skip.clone(),
+            set: self.set.clone(),
+        }
     }
 
     /// These arguments as the words of a command line.
@@ -68,6 +80,7 @@ impl RuleArguments {
         let name = |value: &dyn Debug| format!("{value:?}").to_lowercase();
         let options = (self.to.iter().map(|release| ("--to", release.to_string())))
             .chain(self.rules.iter().map(|rule| ("--rule", rule.to_string_lossy().into_owned())))
+            .chain(self.skip.iter().map(|id| ("--skip", id.clone())))
             .chain(self.pattern.iter().map(|pattern| ("--match", pattern.clone())))
             .chain(self.regex.iter().map(|regex| ("--regex", regex.clone())))
             .chain(self.with.iter().map(|template| ("--with", template.clone())))
@@ -102,6 +115,10 @@ pub struct FileArguments {
     #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<String>,
 
+    /// Also read the tests with this extension; repeatable
+    #[arg(long = "ext", value_name = "EXTENSION", value_delimiter = ',')]
+    pub extensions: Vec<String>,
+
     /// Also search hidden files, and those that .gitignore or .ignore name
     #[arg(long)]
     pub no_ignore: bool,
@@ -117,7 +134,7 @@ pub struct FileArguments {
 
 impl FileArguments {
     /// Reads standard input, if that is asked for.
-    pub fn options(&self) -> Result<FileOptions> {
+    pub fn options(&self, reports: &ReportArguments) -> Result<FileOptions> {
         let reads_stdin = self.paths.iter().any(|path| path == Path::new("-"));
         let buffer = match (&self.stdin_path, reads_stdin) {
             (Some(name), true) if self.paths.len() == 1 => {
@@ -135,7 +152,9 @@ impl FileArguments {
             staged: self.staged,
             since: self.since.clone(),
             exclude: self.exclude.clone(),
+            extensions: self.extensions.clone(),
             no_ignore: self.no_ignore,
+            outputs: reports.targets.iter().map(|target| target.path.clone()).collect(),
             jobs: self.jobs,
         })
     }
@@ -176,22 +195,25 @@ impl OutputArguments {
             (false, true) => Detail::Diffstat,
             (false, false) => Detail::Patch,
         };
-        let layout = Layout { detail, split: self.split_by, palette: Palette::of(&io::stdout()) };
+        let (split, palette) = (self.split_by, Palette::of(&io::stdout()));
         let series = self
             .series
             .as_ref()
             .map(|folder| Series::new(folder, Git { root: &tree.root }.author(), shared_command()));
+        let repositories = Repositories::new(tree, series.is_some());
+        let layout = Layout { detail, split, palette, repositories: Arc::new(repositories) };
         Patches::new(layout, series.transpose()?)
     }
 }
 
-/// This run's command line, for a commit message. Where lit lies is no business of its readers.
+/// This run's command line, for a commit message. Where lit and the build lie is no business of its readers.
 fn shared_command() -> String {
     let (mut given, mut words) = (env::args_os().skip(1), vec!["llfix".into()]);
     while let Some(word) = given.next() {
-        if word == "--lit" {
+        if word == "--lit" || word == "--build" {
             given.next();
-        } else if !word.as_encoded_bytes().starts_with(b"--lit=") {
+        } else if !["--lit=", "--build="].iter().any(|own| word.to_string_lossy().starts_with(own))
+        {
             words.push(word);
         }
     }

@@ -8,6 +8,7 @@ use super::ReportArguments;
 use crate::cli::Status;
 use crate::engine::Outcome;
 use crate::files::{Census, Input, Listing, Workers, interrupt};
+use crate::report::text::counted;
 use crate::report::{
     FilePatch, FileRecords, Layout, Palette, Patches, Record, Reports, Streams, Tally, summary,
     verdict,
@@ -37,19 +38,19 @@ pub struct Reporter<'r> {
 }
 
 impl Reporter<'_> {
-    pub fn report(&self, input: &Input, old: &[u8], outcome: &Outcome) -> FileReport {
+    pub fn report(&self, input: &Input, old: &[u8], outcome: &Outcome) -> Result<FileReport> {
         if outcome.text.is_none() && outcome.findings.is_empty() && !outcome.keeps_old_input {
-            return FileReport(None);
+            return Ok(FileReport(None));
         }
         let (job, rules, shown) = (self.job, self.job.engine.rules(), self.job.shown(input));
         let issues = if self.wants_records { outcome.issues(old, rules) } else { Vec::new() };
         let left = Record::each(&outcome.findings, old);
-        FileReport(Some(Box::new(News {
+        Ok(FileReport(Some(Box::new(News {
             records: FileRecords::new(job, input, old, issues),
-            patches: self.layout.patches(&job.workspace.tree, input, old, outcome),
+            patches: self.layout.patches(&job.workspace.tree, input, old, outcome)?,
             messages: left.map(|record| record.brief(&shown, self.palette)).collect(),
             tally: Tally::of(outcome, rules),
-        })))
+        }))))
     }
 }
 
@@ -97,7 +98,7 @@ impl<'r> Printer<'r> {
             self.streams.begin("Rewriting", listing.complete().len());
         }
         workers.in_order(&mut listing, work, |input, report| {
-            if let Err(error) = report.and_then(|report| self.print(&input, report)) {
+            if let Err(error) = report.and_then(|report| self.print(report)) {
                 self.reports.fail_file(self.job, &input, error, self.streams);
             }
             self.streams.advance(1);
@@ -112,7 +113,7 @@ impl<'r> Printer<'r> {
         Ok(())
     }
 
-    fn print(&mut self, input: &Input, FileReport(news): FileReport) -> Result<()> {
+    fn print(&mut self, FileReport(news): FileReport) -> Result<()> {
         let Some(mut report) = news else {
             self.reports.totals.files += 1;
             return Ok(());
@@ -123,11 +124,7 @@ impl<'r> Printer<'r> {
         self.reports.add(&report.records);
         self.reports.totals.tally.add(report.tally);
         if !report.patches.is_empty() {
-            self.patches.add(
-                &self.job.workspace.tree.name(&input.path),
-                report.patches,
-                self.streams,
-            )?;
+            self.patches.add(report.patches, self.streams)?;
         }
         if !report.messages.is_empty() {
             self.streams.say(report.messages);
@@ -161,6 +158,12 @@ impl<'r> Printer<'r> {
         streams.say(totals.change_summary(verb, streams.palette));
         if let Some(verdict) = verdict {
             streams.say(verdict::closing(verdict));
+        }
+        if census.absent > 0 {
+            streams.note(format!(
+                "passed over {}, which git has and the disk lacks",
+                counted(census.absent, "changed file")
+            ));
         }
         if interrupt::is_pending() {
             streams.note("interrupted: each file is wholly old or wholly new, and a second run does the rest");

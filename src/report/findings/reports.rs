@@ -5,19 +5,21 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
+use bstr::ByteSlice;
 use clap::ValueEnum;
 
-use crate::files::{Census, Input};
+use crate::files::{Census, Input, resolve, with_text};
 use crate::report::text::readable;
-use crate::report::{FileRecords, Format, Palette, Report, Streams, Totals};
+use crate::report::{FileRecords, Format, Hint, Palette, Report, Streams, Totals};
 use crate::rule::Rule;
+use crate::syntax::Language;
 use crate::workspace::Job;
 
 #[derive(Clone, Debug)]
 pub struct ReportTarget {
     format: Format,
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl FromStr for ReportTarget {
@@ -48,6 +50,15 @@ impl Reports {
         targets: &[ReportTarget],
         rules: impl IntoIterator<Item = &'r Rule>,
     ) -> Result<Self> {
+        if let Some(target) = targets.iter().find(|target| holds_work(&target.path)) {
+            bail!(Hint::new(
+                format!(
+                    "{}: it holds a test or rules, and is not overwritten",
+                    readable(&target.path)
+                ),
+                "give the report another name"
+            ));
+        }
         let open = targets.iter().map(|ReportTarget { format, path }| {
             let file = File::create(path).with_context(|| failure(path))?;
             Ok((path.clone(), Report::new(*format), Ok(BufWriter::new(file))))
@@ -107,6 +118,21 @@ impl Reports {
         }
         Ok(())
     }
+}
+
+/// Would a report at `path` destroy a test, a rule or the settings? An earlier report may go.
+fn holds_work(path: &Path) -> bool {
+    let Some(path) = resolve(path).ok().filter(|path| path.is_file()) else { return false };
+    let is_work_by_name = match path.extension().and_then(|extension| extension.to_str()) {
+        Some("toml") => true,
+        // Reports get this name more often than tests do.
+        Some("txt") => false,
+        _ => Language::of(&path).is_some(),
+    };
+    let is_work = |text: &[u8]| {
+        !Format::may_have_written(text) && (is_work_by_name || text.contains_str("RUN:"))
+    };
+    with_text(&path, is_work).unwrap_or(false)
 }
 
 fn failure(path: &Path) -> String {

@@ -1,6 +1,9 @@
 //! JUnit XML: a test case for each rule, for each error, and for each test that lit ran.
 
-use std::fmt::Write;
+use std::io;
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::Totals;
 use crate::verify::Standing;
@@ -31,46 +34,48 @@ pub(super) fn document(totals: &Totals) -> String {
             fault: element.map(|tag| (tag, message, detail.unwrap_or_default())),
         }
     });
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n{}{}</testsuites>\n",
-        suite("llfix", &rules.chain(errors).collect::<Vec<_>>()),
-        suite("lit", &tests.collect::<Vec<_>>())
-    )
+    let suites: [(_, Vec<_>); 2] =
+        [("llfix", rules.chain(errors).collect()), ("lit", tests.collect())];
+    let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
+    let mut write = || {
+        xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+        let mut filled = suites.iter().filter(|(_, cases)| !cases.is_empty());
+        let all = xml.create_element("testsuites");
+        all.write_inner_content(|xml| filled.try_for_each(|(name, cases)| suite(xml, name, cases)))
+            .map(drop)
+    };
+    write().expect("memory takes any text");
+    String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n"
 }
 
-fn suite(name: &str, cases: &[Case]) -> String {
-    if cases.is_empty() {
-        return String::new();
-    }
+fn suite(xml: &mut Writer<Vec<u8>>, name: &str, cases: &[Case]) -> io::Result<()> {
     let faults = cases.iter().filter_map(|case| case.fault.as_ref());
-    let count = |element| faults.clone().filter(|(tag, ..)| *tag == element).count();
-    let mut xml = format!(
-        "  <testsuite name=\"{name}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n",
-        cases.len(),
-        count("failure"),
-        count("error"),
-        count("skipped")
-    );
-    for case in cases {
-        let _ = write!(xml, "    <testcase classname=\"{name}\" name=\"{}\"", escaped(case.name));
-        let _ = match &case.fault {
-            None => writeln!(xml, "/>"),
-            Some((tag, message, text)) => writeln!(
-                xml,
-                ">\n      <{tag} message=\"{}\">{}</{tag}>\n    </testcase>",
-                escaped(message),
-                escaped(text)
-            ),
-        };
-    }
-    xml + "  </testsuite>\n"
+    let count = |element| faults.clone().filter(|(tag, ..)| *tag == element).count().to_string();
+    let suite = xml.create_element("testsuite").with_attributes([
+        ("name", name),
+        ("tests", &cases.len().to_string()),
+        ("failures", &count("failure")),
+        ("errors", &count("error")),
+        ("skipped", &count("skipped")),
+    ]);
+    suite.write_inner_content(|xml| cases.iter().try_for_each(|one| case(xml, name, one))).map(drop)
+}
+
+fn case(xml: &mut Writer<Vec<u8>>, suite: &str, case: &Case) -> io::Result<()> {
+    let names = [("classname", suite), ("name", &legal(case.name))];
+    let element = xml.create_element("testcase").with_attributes(names);
+    let Some((tag, message, text)) = &case.fault else { return element.write_empty().map(drop) };
+    let write_fault = |xml: &mut Writer<_>| {
+        let fault = xml.create_element(*tag).with_attribute(("message", &*legal(message)));
+        fault.write_text_content(BytesText::new(&legal(text))).map(drop)
+    };
+    element.write_inner_content(write_fault).map(drop)
 }
 
 /// XML 1.0 has no way at all to spell most control characters.
-fn escaped(text: &str) -> String {
+fn legal(text: &str) -> String {
     let is_illegal = |c: char| {
         (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}')
     };
-    let text = text.replace(is_illegal, "\u{fffd}").replace('&', "&amp;");
-    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    text.replace(is_illegal, "\u{fffd}")
 }

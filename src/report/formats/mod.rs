@@ -46,6 +46,13 @@ impl Format {
         })
     }
 
+    /// Does `text` start as a report of some format does?
+    pub fn may_have_written(text: &[u8]) -> bool {
+        let starts = ["error[", "fixed[", "note[", "::error", "::notice", "<?xml", "## llfix"];
+        let mut starts = starts.into_iter().chain([json::OPENING, sarif::OPENING]);
+        text.is_empty() || starts.any(|start| text.starts_with(start.as_bytes()))
+    }
+
     /// What a report says about one file. It can be made on any thread.
     pub fn entries(self, file: &FileRecords, palette: Palette) -> String {
         let (records, separator) = (file.records.iter(), self.separator());

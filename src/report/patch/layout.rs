@@ -1,20 +1,22 @@
 //! Turns the outcome for one file into the patches that the options ask for.
 
-use std::borrow::Cow;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
+use anyhow::Result;
 use bstr::ByteSlice;
 
 use super::hunks::Versions;
 use super::unified::{LineCounts, Patch};
-use crate::edit::{Delta, in_order};
-use crate::engine::Outcome;
-use crate::files::{Input, Tree};
+use crate::engine::{Outcome, Replayed};
+use crate::files::{Input, Repositories, Tree, platform};
 use crate::report::Palette;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
+    #[default]
     Nothing,
     Diffstat,
     Patch,
@@ -51,6 +53,9 @@ pub enum Section {
 /// One file's share of a section.
 #[derive(Debug)]
 pub struct FilePatch {
+    /// In a series, the submodule that holds the file. It gets patches of its own.
+    pub(super) submodule: PathBuf,
+    pub(super) name: Vec<u8>,
     pub(super) section: Section,
     pub(super) text: Vec<u8>,
     pub(super) lines: LineCounts,
@@ -58,11 +63,12 @@ pub struct FilePatch {
     pub(super) rules: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Default)]
 pub struct Layout {
     pub detail: Detail,
     pub split: Option<Split>,
     pub palette: Palette,
+    pub repositories: Arc<Repositories>,
 }
 
 impl Layout {
@@ -72,14 +78,19 @@ impl Layout {
         input: &Input,
         old: &[u8],
         outcome: &Outcome,
-    ) -> Vec<FilePatch> {
+    ) -> Result<Vec<FilePatch>> {
         let Some(new) = outcome.text.as_deref().filter(|_| self.detail != Detail::Nothing) else {
-            return Vec::new();
+            return Ok(Vec::new());
         };
-        let name = tree.name(&input.path);
+        let storage = self.repositories.storage(&input.path, old)?;
+        let name =
+            platform::git_spelling(input.path.strip_prefix(tree.root.join(&storage.submodule))?);
         let patch = |section: Section, versions: Versions| {
             let (text, lines) = if self.detail == Detail::Patch {
-                Patch::new(versions, self.palette).header(&name, input.is_executable()).hunks()
+                Patch::new(versions, self.palette)
+                    .stored_as(&storage)
+                    .header(&name, input.is_executable())
+                    .hunks()
             } else {
                 (Vec::new(), LineCounts::of(versions))
             };
@@ -87,25 +98,35 @@ impl Layout {
                 Section::Rule(rule) => vec![rule],
                 _ => outcome.stages.iter().map(|stage| stage.rule).collect(),
             };
-            FilePatch { section, text, lines, rules }
+            FilePatch {
+                submodule: storage.submodule.clone(),
+                name: name.to_vec(),
+                section,
+                text,
+                lines,
+                rules,
+            }
         };
         let whole = Versions { old, new, delta: &outcome.delta };
-        match self.split {
+        Ok(match self.split {
             None => vec![patch(Section::Whole, whole)],
             Some(Split::Folder(depth)) => vec![patch(Section::Folder(folder(&name, depth)), whole)],
             Some(Split::Rule) => {
-                let (mut old, mut patches) = (Cow::Borrowed(old), Vec::new());
-                for stage in &outcome.stages {
-                    let (new, delta) = Delta::apply(&old, &in_order(&stage.changes));
-                    let versions = Versions { old: &old, new: &new, delta: &delta };
-                    if versions.old != versions.new {
-                        patches.push(patch(Section::Rule(stage.rule), versions));
-                    }
-                    old = Cow::Owned(new);
-                }
+                let mut patches = Vec::new();
+                outcome.replay(
+                    old,
+                    |Replayed { stage, before: old, after: new, delta, .. }| {
+                        if old != new {
+                            patches.push(patch(
+                                Section::Rule(stage.rule),
+                                Versions { old, new, delta },
+                            ));
+                        }
+                    },
+                );
                 patches
             }
-        }
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Prints the patches of all files, section by section, each section with its diffstat.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
@@ -21,7 +22,8 @@ pub struct Patches {
     series: Option<Series>,
     /// Holds the patches that cannot be printed as they come.
     spool: Option<Spool>,
-    sections: BTreeMap<Section, Vec<Entry>>,
+    /// By submodule.
+    sections: BTreeMap<PathBuf, BTreeMap<Section, Vec<Entry>>>,
 }
 
 struct Entry {
@@ -49,8 +51,10 @@ impl Patches {
     /// How the patches have to be made.
     pub fn layout(&self) -> Layout {
         match self.series {
-            Some(_) => Layout { detail: Detail::Patch, palette: Palette::default(), ..self.screen },
-            None => self.screen,
+            Some(_) => {
+                Layout { detail: Detail::Patch, palette: Palette::default(), ..self.screen.clone() }
+            }
+            None => self.screen.clone(),
         }
     }
 
@@ -59,22 +63,17 @@ impl Patches {
         self.screen.detail == Detail::Patch && self.spool.is_none()
     }
 
-    /// Takes the patches of the file `name`. Files come in the order of their names.
-    pub fn add(
-        &mut self,
-        name: &[u8],
-        patches: Vec<FilePatch>,
-        streams: &mut Streams,
-    ) -> Result<()> {
-        for FilePatch { section, text, lines, rules } in patches {
+    /// Takes the patches of one file. Files come in the order of their names.
+    pub fn add(&mut self, patches: Vec<FilePatch>, streams: &mut Streams) -> Result<()> {
+        for FilePatch { submodule, name, section, text, lines, rules } in patches {
             let stored = self.spool.as_mut().map(|spool| spool.store(&text)).transpose();
             let stored = stored.context("cannot keep the patch in a temporary file")?;
             if stored.is_none() {
                 streams.print(&text);
             }
             let has_crlf = self.series.is_some() && text.contains_str("\r\n");
-            let entry = Entry { name: name.to_vec(), lines, rules, text: stored, has_crlf };
-            self.sections.entry(section).or_default().push(entry);
+            let entry = Entry { name, lines, rules, text: stored, has_crlf };
+            self.sections.entry(submodule).or_default().entry(section).or_default().push(entry);
         }
         Ok(())
     }
@@ -82,11 +81,21 @@ impl Patches {
     /// Prints all that is not printed yet, and writes the series.
     pub fn finish(mut self, rules: &[Rule], streams: &mut Streams) -> Result<()> {
         let Layout { detail, palette, .. } = self.screen;
-        for (index, (section, entries)) in self.sections.iter().enumerate() {
+        let numbered = self.sections.iter().flat_map(|(submodule, sections)| {
+            sections
+                .iter()
+                .zip(1..)
+                .map(move |(one, number)| (submodule, (number, sections.len()), one))
+        });
+        for (index, (submodule, number, (section, entries))) in numbered.enumerate() {
             let mut title = title(section, rules);
             if let Some(series) = &self.series {
-                let commit = commit((index + 1, self.sections.len()), section, entries, rules);
-                title = Some(readable(&series.write(&commit, texts(&mut self.spool, entries))?));
+                let commit = commit(number, section, entries, rules);
+                title = Some(readable(&series.write(
+                    submodule,
+                    &commit,
+                    texts(&mut self.spool, entries),
+                )?));
             }
             if detail == Detail::Nothing {
                 continue;
@@ -102,6 +111,10 @@ impl Patches {
                 streams.print("\n");
             }
             streams.print(stat(entries, Streams::width(), palette));
+        }
+        if let Some(series) = &self.series {
+            let submodules = self.sections.keys().filter(|path| !path.as_os_str().is_empty());
+            submodules.for_each(|submodule| streams.note(series.advice_for(submodule)));
         }
         Ok(())
     }

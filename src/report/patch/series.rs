@@ -42,8 +42,8 @@ pub struct Commit<'c> {
 
 impl Series {
     pub fn new(folder: &Path, author: Option<String>, command: String) -> Result<Self> {
-        let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
-        for entry in entries.with_context(|| readable(folder))? {
+        fs::create_dir_all(folder).with_context(|| readable(folder))?;
+        for entry in fs::read_dir(folder).with_context(|| readable(folder))? {
             ensure!(
                 entry?.path().extension() != Some("patch".as_ref()),
                 Hint::new(
@@ -56,16 +56,27 @@ impl Series {
         Ok(Self { folder: folder.to_owned(), author, command })
     }
 
+    /// `git am` commits to one repository, so a submodule's mails lie in a folder of their own.
+    pub fn advice_for(&self, submodule: &Path) -> String {
+        let [name, folder] = [submodule, &self.folder.join(submodule)].map(readable);
+        format!(
+            "{name} is a repository of its own: run `git am` there with the patches in {folder}"
+        )
+    }
+
     /// Writes the mail for `commit`, whose patch is the `texts`. Returns its file.
     pub fn write(
         &self,
+        submodule: &Path,
         commit: &Commit,
         texts: impl Iterator<Item = Result<Vec<u8>>>,
     ) -> Result<PathBuf> {
         let (number, count) = commit.number;
         let digits = count.to_string().len().max(4);
-        let path = self.folder.join(format!("{number:0digits$}-{}.patch", commit.slug()));
+        let folder = self.folder.join(submodule);
+        let path = folder.join(format!("{number:0digits$}-{}.patch", commit.slug()));
         let write = || -> Result<()> {
+            fs::create_dir_all(&folder)?;
             let mut mail = BufWriter::new(File::create_new(&path)?);
             mail.write_all(self.headers(commit).as_bytes())?;
             let message = format!("{}---\n{}\n", self.message(commit), commit.diffstat);

@@ -3,11 +3,14 @@
 use std::io::Write;
 
 use anstyle::Style;
+use bstr::ByteSlice;
 use memchr::memchr_iter;
 use sha1::{Digest, Sha1};
+use sha2::Sha256;
 
 use super::hunks::{Versions, line_start, through};
 use crate::edit::{Delta, Edit, Span, Swap};
+use crate::files::Storage;
 use crate::report::Palette;
 use crate::report::text::git_quoted;
 use crate::syntax::lines;
@@ -44,6 +47,8 @@ pub struct Patch<'a> {
     palette: Palette,
     text: Vec<u8>,
     counts: LineCounts,
+    uses_sha256: bool,
+    drops_cr: bool,
 }
 
 impl<'a> Patch<'a> {
@@ -52,13 +57,32 @@ impl<'a> Patch<'a> {
         let changed: usize = runs.iter().map(|run| run.old.len() + run.new.len()).sum();
         let context = (runs.len() * USUAL_CONTEXT).min(2 * versions.old.len());
         let text = Vec::with_capacity(USUAL_CONTEXT + changed + changed / 16 + context);
-        Self { versions, runs, palette, text, counts: LineCounts::default() }
+        Self {
+            versions,
+            runs,
+            palette,
+            text,
+            counts: LineCounts::default(),
+            uses_sha256: false,
+            drops_cr: false,
+        }
+    }
+
+    /// Makes it a patch of the file as git stores it.
+    pub fn stored_as(self, &Storage { uses_sha256, drops_cr, .. }: &Storage) -> Self {
+        Self { uses_sha256, drops_cr, ..self }
+    }
+
+    /// The first twelve digits of the name that git gives to `text`.
+    fn blob_id(&self, text: &[u8]) -> u64 {
+        let text = if self.drops_cr { &text.replace("\r\n", "\n") } else { text };
+        if self.uses_sha256 { short_hash::<Sha256>(text) } else { short_hash::<Sha1>(text) }
     }
 
     /// Adds the four lines that introduce the file `name`.
     pub fn header(mut self, name: &[u8], executable: bool) -> Self {
         let [from, to] = [b"a/", b"b/"].map(|side| git_quoted(&[side, name].concat()));
-        let (old, new) = (blob_id(self.versions.old), blob_id(self.versions.new));
+        let (old, new) = (self.blob_id(self.versions.old), self.blob_id(self.versions.new));
         let mode = if executable { "100755" } else { "100644" };
         // The tab tells `patch` where a name with spaces ends.
         let tab = if name.contains(&b' ') { "\t" } else { "" };
@@ -89,7 +113,7 @@ impl<'a> Patch<'a> {
             self.hunk_header(whole, lines_before, heading);
             self.hunk_lines(whole.old, hunk);
         }
-        (self.text, self.counts)
+        (if self.drops_cr { self.text.replace("\r\n", "\n") } else { self.text }, self.counts)
     }
 
     fn with_context(&self, changed: Swap) -> Swap {
@@ -246,8 +270,7 @@ fn last_heading(lines: &[u8]) -> Option<&[u8]> {
     line[..=last].utf8_chunks().next().map(|chunk| chunk.valid().as_bytes())
 }
 
-/// The first twelve digits of the name that git gives to `text`.
-fn blob_id(text: &[u8]) -> u64 {
-    let hash = Sha1::new().chain_update(format!("blob {}\0", text.len())).chain_update(text);
+fn short_hash<Hash: Digest>(text: &[u8]) -> u64 {
+    let hash = Hash::new().chain_update(format!("blob {}\0", text.len())).chain_update(text);
     hash.finalize()[..6].iter().fold(0, |id, &byte| id << 8 | u64::from(byte))
 }

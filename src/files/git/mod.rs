@@ -2,17 +2,21 @@
 //!
 //! git runs with the environment as it is, so a hook sees the very index that is being committed.
 
-use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Read, Write};
+mod blobs;
+mod place;
+mod repositories;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::Mutex;
+use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
+pub use blobs::Blobs;
 use bstr::ByteSlice;
+pub use repositories::{Repositories, Storage};
 
 use super::Tree;
-use super::input::within_limit;
 
 /// The two sides of a change, each as a name that [`Blobs::read`] takes.
 #[derive(Clone, Debug)]
@@ -32,16 +36,18 @@ pub struct Git<'r> {
 impl<'r> Git<'r> {
     /// None if the tree is in no repository.
     pub fn of(tree: &'r Tree) -> Option<Self> {
-        tree.root.join(".git").exists().then_some(Self { root: &tree.root })
+        tree.is_repository.then_some(Self { root: &tree.root })
     }
 
-    fn command(self, arguments: &[&str]) -> Command {
+    pub fn command(self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
         command.current_dir(self.root).args(arguments);
+        self.aim(&mut command);
         command
     }
 
-    fn output(self, arguments: &[&str]) -> Result<Vec<u8>> {
+    /// What git prints. If it fails, the error holds its complaint.
+    pub fn output(self, arguments: &[&str]) -> Result<Vec<u8>> {
         let output = self.command(arguments).output().context("cannot run git")?;
         let complaint = output.stderr.trim_ascii().to_str_lossy();
         let cause = if complaint.is_empty() { "it found nothing" } else { &complaint };
@@ -75,8 +81,10 @@ impl<'r> Git<'r> {
             let is_regular = |mode: &str| mode.starts_with("100");
             if is_regular(mode) && status != "U" {
                 let old = is_regular(old_mode).then(|| old.to_owned());
-                let new = in_index.then(|| new.to_owned());
-                changes.insert(self.root.join(name.to_path_lossy()), Revisions { old, new });
+                let path = self.root.join(name.to_path_lossy());
+                // A sparse checkout has files in the index alone.
+                let new = (in_index || !path.exists()).then(|| new.to_owned());
+                changes.insert(path, Revisions { old, new });
             }
         }
         Ok(changes)
@@ -94,54 +102,35 @@ impl<'r> Git<'r> {
         Some(identity[..=identity.rfind_byte(b'>')?].to_str_lossy().into_owned())
     }
 
-    pub fn blobs(self) -> Result<Blobs> {
-        let mut command = self.command(&["cat-file", "--batch"]);
-        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut child = spawned.context("cannot run git")?;
-        let (questions, answers) =
-            child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Ok(Blobs { pipes: Mutex::new((questions, BufReader::new(answers))), child })
-    }
-}
-
-/// One running git that hands out the contents of files, to any thread.
-pub struct Blobs {
-    pipes: Mutex<(ChildStdin, BufReader<ChildStdout>)>,
-    child: Child,
-}
-
-impl Blobs {
-    /// The blob with this id, or of the form `COMMIT:PATH`. None if there is no such blob.
-    pub fn read(&self, name: &[u8]) -> Result<Option<Vec<u8>>> {
-        if name.contains(&b'\n') {
-            return Ok(None);
+    /// For each file, its entries in `HEAD` and in the index. They change when it is staged,
+    /// committed, or checked out in another version.
+    pub fn stored_versions(self) -> Result<HashMap<PathBuf, Vec<u8>>> {
+        // A repository without a commit has no tree.
+        let committed = self.output(&["ls-tree", "-r", "-z", "HEAD"]).unwrap_or_default();
+        let staged = self.output(&["ls-files", "--stage", "-z"])?;
+        let mut versions = HashMap::<_, Vec<u8>>::new();
+        for entry in committed.split_str("\0").chain(staged.split_str("\0")) {
+            if let Some((version, name)) = entry.split_once_str("\t") {
+                versions.entry(self.root.join(name.to_path_lossy())).or_default().extend(version);
+            }
         }
-        let mut pipes =
-            self.pipes.lock().map_err(|_| anyhow!("an earlier read from git failed"))?;
-        let (questions, answers) = &mut *pipes;
-        let mut header = Vec::new();
-        questions.write_all(&[name, b"\n"].concat()).context("git cat-file has ended")?;
-        ensure!(answers.read_until(b'\n', &mut header)? > 0, "git cat-file has ended");
-        let header = header.to_str_lossy();
-        let Some(size) = header.trim_end().rsplit(' ').next().and_then(|size| size.parse().ok())
-        else {
-            return Ok(None);
-        };
-        let (mut body, mut text) = (answers.take(size + 1), Vec::new());
-        if let Err(error) = within_limit(size) {
-            // The next answer starts behind this one.
-            std::io::copy(&mut body, &mut std::io::sink())?;
-            return Err(error.into());
-        }
-        text.reserve_exact(size as usize + 1);
-        body.read_to_end(&mut text)?;
-        ensure!(text.pop().is_some() && text.len() as u64 == size, "git cat-file has ended");
-        Ok(header.contains(" blob ").then_some(text))
+        Ok(versions)
     }
-}
 
-impl Drop for Blobs {
-    fn drop(&mut self) {
-        let _ = self.child.kill().and_then(|()| self.child.wait());
+    /// The commits that are being merged into `HEAD`. An octopus merge has several.
+    pub fn merge_heads(self) -> Vec<String> {
+        let heads = fs::read_to_string(self.folder().join("MERGE_HEAD")).unwrap_or_default();
+        heads.split_whitespace().map(str::to_owned).collect()
+    }
+
+    /// Are objects named by SHA-256? The settings are read directly, as starting git takes longer
+    /// than a small run.
+    pub fn uses_sha256(self) -> bool {
+        let folder = self.folder();
+        let common = fs::read_to_string(folder.join("commondir")).unwrap_or_default();
+        let config = fs::read(folder.join(common.trim_end()).join("config")).unwrap_or_default();
+        config.lines().filter_map(|line| line.split_once_str("=")).any(|(key, value)| {
+            key.trim().eq_ignore_ascii_case(b"objectformat") && value.contains_str("sha256")
+        })
     }
 }
