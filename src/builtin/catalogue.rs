@@ -80,6 +80,12 @@ impl Catalogue {
         let (mut rules, mut ahead) = (self.upgrade_with(to.low, params)?, Vec::new());
         if to.low < to.high {
             ahead = self.upgrade_with(to.high, params)?;
+            // Where the first release already reads a later one's form, that form serves all.
+            let serves_all = |rule: &Rule| {
+                rule.since > Some(to.low)
+                    && rule.new_form_read_from.is_some_and(|from| from <= to.low)
+            };
+            rules.extend(ahead.extract_if(.., |rule| serves_all(rule)));
             rules.extend(self.load(BOTH_SPELLINGS, params).transpose()?);
         }
         Ok(Upgrade { rules, ahead })
@@ -100,6 +106,9 @@ impl Catalogue {
 
 /// The id of the rule that makes CHECK lines accept the spellings of a range of releases.
 pub const BOTH_SPELLINGS: &str = "both-spellings";
+
+/// The id of the rule that takes those of older releases out again.
+pub const DROP_OLD_SPELLINGS: &str = "drop-old-spellings";
 
 pub struct Upgrade {
     /// Those that change the tests.

@@ -19,7 +19,18 @@ use crate::rule::Native;
 /// The Rust of some rules, each by the id of its file in `rules/`.
 type Natives = &'static [(&'static str, &'static Native)];
 
+/// These run other rules, which only the engine can. It makes their proposals, in `engine::range`.
+static OF_THE_ENGINE: Natives = &[(BOTH_SPELLINGS, &EVERY_TEST), (DROP_OLD_SPELLINGS, &EVERY_TEST)];
+const EVERY_TEST: Native = Native { needles: &[], run: |_| {} };
+
 fn native(id: &str) -> Option<&'static Native> {
-    let all = [calls::NATIVES, commands::NATIVES, constants::NATIVES, ir::NATIVES, lint::NATIVES];
+    let all = [
+        calls::NATIVES,
+        commands::NATIVES,
+        constants::NATIVES,
+        ir::NATIVES,
+        lint::NATIVES,
+        OF_THE_ENGINE,
+    ];
     all.into_iter().flatten().find(|(known, _)| *known == id).map(|(_, native)| *native)
 }

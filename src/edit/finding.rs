@@ -25,7 +25,25 @@ pub struct Finding {
     pub choices: Vec<Choice>,
 }
 
-/// One way to settle a site.
+impl Finding {
+    /// A site at which a person has to act.
+    pub fn left(
+        rule: Arc<str>,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        let (message, help) = (message.into(), Some(help.into()));
+        Self { rule, severity: Severity::Left, span, message, help, choices: Vec::new() }
+    }
+
+    /// With a fix that a person may take.
+    pub fn offering(self, change: Change) -> Self {
+        Self { choices: vec![Choice { label: String::new(), change }], ..self }
+    }
+}
+
+/// One way to fix a site.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice {
     /// How the site would read.

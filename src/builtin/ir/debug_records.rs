@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::regexes;
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
-use crate::syntax::{Kind, Passage, Scope, wildcard};
+use crate::syntax::{Kind, Passage, Region, Scope, wildcard};
 
 /// Each kind of record, with the places of the arguments that have to be metadata nodes, and their count.
 const KINDS: [(&str, &[usize], usize); 4] = [
@@ -22,10 +22,17 @@ pub static RULE: Native =
     Native { needles: &["llvm.dbg", "dbg.value", "dbg.declare", "dbg.assign", "dbg.label"], run };
 
 fn run(draft: &mut Draft) {
+    let mut complaint = None;
     draft.read(Scope::IR, |passage, draft| {
         let names =
             passage.all().filter_map(|index| Some((index, record_name(passage.bytes(index))?)));
         for (name, record) in names {
+            if is_in_prose(passage, name) {
+                // Passes still say `dbg.value` for a record. Only the verifier gives the full name.
+                let is_expected = !passage.is_negative() && passage.bytes(name).starts_with(b"llvm.");
+                complaint = complaint.or(is_expected.then(|| passage.span(name)));
+                continue;
+            }
             let edits = if passage.is(0, "declare") && !passage.is_negative() {
                 Ok(passage.remove_declaration().into_vec())
             } else if passage.is(0, "uselistorder") {
@@ -58,9 +65,30 @@ fn run(draft: &mut Draft) {
             is_plain.then(|| regex.replace(old, "#dbg_").into())
         });
     });
+    if let Some(site) = complaint.filter(|_| !draft.changes().is_empty()) {
+        let help = "write the record and the message about it by hand, or delete the test";
+        let code = draft
+            .changes()
+            .iter()
+            .map(|change| change.at)
+            .find(|at| draft.test.region_at(at.start) == Region::Code);
+        draft.leave(code.unwrap_or(site), "the test expects a message about the intrinsic", help);
+    }
     let commands = draft.test.script().commands();
     let mut flags = commands.filter_map(|command| command.flag("write-experimental-debuginfo"));
     draft.yield_to(flags.find(|flag| !flag.is_on()), "debug intrinsics");
+}
+
+/// Does the name at `index` stand in a sentence of a message?
+fn is_in_prose(passage: &Passage, index: usize) -> bool {
+    let is_plain_word = |at: usize| {
+        matches!(passage.kind(at), Some(Kind::Word | Kind::Label))
+            && !passage.is_any(at, &["tail", "call", "void", "declare", "metadata"])
+    };
+    let is_spaced_word = |at: usize| is_plain_word(at) && !passage.gap_before(at).is_empty();
+    passage.checks.first().is_some_and(|check| check.prefix.reads_errors)
+        && !passage.bytes(index).starts_with(b"@")
+        && ((0..index).any(is_plain_word) || is_spaced_word(index + 1))
 }
 
 /// For a token that names one or all of the intrinsics, what names the records.

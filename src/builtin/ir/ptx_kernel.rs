@@ -4,11 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use crate::edit::{Change, Edit};
+use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
-use crate::syntax::{Kind, Needles, Passage, Scope};
+use crate::syntax::{Kind, Language, Needles, Passage, Scope};
 
 pub static RULE: Native = Native { needles: &["!nvvm.annotations"], run };
+
+static METADATA: LazyLock<Needles> = LazyLock::new(|| Needles::new(["!"]));
+static HEADERS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["define", "declare"]));
 
 /// An annotation: a function, then pairs of key and value.
 struct Annotation<'t> {
@@ -19,12 +22,17 @@ struct Annotation<'t> {
 }
 
 fn run(draft: &mut Draft) {
-    static METADATA: LazyLock<Needles> = LazyLock::new(|| Needles::new(["!"]));
-    static HEADERS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["define", "declare"]));
+    let modules = draft.test.parts().iter().filter(|part| part.language == Some(Language::Ir));
+    let kernels = modules.flat_map(|module| in_module(module.span, draft)).collect();
+    in_checks(&kernels, draft);
+}
+
+/// Returns the module's kernels.
+fn in_module<'t>(module: Span, draft: &mut Draft<'t>) -> HashSet<&'t [u8]> {
     let test = draft.test;
     let (mut listed, mut used_elsewhere, mut annotations) =
         (HashSet::new(), HashSet::new(), HashMap::new());
-    test.read(Scope::IR_CODE, &METADATA, |statement| {
+    test.read_within(module, Scope::IR_CODE, &METADATA, |statement| {
         let mentions =
             if statement.is(0, "!nvvm.annotations") { &mut listed } else { &mut used_elsewhere };
         mentions.extend(
@@ -43,33 +51,41 @@ fn run(draft: &mut Draft) {
     let is_emptied =
         |node: &[u8]| annotations.get(node).is_some_and(|annotation| annotation.pair.is_none());
 
-    test.read(Scope::IR, &HEADERS, |header| {
-        if let Some(name) =
-            header.function_name().filter(|&name| kernels.contains(header.bytes(name)))
-        {
-            draft.change(Change::new(header.span(name), set_convention(header, name)));
-        }
-    });
-    test.read(Scope::IR, &METADATA, |statement| {
-        let is_positive_check = statement.is_check() && !statement.is_negative();
-        let checked = annotation(statement)
-            .filter(|checked| is_positive_check && kernels.contains(checked.function));
-        let edits = match annotations
-            .get(statement.bytes(0))
-            .filter(|_| !statement.is_check())
-            .or(checked.as_ref())
-        {
-            Some(Annotation { pair: Some(pair), .. }) => statement.remove(pair.clone()).into_vec(),
-            Some(_) if is_positive_check || !used_elsewhere.contains(statement.bytes(0)) => {
-                statement.remove_statements(statement.all()).into_vec()
+    test.read_within(module, Scope::IR_CODE, &HEADERS, |header| mark(header, &kernels, draft));
+    test.read_within(module, Scope::IR_CODE, &METADATA, |node| {
+        let edits = match annotations.get(node.bytes(0)) {
+            Some(Annotation { pair: Some(pair), .. }) => node.remove(pair.clone()).into_vec(),
+            Some(_) if !used_elsewhere.contains(node.bytes(0)) => {
+                node.remove_statements(node.all()).into_vec()
             }
-            None if statement.is(0, "!nvvm.annotations") && !statement.is_check() => {
-                without_nodes(statement, is_emptied)
-            }
+            None if node.is(0, "!nvvm.annotations") => without_nodes(node, is_emptied),
             _ => return,
         };
-        draft.change(Change::new(statement.span(0), edits));
+        draft.change(Change::new(node.span(0), edits));
     });
+    kernels
+}
+
+fn in_checks(kernels: &HashSet<&[u8]>, draft: &mut Draft) {
+    let test = draft.test;
+    test.read(Scope::IR_CHECKS, &HEADERS, |header| mark(header, kernels, draft));
+    test.read(Scope::IR_CHECKS, &METADATA, |check| {
+        let shown =
+            annotation(check).filter(|one| !check.is_negative() && kernels.contains(one.function));
+        let edits = match shown {
+            Some(Annotation { pair: Some(pair), .. }) => check.remove(pair),
+            Some(_) => check.remove_statements(check.all()),
+            None => return,
+        };
+        draft.change(Change::new(check.span(0), edits));
+    });
+}
+
+fn mark(header: &Passage, kernels: &HashSet<&[u8]>, draft: &mut Draft) {
+    if let Some(name) = header.function_name().filter(|&name| kernels.contains(header.bytes(name)))
+    {
+        draft.change(Change::new(header.span(name), set_convention(header, name)));
+    }
 }
 
 fn annotation<'t>(statement: &Passage<'t>) -> Option<Annotation<'t>> {

@@ -1,32 +1,42 @@
 //! Adds the edits that keep a test working after a rule's own, so that no rule has to think of them.
 
 mod alignment;
+mod attribute_groups;
 mod declarations;
 mod emptied_checks;
 mod line_numbers;
+mod mirrors;
+mod negatives;
+mod op_names;
 mod quoting;
+mod surroundings;
 mod twins;
 mod variables;
 
-use crate::edit::{Change, Delta, Edit, Finding, Proposal, Severity, Span, in_order};
+use super::spare::Spared;
+use crate::edit::{Change, Delta, Edit, Finding, Proposal, Span, in_order};
 use crate::rule::Rule;
 use crate::syntax::Test;
 
-pub(super) fn apply<'t>(test: &'t Test<'t>, rule: &Rule, proposal: &mut Proposal) {
-    let steps = [
+pub(super) fn apply<'t>(test: &'t Test<'t>, rule: &Rule, proposal: &mut Proposal, spared: &Spared) {
+    let mends = [
         drop_overlaps,
+        negatives::keep_narrow,
         declarations::merge,
+        attribute_groups::drop_emptied,
         variables::keep_defined,
         emptied_checks::delete,
+        mirrors::keep_together,
         quoting::requote,
         twins::delete,
+        op_names::follow,
         alignment::keep,
         line_numbers::keep,
     ];
-    let mut mender = Mender { test, rule, proposal };
-    for step in steps {
+    let mut mender = Mender { test, rule, proposal, spared };
+    for mend in mends {
         if !mender.proposal.changes.is_empty() {
-            step(&mut mender);
+            mend(&mut mender);
         }
     }
 }
@@ -35,6 +45,7 @@ struct Mender<'m, 't> {
     test: &'t Test<'t>,
     rule: &'m Rule,
     proposal: &'m mut Proposal,
+    spared: &'m Spared,
 }
 
 impl Mender<'_, '_> {
@@ -58,15 +69,12 @@ impl Mender<'_, '_> {
         changes.retain(|change| {
             index += 1;
             let Some(message) = reason(index - 1, change) else { return true };
-            let (rule, help) = (self.rule.id.clone(), Some("change it by hand".to_owned()));
-            findings.push(Finding {
-                rule,
-                severity: Severity::Left,
-                span: change.at,
+            findings.push(Finding::left(
+                self.rule.id.clone(),
+                change.at,
                 message,
-                help,
-                choices: Vec::new(),
-            });
+                "change it by hand",
+            ));
             false
         });
         changes.len() < before

@@ -1,9 +1,11 @@
 //! FileCheck's directives, as it finds them on a line.
 
+mod expectation;
 mod guess;
 mod prefixes;
 mod unused;
 
+pub use expectation::{Expectation, with_single_blanks};
 pub use guess::{is_plainly_in, opens_diagnostic};
 pub use prefixes::{Prefix, Prefixes, enabled_by, may_hide_checker, prefix_flags};
 pub use unused::unused_prefixes;

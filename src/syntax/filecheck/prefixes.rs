@@ -164,15 +164,23 @@ impl Prefixes {
         self.stems[index].1.add(checker, input);
     }
 
-    /// Of all the output that is checked.
-    pub fn languages(&self) -> Languages {
+    fn all(&self) -> impl Iterator<Item = &Prefix> {
         let stems = self.stems.iter().map(|(_, prefix)| prefix);
-        let all =
-            self.named.values().chain(stems).chain(self.implicit.iter().map(|(_, prefix)| prefix));
-        all.fold(Languages::NONE, |languages, prefix| {
-            let prose = if prefix.reads_errors { Languages::OTHER } else { Languages::NONE };
-            languages | prefix.languages | prose
-        })
+        self.named.values().chain(stems).chain(self.implicit.iter().map(|(_, prefix)| prefix))
+    }
+
+    /// Of all the output that is checked, with the prose of diagnostics.
+    pub fn languages(&self) -> Languages {
+        let prose = if self.reads_errors() { Languages::OTHER } else { Languages::NONE };
+        self.all().fold(prose, |languages, prefix| languages | prefix.languages)
+    }
+
+    pub fn reads_errors(&self) -> bool {
+        self.all().any(|prefix| prefix.reads_errors)
+    }
+
+    pub fn has_unknown_printer(&self) -> bool {
+        self.all().any(|prefix| prefix.unknown_printer.is_some())
     }
 
     pub fn get(&self, name: &[u8]) -> Option<&Prefix> {

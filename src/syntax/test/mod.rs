@@ -6,15 +6,20 @@ mod project;
 mod reader;
 mod scope;
 mod strays;
+mod subject;
 mod targets;
+mod unread;
 
 use std::cell::{OnceCell, RefCell};
 use std::path::Path;
+use std::sync::LazyLock;
 
-use super::filecheck::{self, Check, LineRole, Prefixes};
+use memchr::memmem::Finder;
+
+use super::filecheck::{self, Check, CheckKind, LineRole, Prefixes};
 use super::ir::{Setting, Symbols, settings};
 use super::lit::{Command, Keyword, Script};
-use super::{FileKind, Languages, Region, lines};
+use super::{FileKind, Languages, Region, is_name_byte, lines};
 use crate::edit::{Edit, Span};
 
 pub use parts::Part;
@@ -22,7 +27,9 @@ pub use place::{Locator, Place};
 pub use project::Project;
 pub use scope::Scope;
 pub use strays::Stray;
+pub use subject::Subject;
 pub use targets::Target;
+pub use unread::Unread;
 
 /// Why a file is not rewritten at all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +37,8 @@ pub use targets::Target;
 pub struct Refusal {
     pub offset: Option<usize>,
     pub message: String,
+    /// The cause is git's conflict markers.
+    pub is_conflict: bool,
 }
 
 /// The layers of a test that some edits leave as they are.
@@ -53,6 +62,7 @@ pub struct Test<'t> {
     mentions: RefCell<Vec<(&'static str, bool)>>,
     symbols: OnceCell<Symbols>,
     refusal: OnceCell<Refusal>,
+    unread: RefCell<unread::Log>,
 }
 
 impl<'t> Test<'t> {
@@ -71,12 +81,23 @@ impl<'t> Test<'t> {
             mentions: RefCell::default(),
             symbols: OnceCell::new(),
             refusal: OnceCell::new(),
+            unread: RefCell::default(),
         }
     }
 
     /// Call it before anything is read.
     pub fn in_project(self, project: &'t Project) -> Self {
         Self { project, ..self }
+    }
+
+    /// `text` as a test for the same targets, whose `CHECK` lines are in every language.
+    pub fn of_loose_lines<'l>(&'l self, text: &'l [u8]) -> Test<'l> {
+        let kind =
+            if self.kind.assumed_output() == Languages::OTHER { FileKind::Ir } else { self.kind };
+        let loose = Test::new(self.path, text, kind).in_project(self.project);
+        loose.prefixes.get_or_init(|| Prefixes::of(text, &Script::default(), Languages::ALL));
+        loose.targets.get_or_init(|| self.targets().to_vec());
+        loose
     }
 
     /// What still holds once `edits`, which are in order, are made. RUN lines mostly stand above them all.
@@ -103,11 +124,7 @@ impl<'t> Test<'t> {
     }
 
     pub fn prefixes(&self) -> &Prefixes {
-        let assumed = match self.kind {
-            FileKind::Ir => Languages::IR,
-            FileKind::Mir => Languages::MIR | Languages::IR,
-            _ => Languages::OTHER,
-        };
+        let assumed = self.kind.assumed_output();
         self.prefixes.get_or_init(|| Prefixes::of(self.text, self.script(), assumed))
     }
 
@@ -181,6 +198,35 @@ impl<'t> Test<'t> {
         self.checks_within(lines::content(self.text))
     }
 
+    /// With the patterns of `--implicit-check-not`, in the order of the file.
+    pub fn negative_checks(&self) -> Vec<Check<'_>> {
+        static NOT: LazyLock<Finder> = LazyLock::new(|| Finder::new("-NOT"));
+        let mut checks: Vec<Check> = self.prefixes().implicit_checks().collect();
+        let mut from = 0;
+        while let Some(at) = NOT.find(&self.text[from..]) {
+            let line = lines::at(self.text, from + at);
+            from = line.end;
+            if let LineRole::Check(check @ Check { kind: CheckKind::Not, .. }) = self.role_of(line)
+            {
+                checks.push(check);
+            }
+        }
+        checks.sort_by_key(|check| check.pattern);
+        checks
+    }
+
+    /// Does a positive check hold a word that starts with one of `forms`?
+    pub fn expects_any(&self, forms: &[String]) -> bool {
+        let is_expected = |at: usize| {
+            let starts_word = self.text[..at]
+                .last()
+                .is_none_or(|byte| !is_name_byte(*byte) && !b"%@".contains(byte));
+            let is_positive = |check: Check| check.kind != CheckKind::Not;
+            starts_word && Locator::new(self).place(at).check.is_some_and(is_positive)
+        };
+        forms.iter().any(|form| memchr::memmem::find_iter(self.text, form).any(is_expected))
+    }
+
     /// The commands whose output `check` is matched against.
     pub fn printers<'s>(&'s self, check: &Check<'s>) -> impl Iterator<Item = &'s Command> {
         check.prefix.printers.iter().map(|&index| self.script().command(index))
@@ -192,7 +238,7 @@ impl<'t> Test<'t> {
 
     /// Gives up on the file. Readers go on harmlessly, and the engine discards what they found.
     pub fn refuse(&self, offset: usize, message: String) {
-        self.refusal.get_or_init(|| Refusal { offset: Some(offset), message });
+        self.refusal.get_or_init(|| Refusal { offset: Some(offset), message, is_conflict: false });
     }
 
     pub fn refusal(&self) -> Option<&Refusal> {

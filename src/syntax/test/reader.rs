@@ -21,6 +21,7 @@ impl<'t> Test<'t> {
             || self.parts().iter().any(in_source)
             || (scope.may_admit(Region::Check, Languages::ALL)
                 && scope.may_admit(Region::Check, self.prefixes().languages()))
+            || self.wants_unread(scope)
     }
 
     /// Visits each passage in `scope` that holds one of `needles`, in the order of the file.
@@ -81,7 +82,7 @@ impl<'t> Test<'t> {
             let place = locator.place(hit);
             from = place.span.end.max(hit + 1);
             let done = &mut read_up_to[place.region as usize];
-            if hit < *done || !scope.admits(place.region, place.languages) {
+            if hit < *done || !self.admits(scope, &place) {
                 continue;
             }
             (passage.region, passage.languages) = (place.region, place.languages);

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::edit::{Edit, Span};
-use crate::syntax::{Kind, Passage, Test, wildcard};
+use crate::edit::{Edit, Span, splice};
+use crate::syntax::{Kind, Passage, Test, Tokens, wildcard};
 
 pub(super) struct Fold {
     pub whole: Range<usize>,
@@ -115,4 +116,22 @@ fn hidden_operand(
         && passage.is(regex + 1, "to")
         && passage.is(operands.end - 1, "*");
     (is_cast && wildcard::spans_tokens(passage.bytes(regex))).then_some(regex..regex + 1)
+}
+
+/// MIR quotes a constant in a memory operand, but takes a global only without quotes and type.
+/// `edits` run from the end of `passage` backwards.
+pub(super) fn unquote_globals(passage: &Passage, edits: &mut Vec<Edit>) {
+    for (open, close) in passage.all().filter(|&at| passage.is(at, "`")).tuples() {
+        let quoted = passage.span_of(open..close + 1);
+        let inside = edits.partition_point(|edit| edit.span.start >= quoted.end)
+            ..edits.partition_point(|edit| edit.span.start > quoted.start);
+        let new = splice(passage.text, quoted, edits[inside.clone()].iter().rev());
+        let value = Tokens::of_ir(&new);
+        let global = value
+            .after_type(1)
+            .filter(|&at| value.kind(at) == Some(Kind::Global) && at + 2 == value.len());
+        if let Some(global) = global.filter(|_| !inside.is_empty()) {
+            edits.splice(inside, [Edit::replace(quoted, value.bytes(global).to_vec())]);
+        }
+    }
 }

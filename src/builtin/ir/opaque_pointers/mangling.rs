@@ -1,18 +1,14 @@
 //! An intrinsic's name loses the pointee types that were mangled into it: `.p0i8` becomes `.p0`.
 
-use std::cell::LazyCell;
-
 use bstr::ByteSlice;
 
 use crate::edit::{Edit, Span};
 use crate::rule::Draft;
-use crate::syntax::{Locator, Needles, Region, Scope, Test, is_name_byte, name_length};
+use crate::syntax::{Locator, Region, Scope, is_name_byte, name_length};
 
 /// Later releases do not know these, and take them for ordinary functions with the name that the
 /// code gives. Earlier ones work the name out for themselves.
 const REMOVED: [&str; 2] = ["llvm.amdgcn.global.atomic.csub.", "llvm.riscv.masked.strided."];
-
-const INVARIANT: &str = "llvm.invariant.";
 
 /// Needs no tokens, which spares lexing every call of an intrinsic.
 pub(super) fn rename(scope: Scope, draft: &mut Draft) {
@@ -20,7 +16,6 @@ pub(super) fn rename(scope: Scope, draft: &mut Draft) {
     let starts_name = |at: &usize| {
         text[..*at].last().is_none_or(|byte| !is_name_byte(*byte) && !b"%!".contains(byte))
     };
-    let keeps_invariants = LazyCell::new(|| has_attributes_on_invariants(test));
     for start in text.find_iter("llvm.").filter(starts_name) {
         let name = &text[start..start + name_length(&text[start..])];
         if !name.array_windows().any(|pair| matches!(pair, [b'p', b'0'..=b'9'])) {
@@ -28,24 +23,11 @@ pub(super) fn rename(scope: Scope, draft: &mut Draft) {
         }
         let (new, place) = (without_pointees(name), locator.place(start));
         let stays = place.region == Region::Code
-            && (REMOVED.iter().any(|removed| name.starts_with_str(removed))
-                || (name.starts_with_str(INVARIANT) && *keeps_invariants));
-        if scope.admits(place.region, place.languages) && !stays {
+            && REMOVED.iter().any(|removed| name.starts_with_str(removed));
+        if test.admits(scope, &place) && !stays {
             draft.change(Edit::replace(Span::new(start, start + name.len()), new));
         }
     }
-}
-
-/// LLVM 15 and 16 drop such attributes when they work the name out, so with the new name they
-/// would read another program.
-fn has_attributes_on_invariants<'t>(test: &'t Test<'t>) -> bool {
-    let mut has_any = false;
-    test.read(Scope::IR_CODE, &Needles::new([INVARIANT]), |call| {
-        let operands = call.names_starting(INVARIANT).filter_map(|name| call.operands_of(name));
-        has_any |=
-            !call.is(0, "declare") && operands.flatten().any(|one| !one.attributes.is_empty());
-    });
-    has_any
 }
 
 fn without_pointees(name: &[u8]) -> Vec<u8> {

@@ -11,7 +11,6 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use negatives::Negative;
 use output::Output;
 
 use crate::edit::{Change, Edit, Span};
@@ -28,7 +27,6 @@ fn run(draft: &mut Draft) {
         edits: Vec::new(),
         has_typed_code: false,
         quoted: Vec::new(),
-        negatives: Vec::new(),
         outputs: BTreeMap::new(),
         dropped: Vec::new(),
     };
@@ -46,12 +44,11 @@ fn run(draft: &mut Draft) {
     );
     mangling::rename(scope, draft);
 
-    let Rewriter { has_typed_code, quoted, negatives, dropped, .. } = rewriter;
+    let Rewriter { has_typed_code, quoted, dropped, .. } = rewriter;
     // In an analysis's output, a star beside a type can mean other things. Only typed code vouches for it.
     if has_typed_code || quoted.is_empty() || !test.mentions(" ptr ") {
         quoted.into_iter().for_each(|change| draft.change(change));
     }
-    negatives::settle(negatives, draft);
     variables::define_elsewhere(&dropped, draft);
     outside_tokens::rewrite_greps(draft);
     let names = ["no-opaque-pointers", "opaque-pointers"];
@@ -74,7 +71,6 @@ struct Rewriter<'t> {
     has_typed_code: bool,
     /// Changes of CHECK lines for output that only quotes IR.
     quoted: Vec<Change>,
-    negatives: Vec<Negative>,
     /// By prefix.
     outputs: BTreeMap<&'t [u8], Output>,
     /// Stretches of CHECK patterns that go, and that define FileCheck variables.
@@ -95,6 +91,9 @@ impl<'t> Rewriter<'t> {
         }
         let output = passage.checks.first().map_or(Output::Module, |check| self.output_for(check));
         self.within(passage, output.part_with_types(passage), draft);
+        if passage.languages.meets(Languages::MIR) {
+            constants::unquote_globals(passage, &mut self.edits);
+        }
         if passage.is_check() {
             let taken: Vec<Span> = self.edits.iter().map(|edit| edit.span).collect();
             self.dropped.extend(
@@ -114,7 +113,7 @@ impl<'t> Rewriter<'t> {
             self.edits.drain(..).rev(),
         );
         if passage.is_negative() {
-            self.negatives.push(Negative::new(passage, change));
+            negatives::change_or_leave(passage, change, draft);
         } else if output == Output::Module {
             draft.change(change);
         } else {

@@ -3,7 +3,9 @@
 use bstr::ByteSlice;
 use memchr::memmem;
 
-use crate::edit::{Proposal, Span};
+use super::Spared;
+use crate::edit::{Proposal, Severity, Span};
+use crate::engine::Cause;
 use crate::rule::Rule;
 use crate::syntax::{Test, lines};
 
@@ -14,10 +16,10 @@ pub(super) fn is_asked_for(text: &[u8]) -> bool {
     text.contains_str(MARKER)
 }
 
-pub(super) fn apply(test: &Test, rule: &Rule, proposal: &mut Proposal) {
+pub(super) fn apply(test: &Test, rule: &Rule, proposal: &mut Proposal) -> Spared {
     let spared: Vec<Span> = spared(test, &rule.id);
     if spared.is_empty() {
-        return;
+        return Spared::new();
     }
     let is_spared = |span: Span| {
         let first_not_before = spared.partition_point(|line| line.end <= span.start);
@@ -25,10 +27,14 @@ pub(super) fn apply(test: &Test, rule: &Rule, proposal: &mut Proposal) {
             .get(first_not_before)
             .is_some_and(|line| line.start <= span.start || line.start < span.end)
     };
-    proposal.changes.retain(|change| {
-        !is_spared(change.at) && !change.edits.iter().any(|edit| is_spared(edit.span))
+    let (changes, findings) = (&mut proposal.changes, &mut proposal.findings);
+    let changes = changes.extract_if(.., |change| {
+        is_spared(change.at) || change.edits.iter().any(|edit| is_spared(edit.span))
     });
-    proposal.findings.retain(|finding| !is_spared(finding.span));
+    let findings = findings.extract_if(.., |finding| is_spared(finding.span));
+    let left = findings.filter(|finding| finding.severity == Severity::Left);
+    let sites = changes.map(|change| change.at).chain(left.map(|finding| finding.span));
+    sites.map(|site| (site, Cause::Skipped)).collect()
 }
 
 /// Whole lines, in order.

@@ -1,0 +1,142 @@
+//! What still spells a rule's old form after the rule has run, and was not reported.
+
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use crate::edit::Span;
+use crate::rule::Rule;
+use crate::syntax::filecheck::CheckKind;
+use crate::syntax::{Language, Languages, Region, Stray, Test, Unread, lines};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remnant {
+    pub rule: Arc<str>,
+    pub span: Span,
+    pub cause: Cause,
+}
+
+/// Why a remnant stays.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cause {
+    DeadPrefix,
+    /// With the program's name.
+    UnknownTool(Arc<str>),
+    Region(Region),
+    /// Code, or output, in a language that the rule does not read.
+    Language(Language),
+    OldInput,
+    /// An atomic rule had to leave another site.
+    Withheld,
+    Skipped,
+}
+
+impl Cause {
+    /// For machines.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::DeadPrefix => "dead-prefix",
+            Self::UnknownTool(_) => "unknown-tool",
+            Self::Region(_) => "unread-region",
+            Self::Language(_) => "unread-language",
+            Self::OldInput => "old-input",
+            Self::Withheld => "withheld",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+/// It reads well behind a count of sites.
+impl Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let place = match self {
+            Self::DeadPrefix => return f.write_str("under a prefix that no RUN line enables"),
+            Self::UnknownTool(name) => {
+                return write!(f, "in the output of the unknown tool `{name}`");
+            }
+            Self::OldInput => return f.write_str("in tests of old or invalid syntax"),
+            Self::Withheld => {
+                return f.write_str("in files that the rule changes whole or not at all");
+            }
+            Self::Skipped => return f.write_str("under a skip comment"),
+            Self::Region(Region::Code) => "code",
+            Self::Region(Region::Check) => "CHECK lines",
+            Self::Region(Region::Comment) => "comments",
+            Self::Region(Region::Run) => "RUN lines",
+            Self::Region(Region::String) => "strings",
+            Self::Language(Language::Other) => "other text",
+            Self::Language(language) => &format!("the language `{language:?}`").to_lowercase(),
+        };
+        write!(f, "in {place}, which the rule does not read")
+    }
+}
+
+/// The sites that `rule` would take among the places of `test` that it has just passed over.
+///
+/// The rule is simply run on those places, laid out as a test of their own. So a rule in Rust
+/// needs no code for this, and the cost is in proportion to what was passed over.
+pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Vec<(Span, Cause)> {
+    // A rule that reads only code finds nothing in a CHECK line. An upgrade reads both.
+    let openings = &["\n; CHECK: ", "\n"][..if rule.is_upgrade() { 1 } else { 2 }];
+    let (mut text, mut copies) = (Vec::new(), Vec::new());
+    let mut copied = 0;
+    for one in unread {
+        let start = match one.region {
+            Region::Code => lines::start(test.text, one.span.start).max(copied),
+            _ => one.span.start,
+        };
+        copied = one.span.end;
+        for opening in openings {
+            text.extend_from_slice(opening.as_bytes());
+            copies.push((text.len(), start, one));
+            text.extend_from_slice(&test.text[start.min(copied)..copied]);
+        }
+    }
+    let loose = test.of_loose_lines(&text);
+    let proposal = rule.propose(&loose, true, |_| true);
+    // What an upgrade only reports has the shape of prose too often, as `and (` has.
+    let reported = proposal.findings.iter().filter(|_| !rule.is_upgrade());
+    let sites = proposal.changes.iter().map(|change| change.at).chain(reported.map(|one| one.span));
+    let in_test = |site: Span| {
+        let copy = copies.partition_point(|(at, ..)| *at <= site.start).checked_sub(1)?;
+        let (at, start, one) = copies[copy];
+        let carried = |offset: usize| (start + offset - at).min(one.span.end);
+        let span = Span::new(carried(site.start), carried(site.end));
+        Some((span, cause(test, one, loose.region_at(site.start))))
+    };
+    let mut found: Vec<_> = sites.filter_map(in_test).collect();
+    found.sort();
+    found.dedup_by(|later, earlier| later.0.start < earlier.0.end || later.0 == earlier.0);
+    found
+}
+
+/// `matched_as` is the region in which the rule took the copy of `unread`.
+fn cause(test: &Test, unread: &Unread, matched_as: Region) -> Cause {
+    let is_directive = || {
+        let strays = test.strays();
+        let stray = strays.get(strays.partition_point(|stray| stray.line.end < unread.span.end));
+        stray.is_some_and(|stray| {
+            stray.line.start <= unread.span.start && is_like_directive(stray, test.text)
+        })
+    };
+    let language =
+        || unread.languages.without(Languages::IR).iter().next().or(unread.languages.iter().next());
+    match (unread.unknown_printer, unread.region) {
+        (Some(printer), _) => Cause::UnknownTool(test.script().command(printer).program().into()),
+        (_, Region::Comment) if is_directive() => Cause::DeadPrefix,
+        (_, Region::Comment) if unread.languages == Languages::NONE => {
+            Cause::Language(Language::Other)
+        }
+        (_, region @ (Region::Code | Region::Check)) if region == matched_as => {
+            Cause::Language(language().unwrap_or(Language::Other))
+        }
+        (_, region) => Cause::Region(region),
+    }
+}
+
+/// `NOTE:` and `TODO:` label a remark.
+pub(super) fn is_like_directive(stray: &Stray, text: &[u8]) -> bool {
+    let (prefix, kind) = stray.prefix(text);
+    let is_remark =
+        matches!(prefix, b"NOTE" | b"TODO" | b"FIXME") || prefix.iter().any(u8::is_ascii_lowercase);
+    stray.has_colon && (kind != CheckKind::Plain || !is_remark)
+}

@@ -1,0 +1,108 @@
+//! One rule's turn on one text: from its proposal to the changes that are made.
+
+use super::spare::{Spared, Sparer, keep_whole};
+use super::{Cause, Engine, Outcome, Refusal, Remnant, Review, Source, mend, remnant};
+use crate::builtin::DEFAULT_LINTS;
+use crate::edit::{Change, Proposal, Span};
+use crate::rule::Rule;
+use crate::syntax::{Test, lit};
+
+pub(super) struct Turn<'a, 't> {
+    pub engine: &'a Engine,
+    pub source: Source<'a>,
+    pub test: &'t Test<'t>,
+    pub rule: &'t Rule,
+    /// Takes the findings and the remnants.
+    pub outcome: &'a mut Outcome,
+}
+
+impl Turn<'_, '_> {
+    /// `steps` tells which of the rule's steps the text may concern.
+    pub fn take(
+        &mut self,
+        steps: &[bool],
+        sparer: &mut Sparer,
+        review: &mut Review,
+    ) -> Result<Vec<Change>, Refusal> {
+        let (test, rule) = (self.test, self.rule);
+        // What an upgrade does not read is no old syntax, as the star in assembly or in a string is not.
+        test.watch_unread(!rule.is_upgrade());
+        let mut proposal =
+            match self.engine.propose_for_range(rule, self.source, test, self.outcome) {
+                Some(proposal) => proposal.map_err(|refusal| self.in_original(&refusal))?,
+                None => rule.propose(test, self.source.named, |step| steps[step]),
+            };
+        if let Some(refusal) = test.refusal() {
+            return Err(self.in_original(refusal));
+        }
+        let is_lint = || DEFAULT_LINTS.contains(&&*rule.id);
+        let unread = test.take_unread();
+        let remnants = if unread.is_empty() || is_lint() {
+            Vec::new()
+        } else {
+            remnant::survey(test, rule, &unread)
+        };
+        if (proposal.is_empty() && remnants.is_empty()) || self.is_exempt() {
+            return Ok(Vec::new());
+        }
+        self.keep_remnants(remnants);
+        if !proposal.is_empty() {
+            let spared = self.make_safe(&mut proposal, sparer, review);
+            self.outcome.keeps_old_input |=
+                spared.iter().any(|(_, cause)| *cause == Cause::OldInput);
+            self.keep_remnants(spared);
+        }
+        let Outcome { delta, findings, .. } = self.outcome;
+        findings
+            .extend(proposal.findings.into_iter().map(|one| delta.finding_to_old(one, test.text)));
+        Ok(proposal.changes)
+    }
+
+    fn make_safe(
+        &mut self,
+        proposal: &mut Proposal,
+        sparer: &mut Sparer,
+        review: &mut Review,
+    ) -> Spared {
+        let (test, rule) = (self.test, self.rule);
+        let mut spared = sparer.spare(test, rule, proposal);
+        let mut is_withheld = keep_whole(test, rule, proposal, &mut spared);
+        review(rule, test.text, proposal);
+        let reported = proposal.findings.len();
+        mend::apply(test, rule, proposal, &spared);
+        if proposal.findings.len() > reported {
+            // A mend took changes back, or named a line that may have a skip comment.
+            let mut new =
+                Proposal { findings: proposal.findings.split_off(reported), ..Proposal::default() };
+            spared.extend(sparer.heed_skips(test, rule, &mut new));
+            proposal.findings.append(&mut new.findings);
+            is_withheld |= keep_whole(test, rule, proposal, &mut spared);
+        }
+        self.outcome.withheld.extend(is_withheld.then(|| rule.id.clone()));
+        spared
+    }
+
+    fn keep_remnants(&mut self, sites: Spared) {
+        let Outcome { delta, remnants, .. } = self.outcome;
+        let rule = || self.rule.id.clone();
+        remnants.extend(sites.into_iter().map(|(site, cause)| Remnant {
+            rule: rule(),
+            span: delta.to_old(site),
+            cause,
+        }));
+    }
+
+    /// It may read files, so it is asked only when the rule has something to say.
+    fn is_exempt(&self) -> bool {
+        (self.rule.tests_only && lit::is_in_inputs(self.source.path))
+            || self.rule.unless_lit_config_has.as_deref().is_some_and(self.source.lit_config_has)
+    }
+
+    fn in_original(&self, refusal: &Refusal) -> Refusal {
+        Refusal {
+            offset: refusal.offset.map(|offset| self.outcome.delta.to_old(Span::at(offset)).start),
+            message: format!("{} (rule {})", refusal.message, self.rule.id),
+            ..*refusal
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Tells the tests that are about old or invalid syntax. An upgrade would take their point away.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+use crate::syntax::filecheck::{self, Check, CheckKind};
+use crate::syntax::lit::{Command, Role};
+use crate::syntax::{Languages, Locator, Region, Test, name_length};
+
+/// What a test is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Ordinary,
+    /// It only reads and prints its input, so its CHECK lines show what LLVM's reader makes of it.
+    RoundTrip,
+    /// It shows how LLVM reads old input, so the CHECK lines move on and the code does not.
+    OldInput,
+    /// It expects an error about its input as that is spelled, or asks its tool for the old syntax.
+    OldSpelling,
+}
+
+impl Test<'_> {
+    /// `has_bitcode` tells whether a `.bc` file with the test's name lies beside it.
+    pub fn subject(&self, has_bitcode: impl Fn() -> bool) -> Subject {
+        let commands = || self.script().commands();
+        let reads_input = |command: &Command| {
+            command.all_words().any(|word| word.text == "%s") && command.tool() != "FileCheck"
+        };
+        let reads_bitcode =
+            || commands().flat_map(Command::all_words).any(|word| word.text == "%s.bc");
+        let keeps_spelling = |command: &Command| {
+            command.old_form_flag().is_some()
+                || (command.must_fail() && expects_rejection(self, command))
+        };
+        if commands().any(keeps_spelling) {
+            Subject::OldSpelling
+        } else if reads_bitcode() || (!commands().any(reads_input) && has_bitcode()) {
+            Subject::OldInput
+        } else if !commands().any(reads_input)
+            || !commands().all(|command| only_reprints(command) || command.tool() == "FileCheck")
+        {
+            Subject::Ordinary
+        } else if checks_name_other_intrinsics(self) {
+            Subject::OldInput
+        } else {
+            Subject::RoundTrip
+        }
+    }
+}
+
+/// The parser gives a line and a column, and quotes the input as it is spelled. The verifier gives
+/// none, and quotes IR as the printer spells it, so a test that checks such a quote has to move on.
+fn expects_rejection(test: &Test, command: &Command) -> bool {
+    static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)\[\[#?@LINE|(\.ll|\.mir|<stdin>|\}\}|\]\]|^):?[1-9][0-9]*:[0-9]+: ")
+            .expect("the regex is valid")
+    });
+    let patterns = || test.checks().map(|check| &test.text[check.pattern]);
+    let has_location = || patterns().any(|pattern| LOCATION.is_match(pattern));
+    let quotes_ir = |pattern: &[u8]| {
+        !filecheck::opens_diagnostic(pattern) && filecheck::is_plainly_in(Languages::IR, pattern)
+    };
+    match only_reprints(command) {
+        true => has_location() || !patterns().any(quotes_ir),
+        false => command.has_role(Role::TakesLlvmOptions) && has_location(),
+    }
+}
+
+fn only_reprints(command: &Command) -> bool {
+    const RUN_NO_PASS: [&str; 6] =
+        ["S", "o", "disable-output", "verify", "mtriple", "opaque-pointers"];
+    let runs_no_pass = || {
+        command.flags().all(|flag| {
+            RUN_NO_PASS.contains(&flag.name) || flag.word.text.ends_with("-passes=verify")
+        })
+    };
+    command.has_role(Role::Reprints) || (command.tool() == "opt" && runs_no_pass())
+}
+
+/// In a round trip, only LLVM's upgrader can bring in an intrinsic that the code does not name.
+fn checks_name_other_intrinsics(test: &Test) -> bool {
+    let (mut locator, text) = (Locator::new(test), test.text);
+    let (mut in_code, mut in_checks) = (BTreeSet::new(), Vec::new());
+    let is_positive = |check: Check| check.kind != CheckKind::Not;
+    for at in text.find_iter("@llvm.") {
+        let name = &text[at..=at + name_length(&text[at + 1..])];
+        match locator.place(at) {
+            place if place.region == Region::Code => drop(in_code.insert(name)),
+            place if place.check.is_some_and(is_positive) => in_checks.push(name),
+            _ => {}
+        }
+    }
+    in_checks
+        .into_iter()
+        .any(|name| in_code.range(name..).next().is_none_or(|known| !known.starts_with(name)))
+}

@@ -1,0 +1,68 @@
+//! Keeps the places where a reader met one of its literals and was not meant to look.
+
+use crate::edit::Span;
+use crate::syntax::{Languages, Place, Region, Scope, Test};
+
+/// A stretch of a line that holds a literal of a rule, and that the rule does not read.
+#[derive(Clone, Copy, Debug)]
+pub struct Unread {
+    /// For code, it starts at the literal.
+    pub span: Span,
+    pub region: Region,
+    pub languages: Languages,
+    /// For a CHECK line, the command that prints what llfix cannot tell.
+    pub unknown_printer: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    /// Otherwise only comments and the output of unknown tools are kept.
+    keeps_all: bool,
+    places: Vec<Unread>,
+    scopes: Vec<Scope>,
+}
+
+impl Test<'_> {
+    /// Starts to keep what readers pass over. Without `keeps_all`, only where that may be code or
+    /// a check in disguise: in a comment, and in the output of an unknown tool.
+    pub fn watch_unread(&self, keeps_all: bool) {
+        let mut log = self.unread.borrow_mut();
+        log.keeps_all = keeps_all;
+        log.places.clear();
+        log.scopes.clear();
+    }
+
+    /// What no reader has read since `watch_unread`, in the order of the file.
+    pub fn take_unread(&self) -> Vec<Unread> {
+        let Log { places, scopes, .. } = &mut *self.unread.borrow_mut();
+        let mut places = std::mem::take(places);
+        places.retain(|one| !scopes.iter().any(|scope| scope.admits(one.region, one.languages)));
+        places.sort_by_key(|one| one.span);
+        places.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+        places
+    }
+
+    /// Does `scope` take in `place`? If not, the place is kept as unread.
+    pub fn admits(&self, scope: Scope, place: &Place) -> bool {
+        let mut log = self.unread.borrow_mut();
+        if log.scopes.last() != Some(&scope) && !log.scopes.contains(&scope) {
+            log.scopes.push(scope);
+        }
+        let Place { region, languages, span, check } = *place;
+        if scope.admits(region, languages) {
+            return true;
+        }
+        let unknown_printer = check.and_then(|check| check.prefix.unknown_printer);
+        if log.keeps_all || region == Region::Comment || unknown_printer.is_some() {
+            log.places.push(Unread { span, region, languages, unknown_printer });
+        }
+        false
+    }
+
+    /// Is a search worth making only for the sake of what it would pass over?
+    pub(super) fn wants_unread(&self, scope: Scope) -> bool {
+        self.unread.borrow().keeps_all
+            || (scope.may_admit(Region::Check, Languages::IR)
+                && self.prefixes().has_unknown_printer())
+    }
+}
