@@ -82,7 +82,11 @@ impl Language {
     /// The language that the extension of `path` stands for, if it is one that tests have.
     pub fn of(path: &Path) -> Option<Self> {
         let extension = path.extension()?.to_str()?;
-        Self::ALL.into_iter().find(|one| one.description().extensions.contains(&extension))
+        Self::ALL.into_iter().find(|one| one.extensions().contains(&extension))
+    }
+
+    pub fn extensions(self) -> &'static [&'static str] {
+        self.description().extensions
     }
 
     /// Itself, if rules read its code.
@@ -95,7 +99,7 @@ impl Language {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Asm | Self::Other => Self::Ir.extension(),
-            _ => self.description().extensions[0],
+            _ => self.extensions()[0],
         }
     }
 

@@ -3,7 +3,7 @@
 //! A line's first tokens decide whether it starts one. So a statement is found without reading
 //! the file from the top, and a bracket left open by invalid IR spoils one statement only.
 
-use super::is_opcode;
+use super::{is_constant_opcode, is_opcode};
 use crate::edit::Span;
 use crate::syntax::lexer::{Lexer, Mode};
 use crate::syntax::{Kind, Language, Part, Tokens, lines, name_length};
@@ -100,7 +100,10 @@ fn classify(text: &[u8], part: &Part, line_start: usize) -> Line {
         Some((Kind::Close, b"}")) => {
             return if next_on_line().is_none() { Line::Brace } else { Line::Continues };
         }
-        Some((Kind::Word, word)) if word.starts_with(b"#dbg_") || word == b"call" => true,
+        Some((Kind::Word, word)) if word.starts_with(b"#dbg_") => true,
+        // `target("name")` is a type.
+        Some((Kind::Word, b"target")) => next_on_line().is_none_or(|(_, next)| next != b"("),
+        Some((Kind::Word, word)) if starts_statement(word) && !is_constant_opcode(word) => true,
         Some((Kind::Word, word)) if starts_statement(word) => {
             // With a parenthesis behind its flags, an opcode starts a constant expression.
             let mut rest = std::iter::from_fn(next_on_line).take(4);
@@ -116,6 +119,6 @@ fn classify(text: &[u8], part: &Part, line_start: usize) -> Line {
 #[rustfmt::skip]
 fn starts_statement(word: &[u8]) -> bool {
     is_opcode(word) || matches!(word,
-        b"define" | b"declare" | b"attributes" | b"target" | b"source_filename" | b"module"
+        b"define" | b"declare" | b"attributes" | b"source_filename" | b"module"
         | b"uselistorder" | b"uselistorder_bb" | b"tail" | b"musttail" | b"notail")
 }

@@ -32,6 +32,14 @@ impl<'t> Deref for Passage<'t> {
 }
 
 impl<'t> Passage<'t> {
+    /// All of `text`, which has no comments and no wildcards.
+    pub fn plain(text: &'t [u8], dialect: Dialect) -> Self {
+        let mut tokens = Tokens::new(text);
+        tokens.lex(Span::new(0, text.len()), Mode::Plain(dialect));
+        let (region, languages) = (Region::Code, Languages::NONE);
+        Self { tokens, region, languages, dialect, checks: Vec::new() }
+    }
+
     /// What lies between the quotes of each string in a CHECK pattern.
     pub fn strings(&self) -> impl Iterator<Item = Passage<'t>> {
         let quoted = self.all().filter(|&index| self.kind(index) == Some(Kind::String));

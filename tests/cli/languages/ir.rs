@@ -41,3 +41,21 @@ fn a_sum_and_a_label_are_no_floats() {
         ",
     );
 }
+
+#[test]
+fn an_attribute_with_an_argument_makes_no_constant_expression_of_a_statement() {
+    with("-m 'old ${rest:any}' -w old").gives(
+        "
+        -declare void @f() old gone
+        +declare void @f() old
+         declare dereferenceable(12) ptr @g()
+        -  call void @f() old gone
+        +  call void @f() old
+           tail call range(i8 0, 2) i8 @h()
+        -  store old gone,
+        -    getelementptr inbounds (i8, ptr @a, i64 1),
+        -    target(\"gone\")
+        +  store old
+        ",
+    );
+}
