@@ -22,7 +22,7 @@ pub use baseline::Baseline;
 pub use bundles::bundles;
 pub use examples::{ExampleFailure, run_example};
 pub use explain::{Explanation, PrefixUse, Program, Stretch};
-pub use issue::Issue;
+pub use issue::*;
 pub use remnant::{Cause, Remnant};
 pub use stage::{Replayed, Stage};
 

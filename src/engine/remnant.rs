@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use crate::edit::Span;
+use crate::edit::{Edit, Proposal, Span, apart};
 use crate::rule::Rule;
 use crate::syntax::filecheck::CheckKind;
 use crate::syntax::{Language, Languages, Region, Stray, Test, Unread, lines};
@@ -70,15 +70,20 @@ impl Display for Cause {
     }
 }
 
-/// The sites that `rule` would take among the places of `test` that it has just passed over.
-///
-/// The rule is simply run on those places, laid out as a test of their own. So a rule in Rust
-/// needs no code for this, and the cost is in proportion to what was passed over.
-pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Vec<(Span, Cause)> {
+/// What a rule would do with the places that it has just passed over.
+#[derive(Default)]
+pub(super) struct Survey {
+    pub remnants: Vec<(Span, Cause)>,
+    /// For an upgrade of CHECK lines alone: how the printer will respell the code. In order.
+    pub reprinted: Vec<Edit>,
+}
+
+/// The rule is simply run on the `unread` places, laid out as a test of their own. So a rule in
+/// Rust needs no code for this, and the cost is in proportion to what was passed over.
+pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Survey {
     // A rule that reads only code finds nothing in a CHECK line. An upgrade reads both.
     let openings = &["\n; CHECK: ", "\n"][..if rule.is_upgrade() { 1 } else { 2 }];
-    let (mut text, mut copies) = (Vec::new(), Vec::new());
-    let mut copied = 0;
+    let (mut text, mut copies, mut copied) = (Vec::new(), Vec::new(), 0);
     for one in unread {
         let start = match one.region {
             Region::Code => lines::start(test.text, one.span.start).max(copied),
@@ -91,22 +96,32 @@ pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Vec<(Span, 
             text.extend_from_slice(&test.text[start.min(copied)..copied]);
         }
     }
-    let loose = test.of_loose_lines(&text);
-    let proposal = rule.propose(&loose, true, |_| true);
-    // What an upgrade only reports has the shape of prose too often, as `and (` has.
-    let reported = proposal.findings.iter().filter(|_| !rule.is_upgrade());
-    let sites = proposal.changes.iter().map(|change| change.at).chain(reported.map(|one| one.span));
     let in_test = |site: Span| {
         let copy = copies.partition_point(|(at, ..)| *at <= site.start).checked_sub(1)?;
         let (at, start, one) = copies[copy];
         let carried = |offset: usize| (start + offset - at).min(one.span.end);
-        let span = Span::new(carried(site.start), carried(site.end));
+        Some((Span::new(carried(site.start), carried(site.end)), one))
+    };
+    let loose = test.of_loose_lines(&text);
+    let Proposal { changes, findings } = rule.propose(&loose, true, |_| true);
+    let is_reprinted = |one: &Unread| rule.is_upgrade() && one.region == Region::Code;
+
+    // What an upgrade only reports has the shape of prose too often, as `and (` has.
+    let reported = findings.iter().filter(|_| !rule.is_upgrade()).map(|finding| finding.span);
+    let remnant = |site: Span| {
+        let (span, one) = in_test(site).filter(|(_, one)| !is_reprinted(one))?;
         Some((span, cause(test, one, loose.region_at(site.start))))
     };
-    let mut found: Vec<_> = sites.filter_map(in_test).collect();
-    found.sort();
-    found.dedup_by(|later, earlier| later.0.start < earlier.0.end || later.0 == earlier.0);
-    found
+    let mut remnants: Vec<_> =
+        changes.iter().map(|change| change.at).chain(reported).filter_map(remnant).collect();
+    remnants.sort();
+    remnants.dedup_by(|later, earlier| later.0.start < earlier.0.end || later.0 == earlier.0);
+    let reprinted = changes.into_iter().flat_map(|change| change.edits).filter_map(|edit| {
+        in_test(edit.span)
+            .filter(|(_, one)| is_reprinted(one))
+            .map(|(span, _)| Edit { span, ..edit })
+    });
+    Survey { remnants, reprinted: apart(reprinted) }
 }
 
 /// `matched_as` is the region in which the rule took the copy of `unread`.

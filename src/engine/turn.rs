@@ -1,9 +1,11 @@
 //! One rule's turn on one text: from its proposal to the changes that are made.
 
+use super::mend::Mender;
+use super::remnant::Survey;
 use super::spare::{Spared, Sparer, keep_whole};
 use super::{Cause, Engine, Outcome, Refusal, Remnant, Review, Source, mend, remnant};
 use crate::builtin::DEFAULT_LINTS;
-use crate::edit::{Change, Proposal, Span};
+use crate::edit::{Change, Edit, Proposal, Span};
 use crate::rule::Rule;
 use crate::syntax::{Test, lit};
 
@@ -37,17 +39,17 @@ impl Turn<'_, '_> {
         }
         let is_lint = || DEFAULT_LINTS.contains(&&*rule.id);
         let unread = test.take_unread();
-        let remnants = if unread.is_empty() || is_lint() {
-            Vec::new()
-        } else {
-            remnant::survey(test, rule, &unread)
+        let Survey { remnants, reprinted } = match unread.is_empty() || is_lint() {
+            true => Survey::default(),
+            false => remnant::survey(test, rule, &unread),
         };
-        if (proposal.is_empty() && remnants.is_empty()) || self.is_exempt() {
+        let has_effect = !proposal.is_empty() || !reprinted.is_empty();
+        if (!has_effect && remnants.is_empty()) || self.is_exempt() {
             return Ok(Vec::new());
         }
         self.keep_remnants(remnants);
-        if !proposal.is_empty() {
-            let spared = self.make_safe(&mut proposal, sparer, review);
+        if has_effect {
+            let spared = self.make_safe(&mut proposal, &reprinted, sparer, review);
             self.outcome.keeps_old_input |=
                 spared.iter().any(|(_, cause)| *cause == Cause::OldInput);
             self.keep_remnants(spared);
@@ -61,20 +63,23 @@ impl Turn<'_, '_> {
     fn make_safe(
         &mut self,
         proposal: &mut Proposal,
+        reprinted: &[Edit],
         sparer: &mut Sparer,
         review: &mut Review,
     ) -> Spared {
         let (test, rule) = (self.test, self.rule);
         let mut spared = sparer.spare(test, rule, proposal);
         let mut is_withheld = keep_whole(test, rule, proposal, &mut spared);
-        review(rule, test.text, proposal);
+        if !proposal.is_empty() {
+            review(rule, test.text, proposal);
+        }
         let reported = proposal.findings.len();
-        mend::apply(test, rule, proposal, &spared);
+        mend::apply(Mender { test, rule, proposal, spared: &spared, reprinted });
         if proposal.findings.len() > reported {
-            // A mend took changes back, or named a line that may have a skip comment.
+            // A mend took changes back, or named a line that the test may have to keep.
             let mut new =
                 Proposal { findings: proposal.findings.split_off(reported), ..Proposal::default() };
-            spared.extend(sparer.heed_skips(test, rule, &mut new));
+            spared.extend(sparer.spare(test, rule, &mut new));
             proposal.findings.append(&mut new.findings);
             is_withheld |= keep_whole(test, rule, proposal, &mut spared);
         }

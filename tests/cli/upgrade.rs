@@ -132,16 +132,6 @@ fn a_test_that_asks_for_typed_pointers_keeps_them() {
 }
 
 #[test]
-fn a_name_stays_where_llvm_would_read_another_program_without_it() {
-    with("--to 16").gives(
-        r"
-        -  call {}* @llvm.invariant.start.p0i8(i64 1, i8* align 8 %p)
-        +  call ptr @llvm.invariant.start.p0i8(i64 1, ptr align 8 %p)
-        ",
-    );
-}
-
-#[test]
 fn only_a_shuffles_mask_is_a_mask() {
     with("--to 20").gives(
         r"

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod attribute_groups;
+mod code_lines;
 mod declarations;
 mod emptied_checks;
 mod line_numbers;
@@ -18,7 +19,7 @@ use crate::edit::{Change, Delta, Edit, Finding, Proposal, Span, in_order};
 use crate::rule::Rule;
 use crate::syntax::Test;
 
-pub(super) fn apply<'t>(test: &'t Test<'t>, rule: &Rule, proposal: &mut Proposal, spared: &Spared) {
+pub(super) fn apply(mut mender: Mender) {
     let mends = [
         drop_overlaps,
         negatives::keep_narrow,
@@ -33,7 +34,9 @@ pub(super) fn apply<'t>(test: &'t Test<'t>, rule: &Rule, proposal: &mut Proposal
         alignment::keep,
         line_numbers::keep,
     ];
-    let mut mender = Mender { test, rule, proposal, spared };
+    if mender.proposal.changes.is_empty() && !mender.reprinted.is_empty() {
+        return mirrors::keep_together(&mut mender);
+    }
     for mend in mends {
         if !mender.proposal.changes.is_empty() {
             mend(&mut mender);
@@ -41,11 +44,13 @@ pub(super) fn apply<'t>(test: &'t Test<'t>, rule: &Rule, proposal: &mut Proposal
     }
 }
 
-struct Mender<'m, 't> {
-    test: &'t Test<'t>,
-    rule: &'m Rule,
-    proposal: &'m mut Proposal,
-    spared: &'m Spared,
+pub(super) struct Mender<'m, 't> {
+    pub test: &'t Test<'t>,
+    pub rule: &'m Rule,
+    pub proposal: &'m mut Proposal,
+    pub spared: &'m Spared,
+    /// How the printer will respell code that the rule leaves as it is.
+    pub reprinted: &'m [Edit],
 }
 
 impl Mender<'_, '_> {

@@ -6,6 +6,7 @@ use super::Mender;
 use super::surroundings::{around, function_around};
 use crate::builtin::DEFAULT_LINTS;
 use crate::edit::{Edit, Span, splice, within};
+use crate::rule::Rule;
 use crate::syntax::filecheck::{Check, CheckKind, Expectation, LineRole};
 use crate::syntax::{Region, Test, lines};
 
@@ -38,7 +39,7 @@ pub(super) fn keep_narrow(mender: &mut Mender) {
             && within(&edits, check.pattern).iter().any(is_in_use)
     };
     let wider: Vec<Span> = changed
-        .filter(|check| is_dead(check) || forbids_more(test, check, &edits))
+        .filter(|check| is_dead(check) || forbids_more(test, mender.rule, check, &edits))
         .map(|check| check.pattern)
         .collect();
     mender.withdraw(|_, change| {
@@ -51,15 +52,18 @@ pub(super) fn keep_narrow(mender: &mut Mender) {
     });
 }
 
-fn forbids_more(test: &Test, check: &Check, edits: &[&Edit]) -> bool {
+fn forbids_more(test: &Test, rule: &Rule, check: &Check, edits: &[&Edit]) -> bool {
     let text = test.text;
     let after = |span: Span| splice(text, span, within(edits, span).iter().copied());
     let (old, new) = (&text[check.pattern], after(check.pattern));
     if new.trim_ascii().is_empty() {
         return false;
-    } else if old.contains_str(new.trim_ascii()) {
+    } else if !rule.is_upgrade() && old.contains_str(new.trim_ascii()) {
+        // Only what told the forbidden lines from others is gone.
         return true;
     }
+    // CHECK lines name an intrinsic with its `@` or without.
+    let old = old.strip_prefix(b"@").unwrap_or(old);
     // Or the test itself shows a line that only the new pattern matches.
     let (old, new) =
         (Expectation::new(old, check.is_literal), Expectation::new(&new, check.is_literal));

@@ -52,7 +52,13 @@ pub(super) fn join(spellings: &[&[u8]]) -> Option<Vec<u8>> {
     }
 
     let (mut joined, mut copied) = (Vec::new(), 0);
-    for (at, ways) in forks(&is_shared) {
+    for (mut at, mut ways) in forks(&is_shared) {
+        let has_more =
+            |way: &&[&[u8]]| way.iter().rev().skip(1).any(|unit| !unit.trim_ascii().is_empty());
+        while ways.iter().all(has_more) && ways.iter().map(|way| way.last()).all_equal() {
+            ways.iter_mut().for_each(|way| _ = way.split_off_last());
+            at.end -= 1;
+        }
         let regexes: Vec<_> = ways
             .iter()
             .filter(|way| !way.is_empty())
@@ -131,7 +137,7 @@ fn neighbour(units: &[&[u8]], at: &Range<usize>) -> Range<usize> {
     sides
         .iter()
         .find(is_word)
-        .or(sides.iter().find(|side| literal(side).is_some()))
+        .or(sides.iter().rfind(|side| literal(side).is_some()))
         .cloned()
         .unwrap_or(at.end..at.end)
 }

@@ -86,6 +86,11 @@ impl Version<'_> {
             .to_new(Span::new(check.pattern.start - 1, check.pattern.end + usize::from(has_end)));
         let end = if has_end { wide.end.checked_sub(1)? } else { self.text.len() };
         let pattern = self.text.get(wide.start + 1..end)?;
+        // The upgrade may have quoted an `--implicit-check-not` for the shell.
+        let pattern = match pattern {
+            [b'\'', inside @ .., b'\''] if check.is_implicit() => inside,
+            _ => pattern,
+        };
         let name = &self.text[self.delta.to_new(check.name).range()];
         let is_there = *name == test.text[check.name] && !pattern.trim_ascii().is_empty();
         (is_there && !pattern.contains(&b'\n')).then_some(pattern)

@@ -36,7 +36,7 @@ impl<'s> Sparer<'s> {
         spared
     }
 
-    pub fn heed_skips(&mut self, test: &Test, rule: &Rule, proposal: &mut Proposal) -> Spared {
+    fn heed_skips(&mut self, test: &Test, rule: &Rule, proposal: &mut Proposal) -> Spared {
         match *self.has_skips.get_or_insert_with(|| skip::is_asked_for(self.source.text)) {
             true => skip::apply(test, rule, proposal),
             false => Spared::new(),

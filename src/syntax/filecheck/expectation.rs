@@ -68,8 +68,16 @@ impl<'p> Expectation<'p> {
 
     fn has_its_literals(&self, mut line: &[u8]) -> bool {
         self.literals.iter().all(|literal| {
-            let found = line.find(&self.pattern[literal.range()]);
-            found.map(|at| line = &line[at + literal.len()..]).is_some()
+            let next = wildcard::at_start(&self.pattern[literal.end..]).and_then(|next| next.regex);
+            let sigil = next
+                .filter(|regex| is_broad(regex))
+                .map(|regex| regex[0])
+                .filter(|sign| b"%@".contains(sign));
+            let ends = line.find_iter(&self.pattern[literal.range()]).map(|at| at + literal.len());
+            let end = ends
+                .into_iter()
+                .find(|&end| sigil.is_none_or(|sigil| line.get(end) == Some(&sigil)));
+            end.map(|end| line = &line[end..]).is_some()
         })
     }
 

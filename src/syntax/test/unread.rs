@@ -16,15 +16,15 @@ pub struct Unread {
 
 #[derive(Default)]
 pub(super) struct Log {
-    /// Otherwise only comments and the output of unknown tools are kept.
+    /// See [`Test::watch_unread`].
     keeps_all: bool,
     places: Vec<Unread>,
     scopes: Vec<Scope>,
 }
 
 impl Test<'_> {
-    /// Starts to keep what readers pass over. Without `keeps_all`, only where that may be code or
-    /// a check in disguise: in a comment, and in the output of an unknown tool.
+    /// Starts to keep what readers pass over. Without `keeps_all`, only where that may be
+    /// a check in disguise, or code that a tool will print.
     pub fn watch_unread(&self, keeps_all: bool) {
         let mut log = self.unread.borrow_mut();
         log.keeps_all = keeps_all;
@@ -53,7 +53,14 @@ impl Test<'_> {
             return true;
         }
         let unknown_printer = check.and_then(|check| check.prefix.unknown_printer);
-        if log.keeps_all || region == Region::Comment || unknown_printer.is_some() {
+        // A rule for CHECK lines alone also tells how the printer will spell the code.
+        let is_printed = || {
+            region == Region::Code
+                && !scope.reads(region)
+                && scope.admits(Region::Check, languages)
+                && self.prefixes().languages().meets(languages)
+        };
+        if log.keeps_all || region == Region::Comment || unknown_printer.is_some() || is_printed() {
             log.places.push(Unread { span, region, languages, unknown_printer });
         }
         false

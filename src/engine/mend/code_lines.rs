@@ -1,0 +1,70 @@
+//! The lines of code that a rule changes or has to leave, ready to be searched for each CHECK line.
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+
+use super::surroundings::around;
+use crate::edit::{Edit, Span};
+use crate::syntax::filecheck::with_single_blanks;
+use crate::syntax::{Locator, Region, Test, lines};
+
+/// A check is compared with the code within this many bytes of it.
+pub(super) const REACH: usize = 1 << 12;
+
+pub(super) struct CodeLines {
+    /// Whole lines, in order. An edit over several lines makes them one.
+    spans: Vec<Span>,
+    /// Their old text in a row, so that one search serves many.
+    joined: Vec<u8>,
+    /// Where each starts in `joined`, and last its length.
+    starts: Vec<usize>,
+}
+
+impl CodeLines {
+    pub fn new(test: &Test, edits: &[&Edit], left: &[Span]) -> Self {
+        let (text, mut locator) = (test.text, Locator::new(test));
+        let mut spans: Vec<Span> = Vec::new();
+        for site in edits.iter().map(|edit| edit.span).merge(left.iter().copied()) {
+            match spans.last_mut() {
+                Some(last) if site.end < last.end => {}
+                Some(last) if site.start < last.end => last.end = lines::whole(text, site).end,
+                _ if site.start >= text.len() => {}
+                _ if matches!(locator.place(site.start).region, Region::Code | Region::String) => {
+                    spans.push(lines::whole(text, site));
+                }
+                _ => {}
+            }
+        }
+        let (mut joined, mut starts) = (Vec::new(), vec![0]);
+        for span in &spans {
+            joined.extend_from_slice(&with_single_blanks(text[*span].trim_ascii_start()));
+            starts.push(joined.len());
+        }
+        Self { spans, joined, starts }
+    }
+
+    /// The stretches of `text` that are in reach of a line. They are apart, and in order.
+    pub fn neighbourhoods(&self, text: &[u8]) -> Vec<Span> {
+        let runs = self.spans.chunk_by(|earlier, later| later.start - earlier.end < 2 * REACH);
+        let mut end = 0;
+        let window = |run: &[Span]| {
+            let window = around(text, run[0].through(run[run.len() - 1]), REACH);
+            Span::new(window.start.max(std::mem::replace(&mut end, window.end)), window.end)
+        };
+        runs.map(window).collect()
+    }
+
+    pub fn at(&self, offset: usize) -> Option<Span> {
+        let next = self.spans.get(self.spans.partition_point(|span| span.end <= offset));
+        next.copied().filter(|span| span.start <= offset)
+    }
+
+    /// Those in reach of `offset` that hold `literal`.
+    pub fn holding(&self, literal: &[u8], offset: usize) -> impl Iterator<Item = Span> {
+        let start = self.starts[self.spans.partition_point(|span| span.end + REACH < offset)];
+        let end = self.starts[self.spans.partition_point(|span| span.start <= offset + REACH)];
+        let hits = self.joined[start..end].find_iter(literal);
+        let indices = hits.map(move |hit| self.starts.partition_point(|at| *at <= start + hit) - 1);
+        indices.dedup().filter_map(|index| self.spans.get(index).copied())
+    }
+}
