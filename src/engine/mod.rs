@@ -77,6 +77,16 @@ pub struct Outcome {
 /// Sees a rule, the text that it read and its proposal. It may drop changes, or add a finding's choice.
 pub type Review<'r> = dyn FnMut(&Rule, &[u8], &mut Proposal) + 'r;
 
+/// Why the rules run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Rewrite,
+    /// To learn what the upgrade rules alone would make of a test.
+    LookAhead,
+    /// The same for a test that was made up, whose checks need not fit its code.
+    TrySpelling,
+}
+
 pub struct Engine {
     rules: Vec<Rule>,
     prefilter: Prefilter,
@@ -128,14 +138,13 @@ impl Engine {
         source: Source,
         review: &mut Review,
     ) -> Result<Outcome, Refusal> {
-        self.run(source, |_| true, review)
+        self.run(source, Purpose::Rewrite, review)
     }
 
-    /// With only the rules that `takes` accepts.
     fn run(
         &self,
         source: Source,
-        takes: fn(&Rule) -> bool,
+        purpose: Purpose,
         review: &mut Review,
     ) -> Result<Outcome, Refusal> {
         refusal::unless_readable(source.text)?;
@@ -154,11 +163,17 @@ impl Engine {
             let mut stage = None;
             for (index, rule) in pending.by_ref() {
                 let steps = self.prefilter.of_rule(index, &concerned);
-                if !steps.contains(&true) || !takes(rule) {
+                if !steps.contains(&true) || (purpose != Purpose::Rewrite && !rule.is_upgrade()) {
                     continue;
                 }
-                let mut turn =
-                    Turn { engine: self, source, test: &test, rule, outcome: &mut outcome };
+                let mut turn = Turn {
+                    engine: self,
+                    purpose,
+                    source,
+                    test: &test,
+                    rule,
+                    outcome: &mut outcome,
+                };
                 let changes = turn.take(steps, &mut sparer, review)?;
                 if !changes.is_empty() {
                     stage = Some(Stage { rule: index, changes });

@@ -3,7 +3,7 @@
 use super::mend::Mender;
 use super::remnant::Survey;
 use super::spare::{Spared, Sparer, keep_whole};
-use super::{Cause, Engine, Outcome, Refusal, Remnant, Review, Source, mend, remnant};
+use super::{Cause, Engine, Outcome, Purpose, Refusal, Remnant, Review, Source, mend, remnant};
 use crate::builtin::DEFAULT_LINTS;
 use crate::edit::{Change, Edit, Proposal, Span};
 use crate::rule::Rule;
@@ -11,6 +11,7 @@ use crate::syntax::{Test, lit};
 
 pub(super) struct Turn<'a, 't> {
     pub engine: &'a Engine,
+    pub purpose: Purpose,
     pub source: Source<'a>,
     pub test: &'t Test<'t>,
     pub rule: &'t Rule,
@@ -74,7 +75,8 @@ impl Turn<'_, '_> {
             review(rule, test.text, proposal);
         }
         let reported = proposal.findings.len();
-        mend::apply(Mender { test, rule, proposal, spared: &spared, reprinted });
+        let compares_checks = self.purpose != Purpose::TrySpelling;
+        mend::apply(Mender { compares_checks, test, rule, proposal, spared: &spared, reprinted });
         if proposal.findings.len() > reported {
             // A mend took changes back, or named a line that the test may have to keep.
             let mut new =

@@ -51,12 +51,21 @@ pub(super) fn keep_together(mender: &mut Mender) {
 fn parted(mender: &Mender) -> Vec<Parted> {
     let (test, text) = (mender.test, mender.test.text);
     let source: Languages = test.parts().iter().filter_map(|part| part.language).collect();
-    if !test.prefixes().languages().meets(source) {
+    if !mender.compares_checks || !test.prefixes().languages().meets(source) {
         return Vec::new();
     }
     let mut edits = mender.ordered_edits();
     if !mender.reprinted.is_empty() {
         edits = apart(edits.into_iter().chain(mender.reprinted));
+    }
+    let deletes_lines = |edit: &&Edit| edit.text.is_empty() && text[edit.span].ends_with(b"\n");
+    // A generated check spells a whole statement, so a rule sees it just as it sees the code.
+    if test.is_generated()
+        && mender.proposal.findings.is_empty()
+        && mender.spared.is_empty()
+        && !edits.iter().any(deletes_lines)
+    {
+        return Vec::new();
     }
     let findings = mender.proposal.findings.iter().map(|finding| finding.span);
     let named: Vec<Span> =

@@ -49,6 +49,8 @@ pub(super) struct Mender<'m, 't> {
     pub rule: &'m Rule,
     pub proposal: &'m mut Proposal,
     pub spared: &'m Spared,
+    /// Whether checks are compared with the lines that they match.
+    pub compares_checks: bool,
     /// How the printer will respell code that the rule leaves as it is.
     pub reprinted: &'m [Edit],
 }

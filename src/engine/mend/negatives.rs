@@ -15,13 +15,13 @@ const REACH: usize = 1 << 16;
 
 pub(super) fn keep_narrow(mender: &mut Mender) {
     // To switch on a check that was dead is what a lint's fix is for.
-    if DEFAULT_LINTS.contains(&&*mender.rule.id) {
+    if !mender.test.has_read_negative()
+        || !mender.compares_checks
+        || DEFAULT_LINTS.contains(&&*mender.rule.id)
+    {
         return;
     }
     let (test, negatives) = (mender.test, mender.test.negative_checks());
-    if negatives.is_empty() {
-        return;
-    }
     let edits = mender.ordered_edits();
     let changed = negatives.iter().filter(|check| !within(&edits, check.pattern).is_empty());
     let is_in_negative = |edit: &&Edit| {

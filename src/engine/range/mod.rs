@@ -7,7 +7,7 @@ mod widen;
 
 use std::borrow::Cow;
 
-use super::{Engine, Outcome, Refusal, Source};
+use super::{Engine, Outcome, Purpose, Refusal, Source};
 use crate::builtin::{BOTH_SPELLINGS, Catalogue, DROP_OLD_SPELLINGS};
 use crate::edit::{Delta, Proposal, Span};
 use crate::rule::Rule;
@@ -65,8 +65,8 @@ struct Upgrader<'u> {
 }
 
 impl Upgrader<'_> {
-    fn upgrade(&self, text: &[u8]) -> Result<Outcome, Refusal> {
-        self.engine.run(Source { text, ..self.source }, Rule::is_upgrade, &mut |_, _, _| {})
+    fn upgrade(&self, text: &[u8], purpose: Purpose) -> Result<Outcome, Refusal> {
+        self.engine.run(Source { text, ..self.source }, purpose, &mut |_, _, _| {})
     }
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::alternatives::{self, Way};
 use super::{Upgrader, Version, all_checks};
 use crate::edit::{Change, Delta, Edit, Proposal, Span, splice};
-use crate::engine::Refusal;
+use crate::engine::{Purpose, Refusal};
 use crate::syntax::filecheck::Check;
 use crate::syntax::{Test, wildcard};
 
@@ -32,7 +32,7 @@ pub(super) fn propose(upgrader: &Upgrader, test: &Test) -> Result<Proposal, Refu
     for round in 0..lines.iter().map(|line| line.routes.len()).max().unwrap_or(0) {
         let edits: Vec<Edit> = lines.iter().flat_map(|line| line.edits(round)).collect();
         let (text, delta) = Delta::apply(test.text, &Vec::from_iter(&edits));
-        let outcome = upgrader.upgrade(&text)?;
+        let outcome = upgrader.upgrade(&text, Purpose::TrySpelling)?;
         let version = Version {
             delta: delta.then(&outcome.delta),
             text: outcome.text.unwrap_or(text).into(),

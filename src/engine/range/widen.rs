@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Upgrader, Version, all_checks, alternatives, narrow};
 use crate::edit::{Change, Edit, Finding, Proposal, Severity, Span};
-use crate::engine::{Outcome, Refusal, Replayed};
+use crate::engine::{Outcome, Purpose, Refusal, Replayed};
 use crate::rule::Rule;
 use crate::syntax::{Locator, Region, Test, lines};
 
@@ -16,7 +16,7 @@ pub(super) fn propose(
     test: &Test,
     so_far: &Outcome,
 ) -> Result<Proposal, Refusal> {
-    let outcome = ahead.upgrade(test.text)?;
+    let outcome = ahead.upgrade(test.text, Purpose::LookAhead)?;
     let mut proposal = Proposal {
         findings: needs_of_later_releases(ahead, rule, test, &outcome),
         ..Proposal::default()

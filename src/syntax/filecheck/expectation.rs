@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::ops::RangeInclusive;
 
 use bstr::ByteSlice;
 use regex::bytes::{Regex, RegexBuilder};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::edit::Span;
 use crate::syntax::{lines, wildcard};
@@ -66,26 +67,37 @@ impl<'p> Expectation<'p> {
         false
     }
 
-    fn has_its_literals(&self, mut line: &[u8]) -> bool {
-        self.literals.iter().all(|literal| {
+    /// Takes each wildcard for anything, but that a broad one has its sigil and stops at its byte.
+    fn has_its_literals(&self, line: &[u8]) -> bool {
+        // The stretches of the line in which the next literal may start.
+        let mut starts: SmallVec<[RangeInclusive<usize>; 4]> = smallvec![0..=line.len()];
+        for literal in &self.literals {
+            let text = &self.pattern[literal.range()];
             let next = wildcard::at_start(&self.pattern[literal.end..]).and_then(|next| next.regex);
-            let sigil = next
-                .filter(|regex| is_broad(regex))
-                .map(|regex| regex[0])
-                .filter(|sign| b"%@".contains(sign));
-            let ends = line.find_iter(&self.pattern[literal.range()]).map(|at| at + literal.len());
-            let end = ends
+            let Broad { sigil, stop } = next.and_then(Broad::of).unwrap_or_default();
+            let mut after = SmallVec::<[RangeInclusive<usize>; 4]>::new();
+            for end in starts
                 .into_iter()
-                .find(|&end| sigil.is_none_or(|sigil| line.get(end) == Some(&sigil)));
-            end.map(|end| line = &line[end..]).is_some()
-        })
+                .flatten()
+                .filter(|&at| line[at..].starts_with(text))
+                .map(|at| at + text.len())
+            {
+                let is_new = after.last().is_none_or(|last| *last.end() < end);
+                if is_new && sigil.is_none_or(|sigil| line.get(end) == Some(&sigil)) {
+                    let length = stop.and_then(|stop| line[end..].find_byte(stop));
+                    after.push(end..=length.map_or(line.len(), |length| end + length));
+                }
+            }
+            starts = after;
+        }
+        !starts.is_empty()
     }
 
     fn regex(&self) -> Option<&Regex> {
         let regexes = || {
             self.literals.array_windows().map(|[before, after]| {
                 let found = wildcard::at_start(&self.pattern[before.end..after.start]);
-                found.and_then(|found| found.regex).filter(|regex| !is_broad(regex))
+                found.and_then(|found| found.regex).filter(|regex| Broad::of(regex).is_none())
             })
         };
         let compile = || {
@@ -100,8 +112,20 @@ impl<'p> Expectation<'p> {
     }
 }
 
-/// `.*`, `%.+`, `[^,]+` and the like, which spare compiling a regex.
-fn is_broad(regex: &[u8]) -> bool {
-    let repeated = regex.trim_start_with(|c| "%@".contains(c));
-    matches!(repeated, [b'.', b'*' | b'+'] | [b'[', b'^', _, b']', b'*' | b'+'])
+/// `.*`, `%.+`, `[^,]+` and the like, which need no regex to be compiled.
+#[derive(Default)]
+struct Broad {
+    sigil: Option<u8>,
+    stop: Option<u8>,
+}
+
+impl Broad {
+    fn of(regex: &[u8]) -> Option<Self> {
+        let sigil = regex.first().copied().filter(|sign| b"%@".contains(sign));
+        match regex[usize::from(sigil.is_some())..] {
+            [b'.', b'*' | b'+'] => Some(Self { sigil, stop: None }),
+            [b'[', b'^', stop, b']', b'*' | b'+'] => Some(Self { sigil, stop: Some(stop) }),
+            _ => None,
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Keeps the places where a reader met one of its literals and was not meant to look.
 
 use crate::edit::Span;
+use crate::syntax::filecheck::CheckKind;
 use crate::syntax::{Languages, Place, Region, Scope, Test};
 
 /// A stretch of a line that holds a literal of a rule, and that the rule does not read.
@@ -18,6 +19,7 @@ pub struct Unread {
 pub(super) struct Log {
     /// See [`Test::watch_unread`].
     keeps_all: bool,
+    has_read_negative: bool,
     places: Vec<Unread>,
     scopes: Vec<Scope>,
 }
@@ -27,7 +29,7 @@ impl Test<'_> {
     /// a check in disguise, or code that a tool will print.
     pub fn watch_unread(&self, keeps_all: bool) {
         let mut log = self.unread.borrow_mut();
-        log.keeps_all = keeps_all;
+        (log.keeps_all, log.has_read_negative) = (keeps_all, false);
         log.places.clear();
         log.scopes.clear();
     }
@@ -42,6 +44,11 @@ impl Test<'_> {
         places
     }
 
+    /// Has a reader been given a negative check since `watch_unread`?
+    pub fn has_read_negative(&self) -> bool {
+        self.unread.borrow().has_read_negative
+    }
+
     /// Does `scope` take in `place`? If not, the place is kept as unread.
     pub fn admits(&self, scope: Scope, place: &Place) -> bool {
         let mut log = self.unread.borrow_mut();
@@ -50,6 +57,7 @@ impl Test<'_> {
         }
         let Place { region, languages, span, check } = *place;
         if scope.admits(region, languages) {
+            log.has_read_negative |= check.is_some_and(|check| check.kind == CheckKind::Not);
             return true;
         }
         let unknown_printer = check.and_then(|check| check.prefix.unknown_printer);
