@@ -1,4 +1,4 @@
-//! Puts off Ctrl-C until the files are in order. A second Ctrl-C ends the run at once.
+//! Puts off Ctrl-C, SIGTERM and SIGHUP until the files are in order. A second Ctrl-C ends the run at once.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -16,7 +16,7 @@ pub fn defer() -> io::Result<()> {
     let insisted = Arc::new(AtomicBool::new(false));
     flag::register_conditional_default(SIGINT, Arc::clone(&insisted))?;
     flag::register(SIGINT, insisted)?;
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(platform::hang_up_signal()) {
         flag::register_usize(signal, Arc::clone(&RECEIVED), signal as usize)?;
     }
     for &signal in platform::FAILED_WRITE_SIGNALS {

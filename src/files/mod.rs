@@ -17,7 +17,7 @@ mod write;
 pub use exclude::Exclusions;
 pub use git::{Blobs, Git, Repositories, Revisions, Storage};
 pub use input::{Input, with_text};
-pub use journal::{Journal, Restored};
+pub use journal::{Journal, JournalPlace, Restored};
 pub use listing::{Census, Filter, Listing};
 pub use names::{git_quoted, readable};
 pub use parallel::Workers;

@@ -18,6 +18,17 @@ mod imp {
     /// Signals that would end the run over a write that has only failed.
     pub const FAILED_WRITE_SIGNALS: &[i32] = &[signal_hook::consts::SIGXFSZ];
 
+    /// The signal of a closed terminal. None under `nohup`, which asks that it stay ignored.
+    pub fn hang_up_signal() -> Option<i32> {
+        // SAFETY: all zeroes are a valid `sigaction`, and without a new action the call only reads.
+        let action = unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action);
+            action
+        };
+        (action.sa_sigaction != libc::SIG_IGN).then_some(libc::SIGHUP)
+    }
+
     /// If standard output is a pipe, lets it hold `bytes`, so that its reader is woken less often.
     pub fn widen_pipe(bytes: usize) {
         #[cfg(target_os = "linux")]
@@ -74,6 +85,10 @@ mod imp {
     use std::process::{Child, Command};
 
     pub const FAILED_WRITE_SIGNALS: &[i32] = &[];
+
+    pub fn hang_up_signal() -> Option<i32> {
+        None
+    }
 
     pub fn widen_pipe(_: usize) {}
 

@@ -7,11 +7,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use super::hint::Hint;
+use super::hint;
 use super::style::Palette;
 use super::text::one_line;
 use crate::files::platform;
-use crate::workspace;
 
 /// A run that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -104,8 +103,7 @@ impl Streams {
     /// Says the error with all its causes, and its hint if it has one.
     pub fn error(&mut self, error: &anyhow::Error) {
         self.labelled("error", self.palette.error, format_args!("{error:#}"));
-        let own = error.downcast_ref::<Hint>().map(|own| own.hint.clone());
-        if let Some(hint) = own.or_else(|| error.downcast_ref::<workspace::Error>()?.hint()) {
+        if let Some(hint) = hint::about(error) {
             self.hint(hint);
         }
     }

@@ -59,11 +59,18 @@ pub fn record(test: &Judgement, tree: &Tree) -> TestRecord {
     }
 }
 
-/// How many tests came out each way. Those that were not run are named only if there are any.
+/// How many tests came out each way.
 pub(super) fn counts(tests: impl Iterator<Item = Standing> + Clone) -> String {
+    let is_compared =
+        tests.clone().any(|test| matches!(test, Standing::Revived | Standing::StillPassing));
     let parts = Standing::ALL.into_iter().filter_map(|standing| {
         let count = tests.clone().filter(|other| *other == standing).count();
-        (count > 0 || standing != Standing::NotRun).then(|| format!("{count} {}", standing.name()))
+        let is_named_anyway = match standing {
+            Standing::Passing => !is_compared,
+            Standing::Revived | Standing::StillPassing => is_compared,
+            _ => standing != Standing::NotRun,
+        };
+        (count > 0 || is_named_anyway).then(|| format!("{count} {}", standing.name()))
     });
     format!("{}: {}", counted(tests.clone().count(), "test"), parts.collect::<Vec<_>>().join(", "))
 }
@@ -76,7 +83,11 @@ pub fn closing(verdict: &Verdict) -> String {
         text += "A file whose tests lit did not run stays as it was.\n";
     }
     if verdict.unjudged > 0 {
-        let _ = writeln!(text, "No test reads {}.", counted(verdict.unjudged, "changed file"));
+        let _ = writeln!(
+            text,
+            "No test is known to read {}.",
+            counted(verdict.unjudged, "changed file")
+        );
     }
     text
 }

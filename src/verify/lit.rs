@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::str::FromStr;
 use std::sync::LazyLock;
-use std::thread;
 use std::time::Duration;
+use std::{env, thread};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use itertools::Itertools;
 use regex::Regex;
+use tempfile::TempDir;
 
 use super::judges::Judge;
 use super::results::{self, TestResult};
@@ -20,6 +22,11 @@ use crate::files::{interrupt, platform};
 const POLL: Duration = Duration::from_millis(10);
 /// How many of lit's last lines an error quotes.
 const QUOTED_LINES: usize = 8;
+/// lit's options that hide results, make them up, or rewrite the tests. They are never passed on.
+const FALSIFYING: &[&str] =
+    &["--report-failures-only", "--use-unique-output-file-name", "--no-execute", "--update-tests"];
+/// lit's options that end a run early. Each takes a number.
+const LIMITS: &[&str] = &["--max-tests", "--max-failures", "--max-time"];
 
 /// Is told how far a long task has come.
 pub trait Progress {
@@ -40,29 +47,43 @@ impl FromStr for Lit {
     }
 }
 
+/// Which of the tests that lit is handed it may leave out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Selection {
+    /// Those that the user's filters, shards and limits do.
+    Users,
+    All,
+}
+
 impl Lit {
-    /// The same command, for tests that are already picked and must not be sharded again.
-    pub(super) fn unsharded(&self) -> Self {
-        let one_shard = ["--num-shards=1", "--run-shard=1"].map(String::from);
-        Self([&self.0[..], &one_shard].concat())
+    /// What lit prints about the suite in `folder` and its tests.
+    pub(super) fn list(&self, folder: &Path) -> Result<String> {
+        let mut command = self.command(Selection::All)?;
+        command.args(["--show-suites", "--show-tests"]).arg(folder);
+        let (status, log) = self.wait_for(command, &scratch_folder()?, None)?;
+        let listing = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
+        let is_empty = status.code() == Some(2) && listing.contains("did not discover any tests");
+        if status.success() || is_empty { Ok(listing) } else { Err(self.failure(status, &log)) }
     }
 
-    /// The result of each of the `tests`, or none where lit's settings left one out.
+    /// The result of each of the `tests`, or none where lit left one out.
     pub(super) fn run(
         &self,
         tests: &[&Judge],
+        selection: Selection,
         progress: &mut dyn Progress,
     ) -> Result<Vec<Option<TestResult>>> {
-        // Lit names a test by its path within its suite, so each suite needs a run of its own.
-        let mut suites = BTreeMap::<&Path, Vec<&Path>>::new();
+        // lit names a test by its path within its suite, so each suite needs a run of its own.
+        let mut names = BTreeMap::<&Path, Vec<&str>>::new();
         for judge in tests {
-            suites.entry(&judge.suite).or_default().push(&judge.test);
+            names.entry(&judge.suite.folder).or_default().push(judge.name);
         }
         let mut results = HashMap::new();
-        for (suite, paths) in suites {
-            results.extend(self.run_suite(suite, &paths, progress)?);
+        for (suite, names) in names {
+            results.insert(suite, self.run_suite(suite, &names, selection, progress)?);
         }
-        let results: Vec<_> = tests.iter().map(|judge| results.remove(&judge.test)).collect();
+        let result = |judge: &&Judge| results.get_mut(&*judge.suite.folder)?.remove(judge.name);
+        let results: Vec<_> = tests.iter().map(result).collect();
         ensure!(
             results.iter().any(Option::is_some),
             "`{}` ran none of the affected tests",
@@ -74,22 +95,64 @@ impl Lit {
     fn run_suite(
         &self,
         suite: &Path,
-        tests: &[&Path],
+        names: &[&str],
+        selection: Selection,
         progress: &mut dyn Progress,
-    ) -> Result<Vec<(PathBuf, TestResult)>> {
-        let scratch = tempfile::tempdir().context("cannot create a folder for lit's results")?;
-        let [list, log, report] = ["tests", "log", "report"].map(|name| scratch.path().join(name));
+    ) -> Result<HashMap<String, TestResult>> {
+        let scratch = scratch_folder()?;
+        let [list, report] = ["tests", "report"].map(|name| scratch.path().join(name));
         // The list is a file because 40,000 paths fit on no command line. It takes one to a line.
-        let listable = tests.iter().filter_map(|test| test.to_str());
         fs::write(
             &list,
-            Vec::from_iter(listable.filter(|test| !test.contains(char::is_control))).join("\n"),
+            names.iter().map(|name| suite.join(name).display().to_string()).join("\n"),
         )?;
+        let mut command = self.command(selection)?;
+        command
+            .args(["--allow-empty-runs", "--output"])
+            .arg(&report)
+            .arg(format!("@{}", list.display()));
+        let (status, log) = self.wait_for(command, &scratch, Some(progress))?;
 
-        // Lit prints to a file, so that it never blocks on a pipe whose reader was killed.
-        let output = File::create(&log)?;
+        // A filter or a shard that takes no test ends well and writes no report.
+        match (status.code(), File::open(&report)) {
+            (Some(0 | 1), Ok(report)) => results::read(report).context("cannot read lit's results"),
+            (Some(0), Err(_)) => Ok(HashMap::new()),
+            _ => Err(self.failure(status, &log)),
+        }
+    }
+
+    /// lit lets `LIT_OPTS` override its command line. So they are moved there, before llfix's own.
+    fn command(&self, selection: Selection) -> Result<Command> {
+        let inherited = shlex::split(&env::var("LIT_OPTS").unwrap_or_default());
+        let inherited = inherited.context("LIT_OPTS: a quote is not closed")?;
+        let takes_all = selection == Selection::All;
         let mut command = Command::new(&self.0[0]);
-        command.args(&self.0[1..]).arg("--output").arg(&report).arg(format!("@{}", list.display()));
+        let mut words = self.0[1..].iter().chain(&inherited);
+        while let Some(word) = words.next() {
+            let is_among = |options: &[&str]| options.iter().any(|option| stands_for(word, option));
+            if takes_all && is_among(LIMITS) {
+                words.by_ref().take(usize::from(!word.contains('='))).for_each(drop);
+            } else if !(is_among(FALSIFYING) || takes_all && is_among(&["--filter-failed"])) {
+                command.arg(word);
+            }
+        }
+        if takes_all {
+            command.args(["--num-shards=1", "--run-shard=1", "--filter=.*", "--filter-out=^$"]);
+        }
+        command.env_remove("LIT_OPTS");
+        Ok(command)
+    }
+
+    /// Runs `command`, and returns the file in `scratch` with all that it printed.
+    fn wait_for(
+        &self,
+        mut command: Command,
+        scratch: &TempDir,
+        progress: Option<&mut dyn Progress>,
+    ) -> Result<(ExitStatus, PathBuf)> {
+        // lit prints to a file, so that it never blocks on a pipe whose reader was killed.
+        let log = scratch.path().join("log");
+        let output = File::create(&log)?;
         command
             .stdin(Stdio::null())
             .stdout(output.try_clone()?)
@@ -102,21 +165,31 @@ impl Lit {
         if watched.is_err() {
             platform::kill_group(&mut child)?;
         }
-        let status = watched?;
+        Ok((watched?, log))
+    }
 
-        // An empty shard ends well and writes no report.
-        match (status.code(), File::open(&report)) {
-            (Some(0 | 1), Ok(report)) => {
-                results::read(report, suite).context("cannot read lit's results")
-            }
-            (Some(0), Err(_)) => Ok(Vec::new()),
-            _ => bail!("`{}` failed ({status}){}", self.0[0], last_lines(&log)?),
-        }
+    fn failure(&self, status: ExitStatus, log: &Path) -> anyhow::Error {
+        anyhow!("`{}` failed ({status}){}", self.0[0], last_lines(log).unwrap_or_default())
     }
 }
 
+/// lit takes any start of an option that no other option shares.
+fn stands_for(word: &str, option: &str) -> bool {
+    const SHORTEST: usize = "--filter-f".len();
+    let name = word.split('=').next().unwrap_or(word);
+    name.len() >= SHORTEST && option.starts_with(name)
+}
+
+fn scratch_folder() -> Result<TempDir> {
+    tempfile::tempdir().context("cannot create a folder for lit's results")
+}
+
 /// Waits for lit to end, and counts the results that it prints.
-fn watch(lit: &mut Child, log: &Path, progress: &mut dyn Progress) -> Result<ExitStatus> {
+fn watch(
+    lit: &mut Child,
+    log: &Path,
+    mut progress: Option<&mut dyn Progress>,
+) -> Result<ExitStatus> {
     static RESULT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^[A-Z]+: .* \([0-9]+ of [0-9]+.*\)\r?$").expect("the regex is valid")
     });
@@ -130,7 +203,9 @@ fn watch(lit: &mut Child, log: &Path, progress: &mut dyn Progress) -> Result<Exi
             results += usize::from(RESULT.is_match(&String::from_utf8_lossy(&line)));
             line.clear();
         }
-        progress.advance(results);
+        if let Some(progress) = &mut progress {
+            progress.advance(results);
+        }
         match ended {
             Some(status) => return Ok(status),
             None => thread::sleep(POLL),

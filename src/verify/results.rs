@@ -1,8 +1,8 @@
 //! Reads the results that lit writes, and the first error of each test that failed.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -24,10 +24,10 @@ pub struct Failure {
     pub message: String,
 }
 
-/// The tests that lit ran, of the suite in the folder `suite`.
-pub(super) fn read(report: File, suite: &Path) -> serde_json::Result<Vec<(PathBuf, TestResult)>> {
+/// The tests that lit ran, by their names within their suite.
+pub(super) fn read(report: File) -> serde_json::Result<HashMap<String, TestResult>> {
     let Report { tests } = serde_json::from_reader(BufReader::new(report))?;
-    Ok(tests.into_iter().filter_map(|test| test.within(suite)).collect())
+    Ok(tests.into_iter().filter_map(Reported::into_result).collect())
 }
 
 #[derive(Deserialize)]
@@ -46,7 +46,7 @@ struct Reported {
 }
 
 impl Reported {
-    fn within(self, suite: &Path) -> Option<(PathBuf, TestResult)> {
+    fn into_result(self) -> Option<(String, TestResult)> {
         let (_, name) = self.name.split_once(" :: ")?;
         let result = match self.code.as_str() {
             "PASS" | "FLAKYPASS" | "XFAIL" => TestResult::Passed,
@@ -57,7 +57,7 @@ impl Reported {
                 None => Failure { place: None, message: format!("lit reports {code}") },
             }),
         };
-        Some((suite.join(name), result))
+        Some((name.to_owned(), result))
     }
 }
 

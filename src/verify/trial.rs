@@ -1,188 +1,200 @@
 //! Decides which changes stay.
+//!
+//! The tests run with the changes first. Only those that do not pass then run on the old text,
+//! so a harmless change costs one run.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::judges::{self, Judge};
-use super::lit::{Lit, Progress};
+use super::lit::{Progress, Selection};
 use super::results::{Failure, TestResult};
-use super::update_script;
+use super::{Judgement, Standing, Verdict, VerifyOptions, suites, update_script};
 use crate::files::{Journal, Restored, Workers, interrupt};
-
-/// What a change did to a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Standing {
-    Revived,
-    StillPassing,
-    RolledBack,
-    StillFailing,
-    Unsupported,
-    /// Lit's settings left the test out, so its change is not made.
-    NotRun,
-}
-
-impl Standing {
-    pub const ALL: [Self; 6] = [
-        Self::Revived,
-        Self::StillPassing,
-        Self::RolledBack,
-        Self::StillFailing,
-        Self::Unsupported,
-        Self::NotRun,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Revived => "revived",
-            Self::StillPassing => "still passing",
-            Self::RolledBack => "rolled back",
-            Self::StillFailing => "still failing",
-            Self::Unsupported => "unsupported",
-            Self::NotRun => "not run",
-        }
-    }
-
-    pub fn is_failure(self) -> bool {
-        matches!(self, Self::RolledBack | Self::StillFailing)
-    }
-}
-
-#[derive(Debug)]
-pub struct Judgement {
-    pub test: PathBuf,
-    pub standing: Standing,
-    /// Why it was rolled back, or still fails.
-    pub failure: Option<Failure>,
-    /// For a generated test that still fails.
-    pub update_script: Option<PathBuf>,
-}
-
-#[derive(Debug, Default)]
-pub struct Verdict {
-    /// In the order of their paths.
-    pub tests: Vec<Judgement>,
-    /// For each change of the journal, whether it stayed.
-    pub kept: Vec<bool>,
-    /// How many of those that stayed are read by no test.
-    pub unjudged: usize,
-    /// The changes that could not be made or undone.
-    pub errors: Vec<(usize, anyhow::Error)>,
-}
 
 pub struct Trial<'t> {
     pub journal: &'t mut Journal,
-    pub lit: &'t Lit,
+    pub options: &'t VerifyOptions,
     pub progress: &'t mut dyn Progress,
 }
 
+/// A trial under way. Each list has an item for each change of the journal.
+struct Hearing<'t> {
+    trial: Trial<'t>,
+    on_disk: Vec<bool>,
+    verdict: Verdict,
+}
+
 /// A test on its way to a judgement.
-struct Case {
-    judge: Judge,
+struct Case<'s> {
+    judge: Judge<'s>,
+    /// lit's settings selected it, or it reads a change that another test speaks for.
+    is_called: bool,
+    /// None until it is needed.
     before: Option<TestResult>,
-    /// With the files as they are now, or as they were when it found harm.
-    after: Option<TestResult>,
+    /// With the changes that are kept so far. None if lit left it out.
+    now: Option<TestResult>,
+    /// What it gave when it first spoke against a change.
+    objection: Option<(Standing, Option<TestResult>)>,
 }
 
 impl Trial<'_> {
     /// Makes the journal's changes, and undoes those that harm a test. After an error, the caller
     /// has to roll the journal back.
-    pub fn hold(mut self, extensions: &[String], workers: Workers) -> Result<Verdict> {
+    pub fn hold(self, workers: Workers) -> Result<Verdict> {
         let changed = self.journal.paths();
         if changed.is_empty() {
             return Ok(Verdict::default());
         }
-        let judges = judges::find(&changed, extensions, workers)?;
+        let suites = suites::find(&changed, self.options, workers)?;
+        let judges = judges::find(&changed, &suites, workers)?;
         ensure!(!interrupt::is_pending(), "interrupted");
-        ensure!(
-            !judges.is_empty(),
-            "no lit test reads the changed files: a test has a RUN line, and a lit.cfg.py above it"
-        );
-        self.progress.begin("Testing before", judges.len());
-        let results = self.lit.run(&Vec::from_iter(&judges), self.progress)?;
-        let case = |(judge, before): (Judge, Option<TestResult>)| Case {
-            judge,
-            after: before.clone(),
-            before,
-        };
-        let mut cases: Vec<Case> = judges.into_iter().zip(results).map(case).collect();
+        let case =
+            |judge| Case { judge, is_called: false, before: None, now: None, objection: None };
+        let mut cases: Vec<Case> = judges.into_iter().map(case).collect();
 
-        let (mut is_read, mut is_tested) = (vec![false; changed.len()], vec![false; changed.len()]);
-        for case in &cases {
-            for &change in &case.judge.changes {
-                is_read[change] = true;
-                is_tested[change] |= case.before.is_some();
-            }
-        }
-        let kept = is_read.iter().zip(is_tested).map(|(is_read, is_tested)| is_tested || !is_read);
-        let mut verdict = Verdict { kept: kept.collect(), ..Verdict::default() };
-        self.make_changes(&mut verdict)?;
-        self.undo_harm(&mut cases, &mut verdict)?;
-        verdict.unjudged =
-            (0..changed.len()).filter(|&change| verdict.kept[change] && !is_read[change]).count();
-        verdict.tests = cases.into_iter().map(Case::into_judgement).collect();
-        Ok(verdict)
-    }
-
-    fn make_changes(&mut self, verdict: &mut Verdict) -> Result<()> {
         self.journal.seal()?;
-        for (change, is_kept) in
-            verdict.kept.iter_mut().enumerate().filter(|(_, is_kept)| **is_kept)
-        {
-            ensure!(!interrupt::is_pending(), "interrupted");
-            if let Err(error) = self.journal.apply(change) {
-                *is_kept = false;
-                verdict.errors.push((change, error));
-            }
+        let verdict = Verdict { kept: vec![true; changed.len()], ..Verdict::default() };
+        let mut hearing = Hearing { trial: self, on_disk: vec![false; changed.len()], verdict };
+        hearing.open(&mut cases)?;
+        hearing.undo_harm(&mut cases)?;
+
+        let mut unjudged = hearing.verdict.kept.clone();
+        cases
+            .iter()
+            .flat_map(|case| &case.judge.reads.surely)
+            .for_each(|&change| unjudged[change] = false);
+        Ok(Verdict {
+            unjudged: unjudged.into_iter().filter(|is_unjudged| *is_unjudged).count(),
+            tests: cases.into_iter().filter_map(Case::into_judgement).collect(),
+            ..hearing.verdict
+        })
+    }
+}
+
+impl Hearing<'_> {
+    /// The first run, in which the user's filters and shards choose the tests. A change whose
+    /// tests they all leave out is not kept.
+    fn open(&mut self, cases: &mut [Case]) -> Result<()> {
+        let is_new = !self.trial.options.compare;
+        let results = self.run(is_new, &Vec::from_iter(cases.iter_mut()), Selection::Users)?;
+        for (case, result) in cases.iter_mut().zip(results) {
+            case.before = result.clone().filter(|_| !is_new);
+            (case.is_called, case.now) = (result.is_some(), result);
         }
+        let mut is_left_out = vec![false; self.on_disk.len()];
+        for is_called in [false, true] {
+            let alike = cases.iter().filter(|case| case.is_called == is_called);
+            alike
+                .flat_map(|case| &case.judge.reads.surely)
+                .for_each(|&change| is_left_out[change] = !is_called);
+        }
+        self.verdict
+            .kept
+            .iter_mut()
+            .zip(is_left_out)
+            .for_each(|(is_kept, is_left_out)| *is_kept &= !is_left_out);
         Ok(())
     }
 
     /// Undoing a shared input affects its other tests, so those run again until nothing moves.
-    fn undo_harm(&mut self, cases: &mut [Case], verdict: &mut Verdict) -> Result<()> {
-        let lit = self.lit.unsharded();
-        let mut moved = verdict.kept.clone();
+    fn undo_harm(&mut self, cases: &mut [Case]) -> Result<()> {
+        let mut tested = self.on_disk.clone();
         loop {
-            let is_due = |case: &&mut Case| {
-                case.before.is_some() && !case.objects() && case.reads_any(&moved)
-            };
-            let (mut due, as_before): (Vec<_>, Vec<_>) =
-                cases.iter_mut().filter(is_due).partition(|case| case.reads_any(&verdict.kept));
-            as_before.into_iter().for_each(|case| case.after = case.before.clone());
-            if due.is_empty() {
-                return Ok(());
-            }
-            self.progress.begin("Testing after", due.len());
-            let results =
-                lit.run(&Vec::from_iter(due.iter().map(|case| &case.judge)), self.progress)?;
-            moved.fill(false);
-            for (case, result) in due.iter_mut().zip(results) {
-                case.after = result;
-                for &change in case.judge.changes.iter().filter(|_| case.objects()) {
-                    if std::mem::take(&mut verdict.kept[change]) {
-                        moved[change] = true;
-                        if self.journal.restore(change)? == Restored::Edited {
-                            let error = anyhow::anyhow!(
-                                "it was edited while lit ran, and is not rolled back"
-                            );
-                            verdict.errors.push((change, error));
-                        }
-                    }
+            self.write(true)?;
+            let kept = self.verdict.kept.clone();
+            let mut due = Vec::new();
+            for case in cases.iter_mut() {
+                let is_changed = case.reads_any(|change| kept[change]);
+                let has_moved = case.reads_any(|change| kept[change] != tested[change]);
+                let is_due = if case.is_called { has_moved } else { is_changed };
+                if !is_changed && case.before.is_some() {
+                    case.now = case.before.clone();
+                } else if is_due {
+                    case.is_called = true;
+                    due.push(case);
                 }
             }
+            let results = self.run(true, &due, Selection::All)?;
+            due.into_iter().zip(results).for_each(|(case, result)| case.now = result);
+            self.compare_with_old_text(cases)?;
+
+            for case in cases.iter_mut().filter(|case| case.objects()) {
+                case.objection.get_or_insert((case.standing(), case.now.clone()));
+                // The doubtful changes go only if the test still objects without the others.
+                let reads = &case.judge.reads;
+                let has_sure = reads.surely.iter().any(|&change| kept[change]);
+                let blamed = if has_sure { &reads.surely } else { &reads.maybe };
+                blamed.iter().for_each(|&change| self.verdict.kept[change] = false);
+            }
+            if self.verdict.kept == kept {
+                return self.write(true);
+            }
+            tested = kept;
         }
+    }
+
+    /// Finds out what the tests that do not pass gave before.
+    fn compare_with_old_text(&mut self, cases: &mut [Case]) -> Result<()> {
+        let is_in_doubt = |case: &&mut Case| {
+            case.before.is_none() && case.now.as_ref().is_some_and(|now| *now != TestResult::Passed)
+        };
+        let (due, unchanged): (Vec<_>, Vec<_>) = cases
+            .iter_mut()
+            .filter(is_in_doubt)
+            .partition(|case| case.reads_any(|change| self.verdict.kept[change]));
+        unchanged.into_iter().for_each(|case| case.before = case.now.clone());
+        let results = self.run(false, &due, Selection::All)?;
+        due.into_iter().zip(results).for_each(|(case, result)| case.before = result);
+        Ok(())
+    }
+
+    /// Runs the `cases` on the new text or on the old.
+    fn run(
+        &mut self,
+        is_new: bool,
+        cases: &[&mut Case],
+        selection: Selection,
+    ) -> Result<Vec<Option<TestResult>>> {
+        if cases.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.write(is_new)?;
+        let Trial { options, progress, .. } = &mut self.trial;
+        progress.begin(if is_new { "Testing" } else { "Testing the old text" }, cases.len());
+        options.lit.run(&Vec::from_iter(cases.iter().map(|case| &case.judge)), selection, *progress)
+    }
+
+    /// Puts the changes that are kept on the disk, or else none at all. A file that cannot be
+    /// written, or that somebody has edited, drops out of the trial.
+    fn write(&mut self, is_new: bool) -> Result<()> {
+        for (change, on_disk) in self.on_disk.iter_mut().enumerate() {
+            ensure!(!interrupt::is_pending(), "interrupted");
+            let is_wanted = is_new && self.verdict.kept[change];
+            let error = match (*on_disk, is_wanted) {
+                (false, true) => self.trial.journal.apply(change).err(),
+                (true, false) => (self.trial.journal.restore(change)? == Restored::Edited)
+                    .then(|| anyhow!("it was edited while lit ran, and is not rolled back")),
+                _ => None,
+            };
+            *on_disk = is_wanted && error.is_none();
+            if let Some(error) = error {
+                self.verdict.kept[change] = false;
+                self.verdict.errors.push((change, error));
+            }
+        }
+        Ok(())
     }
 }
 
-impl Case {
-    fn reads_any(&self, changes: &[bool]) -> bool {
-        self.judge.changes.iter().any(|&change| changes[change])
+impl Case<'_> {
+    fn reads_any(&self, is_meant: impl FnMut(usize) -> bool) -> bool {
+        self.judge.reads.all().any(is_meant)
     }
 
     fn standing(&self) -> Standing {
         use TestResult::{Failed, Passed, Unsupported};
-        match (&self.before, &self.after) {
+        match (&self.before, &self.now) {
+            (None, Some(Passed)) => Standing::Passing,
             (None, _) | (_, None) => Standing::NotRun,
             (Some(Passed), Some(Passed)) => Standing::StillPassing,
             // A test that stops running is harmed as much as one that starts to fail.
@@ -195,23 +207,28 @@ impl Case {
 
     /// Do the changes that it reads have to go?
     fn objects(&self) -> bool {
-        matches!(self.standing(), Standing::RolledBack | Standing::NotRun)
+        self.is_called && matches!(self.standing(), Standing::RolledBack | Standing::NotRun)
     }
 
-    fn into_judgement(self) -> Judgement {
-        let standing = self.standing();
-        let failure = match self.after {
+    /// None for a test that ran only to be safe, and came to no harm.
+    fn into_judgement(self) -> Option<Judgement> {
+        if self.objection.is_none() && self.judge.reads.surely.is_empty() {
+            return None;
+        }
+        let latest = (self.standing(), self.now);
+        let (standing, result) = self.objection.unwrap_or(latest);
+        let failure = match result {
             Some(TestResult::Failed(failure)) => Some(failure),
             _ => (standing == Standing::RolledBack)
                 .then(|| Failure { place: None, message: "lit reports UNSUPPORTED".to_owned() }),
         };
         let update_script =
             (standing == Standing::StillFailing).then(|| update_script::of(&self.judge));
-        Judgement {
+        Some(Judgement {
             test: self.judge.test,
             standing,
             failure,
             update_script: update_script.flatten(),
-        }
+        })
     }
 }

@@ -18,5 +18,5 @@ pub fn of(judge: &Judge) -> Option<PathBuf> {
     });
     let script = named.ok()??;
     let in_checkout = [script.as_str(), &format!("llvm/{script}")];
-    Some(find_upward(&judge.suite, &in_checkout).unwrap_or_else(|| script.as_str().into()))
+    Some(find_upward(&judge.suite.source, &in_checkout).unwrap_or_else(|| script.as_str().into()))
 }

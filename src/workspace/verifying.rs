@@ -33,7 +33,7 @@ impl Job {
         trial: Trial,
     ) -> Result<Verdict> {
         self.plan(inputs, answers, trial.journal, trial.progress)?;
-        trial.hold(&self.workspace.filter.extensions, self.workspace.workers)
+        trial.hold(self.workspace.workers)
     }
 
     /// Puts every change into the journal. A file that fails is reported later, when it fails again.

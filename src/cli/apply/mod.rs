@@ -3,10 +3,11 @@
 mod review;
 mod verify;
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 pub(super) use verify::warn_of_journal;
 
@@ -16,7 +17,7 @@ use super::shared::{
 };
 use crate::files::{Workers, interrupt, replace};
 use crate::report::{Layout, Patches, Streams};
-use crate::verify::Lit;
+use crate::verify::{Lit, VerifyOptions};
 use crate::workspace::{Answers, Job};
 
 /// A writer mostly waits for the file system, so even few cores keep this many busy.
@@ -45,13 +46,26 @@ struct CareArguments {
     #[arg(short, long, conflicts_with = "stdin_path")]
     interactive: bool,
 
-    /// Run lit on the affected tests before and after, and roll back what harms one
-    #[arg(long, conflicts_with = "stdin_path")]
-    verify: bool,
+    /// Run lit on the affected tests, and roll back what harms one
+    #[arg(long, value_name = "HOW", conflicts_with = "stdin_path")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "quick")]
+    verify: Option<Thoroughness>,
+
+    /// The build folder that holds the lit.site.cfg.py of the suites, for --verify
+    #[arg(long, value_name = "FOLDER", requires = "verify")]
+    build: Option<PathBuf>,
 
     /// The lit of --verify, with any arguments of its own
     #[arg(long, value_name = "COMMAND", requires = "verify", default_value = "lit")]
     lit: Lit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Thoroughness {
+    /// Run the old text only of the tests that do not pass
+    Quick,
+    /// Run every test before and after, and count those that the change revives
+    Compare,
 }
 
 const EXAMPLES: &str = "\
@@ -61,6 +75,7 @@ Examples:
   llfix apply --to 22 --stat llvm/test
   llfix apply --rule my-rules/ --exclude Bitcode llvm/test
   llfix apply --to 22 --verify --lit 'build/bin/llvm-lit -j32' --series patches llvm/test
+  llfix apply --to 22 --verify --build build test
   llfix apply --rule undef-to-poison --interactive llvm/test/Transforms/GVN
   llfix apply --to 22 --stdin-path test.ll - < old.ll > new.ll";
 
@@ -85,8 +100,13 @@ impl Apply {
 
         interrupt::defer()?;
         let mut printer = Printer::new(&job, Mode::Write, patches, &self.reports, streams)?;
-        if self.care.verify {
-            return verify::apply(&job, listing, &answers, &self.care.lit, printer);
+        if let Some(thoroughness) = self.care.verify {
+            let options = VerifyOptions {
+                lit: self.care.lit,
+                build: self.care.build.or_else(|| workspace.config.build()),
+                compare: thoroughness == Thoroughness::Compare,
+            };
+            return verify::apply(&job, listing, &answers, &options, printer);
         }
         let reporter = printer.reporter();
         let least = if self.files.jobs.is_some() { 1 } else { LEAST_WRITERS };

@@ -4,21 +4,21 @@ use anyhow::{Context, Result};
 
 use crate::cli::Status;
 use crate::cli::shared::Printer;
-use crate::files::{Journal, Listing, Restored};
+use crate::files::{Journal, JournalPlace, Listing, Restored};
 use crate::report::Streams;
 use crate::report::text::{counted, readable};
-use crate::verify::{Lit, Trial};
+use crate::verify::{Trial, VerifyOptions};
 use crate::workspace::{Answers, Job, Verified, Workspace};
 
 pub fn apply(
     job: &Job,
     mut listing: Listing,
     answers: &Answers,
-    lit: &Lit,
+    options: &VerifyOptions,
     mut printer: Printer,
 ) -> Result<Status> {
     let mut journal = Journal::begin(&job.workspace.tree)?;
-    let trial = Trial { journal: &mut journal, lit, progress: printer.streams };
+    let trial = Trial { journal: &mut journal, options, progress: printer.streams };
     let tried = job.try_changes(listing.complete(), answers, trial);
     printer.streams.end();
     let verified = match tried {
@@ -37,25 +37,24 @@ pub fn apply(
     if !verified.has_changes() {
         printer.streams.note("nothing changes, so lit is not run");
     }
-    printer.finish_with(Some(&verified.verdict).filter(|verdict| !verdict.tests.is_empty()))
+    printer.finish_with(Some(&verified.verdict).filter(|_| verified.has_changes()))
 }
 
 /// Gives the files of a killed `--verify` their old bytes back.
 pub fn recover(workspace: &Workspace, streams: &mut Streams) -> Result<()> {
-    if let Some(path) = Journal::find(&workspace.paths) {
-        let shown = readable(workspace.tree.shown(&path));
-        let restored = roll_back(Journal::adopt(path).context(shown)?, workspace, streams)?;
-        streams.note(format!(
-            "an earlier --verify was killed: restored {}",
-            counted(restored, "file")
-        ));
+    for place in JournalPlace::around(&workspace.paths, &workspace.tree) {
+        let shown = readable(workspace.tree.shown(&place.file));
+        let restored = roll_back(Journal::adopt(place).context(shown)?, workspace, streams)?;
+        let names: String = restored.iter().map(|name| format!("\n{name}")).collect();
+        let count = counted(restored.len(), "file");
+        streams.note(format!("an earlier --verify was killed: restored {count}{names}"));
     }
     Ok(())
 }
 
 /// For the subcommands that write nothing, and so cannot recover.
 pub fn warn_of_journal(workspace: &Workspace, streams: &mut Streams) {
-    if Journal::find(&workspace.paths).is_some() {
+    if !JournalPlace::above(&workspace.paths).is_empty() {
         streams.note(
             "a --verify has not reached its verdict; \
              if it was killed, `llfix apply` restores its files",
@@ -63,12 +62,25 @@ pub fn warn_of_journal(workspace: &Workspace, streams: &mut Streams) {
     }
 }
 
-/// Returns how many files it restored.
-fn roll_back(journal: Journal, workspace: &Workspace, streams: &mut Streams) -> Result<usize> {
-    let files = journal.roll_back()?;
-    for (path, _) in files.iter().filter(|(_, restored)| *restored == Restored::Edited) {
-        let path = readable(workspace.tree.shown(path));
-        streams.note(format!("{path} was edited meanwhile, and stays as it is"));
+/// Returns the names of the files that it restored, and says which it must not.
+fn roll_back(
+    journal: Journal,
+    workspace: &Workspace,
+    streams: &mut Streams,
+) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for (path, restored) in journal.roll_back()? {
+        let name = readable(workspace.tree.shown(&path));
+        match restored {
+            Restored::Done => names.push(name),
+            Restored::NeverWritten => {}
+            Restored::Edited => {
+                streams.note(format!("{name} was edited meanwhile, and stays as it is"))
+            }
+            Restored::InGit => streams.note(format!(
+                "{name} has gone into git with a change that was not verified, and stays as it is"
+            )),
+        }
     }
-    Ok(files.iter().filter(|(_, restored)| *restored == Restored::Done).count())
+    Ok(names)
 }

@@ -1,13 +1,12 @@
-//! `apply --verify`: with the real lit for verdicts, and with a script in its place for faults.
+//! `apply --verify` with the real lit.
 
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Stdio};
+mod faults;
+mod settings;
 
 use insta::assert_snapshot;
 use insta_cmd::assert_cmd_snapshot;
-use signal_hook::consts::SIGINT;
 
-use crate::sandbox::{RENAME, Sandbox, interrupt, text, wait_until};
+use crate::sandbox::{OLD, RENAME, Sandbox, text};
 
 const LIT: &str = "/usr/lib/llvm-22/bin/lit";
 const CONFIG: &str = r#"
@@ -48,7 +47,7 @@ fn mixed_suite() -> Sandbox {
 #[ignore = "needs llvm-22-tools"]
 fn harm_is_rolled_back_and_all_else_stays() {
     let sandbox = mixed_suite();
-    assert_cmd_snapshot!(sandbox.llfix(&format!("apply {RENAME} --stat --verify --lit {LIT}")), @r"
+    assert_cmd_snapshot!(sandbox.llfix(&format!("apply {RENAME} --stat --verify=compare --lit {LIT}")), @r"
     success: false
     exit_code: 1
     ----- stdout -----
@@ -69,7 +68,7 @@ fn harm_is_rolled_back_and_all_else_stays() {
     assert_eq!(sandbox.read("test/broken.ll"), test("poison", "poison"));
     assert_eq!(sandbox.read("test/good.ll"), test("poison", "poison"));
     assert_eq!(sandbox.read("test/harmed.ll"), test("undef", "{{u.def}}"));
-    assert!(!sandbox.path(".llfix-journal").exists());
+    assert!(!sandbox.path(".llfix-verify").exists());
 }
 
 #[test]
@@ -143,8 +142,8 @@ fn an_input_is_judged_by_the_tests_that_read_it_until_nothing_moves() {
     test/b/insists.ll:2:10: rolled back: CHECK: expected string not found in input
     one-off  3 sites in 3 files
     5 files searched: 3 files changed
-    3 tests: 0 revived, 1 still passing, 2 rolled back, 0 still failing, 0 unsupported
-    No test reads 1 changed file.
+    3 tests: 1 passing, 2 rolled back, 0 still failing, 0 unsupported
+    No test is known to read 1 changed file.
     ");
 }
 
@@ -157,100 +156,12 @@ fn a_shard_changes_its_own_tests_alone() {
         .run(&format!("apply {RENAME} --verify --lit '{LIT} --num-shards 2 --run-shard 2'"), 0);
     assert!(
         text(&output.stderr)
-            .contains("2 still passing, 0 rolled back, 0 still failing, 0 unsupported, 2 not run")
+            .contains("2 passing, 0 rolled back, 0 still failing, 0 unsupported, 2 not run")
     );
     assert_eq!(
         names.map(|name| sandbox.read(format!("test/{name}")).contains("poison")),
         [false, true, false, true]
     );
-}
-
-/// A suite of one test, and in lit's place a script that passes it before the change and then does `afterwards`.
-fn with_stand_in(afterwards: &str) -> Sandbox {
-    let sandbox = suite(&[("t.ll", test("undef", "undef"))]);
-    let script = format!(
-        r#"if grep -q poison test/t.ll; then {afterwards}; fi
-           until [ "$1" = --output ]; do shift; done
-           echo '{{"tests": [{{"name": "s :: t.ll", "code": "PASS", "output": ""}}]}}' > "$2""#
-    );
-    sandbox.write("lit.sh", script);
-    sandbox
-}
-
-/// Returns while the change is on trial. The stand-in lasts as long as its llfix does.
-fn on_trial() -> (Sandbox, Child) {
-    let sandbox = with_stand_in("while kill -0 $PPID; do sleep 0.1; done");
-    let mut command = sandbox.llfix(&format!("apply {RENAME} --verify --lit 'sh lit.sh'"));
-    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    wait_until(|| sandbox.read("test/t.ll").contains("poison"));
-    (sandbox, child)
-}
-
-#[test]
-fn a_lit_that_gives_no_verdict_leaves_the_tree_as_it_was() {
-    let sandbox = with_stand_in("echo Traceback >&2; exit 1");
-    let before = sandbox.files();
-    let errors = ["no-such-lit", "true", "'sh lit.sh'"].map(|lit| {
-        let output = sandbox.run(&format!("apply {RENAME} --verify --lit {lit}"), 2);
-        assert_eq!((sandbox.files(), output.stdout), (before.clone(), Vec::new()));
-        text(&output.stderr)
-    });
-    assert_snapshot!(errors.concat(), @r"
-    error: cannot start `no-such-lit`; name the command with --lit: No such file or directory (os error 2)
-    note: without a verdict, no change stays
-    error: `true` ran none of the affected tests
-    note: without a verdict, no change stays
-    error: `sh` failed (exit status: 1)
-      Traceback
-    note: without a verdict, no change stays
-    ");
-}
-
-#[test]
-fn files_outside_any_suite_cannot_be_verified() {
-    let sandbox = Sandbox::new(&[("t.ll", &test("undef", "undef"))]);
-    let before = sandbox.files();
-    let output = sandbox.run(&format!("apply {RENAME} --verify"), 2);
-    assert!(text(&output.stderr).starts_with("error: no lit test reads the changed files"));
-    assert_eq!(sandbox.files(), before);
-}
-
-#[test]
-fn ctrl_c_leaves_the_tree_as_it_was() {
-    let (sandbox, child) = on_trial();
-    interrupt(&child);
-    assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(SIGINT));
-    assert_eq!(sandbox.read("test/t.ll"), test("undef", "undef"));
-    assert_eq!(sandbox.files().len(), 3);
-}
-
-#[test]
-fn the_run_after_a_kill_restores_the_files_and_none_before_it_does() {
-    let (sandbox, mut child) = on_trial();
-    let unrelated = "apply --match nothing --with else test";
-    assert!(
-        text(&sandbox.run(unrelated, 2).stderr).contains("another llfix is verifying this tree")
-    );
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(
-        text(&sandbox.run(&format!("diff {RENAME}"), 0).stderr)
-            .contains("has not reached its verdict")
-    );
-    assert!(text(&sandbox.run(unrelated, 0).stderr).contains("was killed: restored 1 file"));
-    assert_eq!(sandbox.read("test/t.ll"), test("undef", "undef"));
-    assert_eq!(sandbox.files().len(), 3);
-}
-
-#[test]
-fn an_edit_after_a_kill_is_not_undone() {
-    let (sandbox, mut child) = on_trial();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    sandbox.write("test/t.ll", "; mine\n");
-    let output = sandbox.run(&format!("apply {RENAME}"), 0);
-    assert!(text(&output.stderr).contains("test/t.ll was edited meanwhile"));
-    assert_eq!(sandbox.read("test/t.ll"), "; mine\n");
 }
 
 #[test]
@@ -264,4 +175,44 @@ fn a_failure_names_its_cause_and_the_series_does_not_name_lit() {
     );
     let patch = sandbox.read("out/0001-one-off.patch");
     assert!(patch.contains(" --verify --series out\n"), "{patch}");
+}
+
+#[test]
+#[ignore = "needs llvm-22-tools"]
+fn only_a_test_that_does_not_pass_runs_on_the_old_text() {
+    let logged = |check| "; RUN: echo x >> %s.runs\n".to_owned() + &test("undef", check);
+    let sandbox = suite(&[("good.ll", logged("undef")), ("harmed.ll", logged("{{u.def}}"))]);
+    sandbox.run(&format!("apply {RENAME} --verify --lit {LIT}"), 1);
+    assert_eq!(
+        ["good", "harmed"].map(|name| sandbox.read(format!("test/{name}.ll.runs"))),
+        ["x\n", "x\nx\n"]
+    );
+    assert_eq!(sandbox.read("test/good.ll"), logged("undef").replace("undef", "poison"));
+    assert_eq!(sandbox.read("test/harmed.ll"), logged("{{u.def}}"));
+}
+
+#[test]
+#[ignore = "needs llvm-22-tools"]
+fn a_reader_is_found_however_it_names_its_input() {
+    let readers = [
+        ("r.yaml", "opt -S %S/Inputs/m.ll"),
+        ("r.ll", "opt -S \"%S\"/Inputs/m.ll"),
+        ("r.ll", "cd %S && opt -S Inputs/m.ll"),
+        ("r.ll", "cd %S/Inputs && cat *"),
+        ("r.ll", "opt -S %module"),
+    ];
+    for (name, command) in readers {
+        let reader = format!("# RUN: {command} | FileCheck %s\n# CHECK: {{{{u.def}}}}\n");
+        let sandbox = suite(&[
+            ("Inputs/m.ll", OLD.to_owned()),
+            (name, reader),
+            ("other.ll", test("undef", "undef")),
+        ]);
+        let more = "config.suffixes += ['.yaml']\n\
+                    config.substitutions.append(('%module', os.path.dirname(__file__) + '/Inputs/m.ll'))";
+        sandbox.write("test/lit.cfg.py", format!("{CONFIG}{more}"));
+        sandbox.run(&format!("apply {RENAME} --verify --lit {LIT}"), 1);
+        assert_eq!(sandbox.read("test/Inputs/m.ll"), OLD, "{command}");
+        assert_eq!(sandbox.read("test/other.ll"), test("poison", "poison"), "{command}");
+    }
 }
