@@ -39,10 +39,13 @@ impl Diff {
         let patches = self.output.patches(&job.workspace.tree)?;
         apply::warn_of_journal(&job.workspace, streams);
         let mut printer = Printer::new(&job, Mode::Preview, patches, &self.reports, streams)?;
+        printer.lists_remnants = self.output.remnants;
         let reporter = printer.reporter();
-        printer.take_all(job.workspace.list(), job.workspace.workers, |input| {
-            job.rewrite(input, |old, outcome| reporter.report(input, old, &outcome))
-        })?;
+        printer.take_all(
+            job.workspace.list_with_other_kinds(),
+            job.workspace.workers,
+            |input| job.rewrite(input, |old, outcome| reporter.report(input, old, &outcome)),
+        )?;
         printer.finish()
     }
 }

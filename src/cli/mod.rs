@@ -4,6 +4,7 @@ mod apply;
 mod check;
 mod completions;
 mod diff;
+mod explain;
 mod hook;
 mod man;
 mod rules;
@@ -42,6 +43,7 @@ enum Command {
     Diff(diff::Diff),
     Apply(apply::Apply),
     Check(check::Check),
+    Explain(explain::Explain),
     Hook(hook::Hook),
     Rules(rules::Rules),
     Test(test::Test),
@@ -91,6 +93,7 @@ impl Command {
             Self::Diff(command) => command.run(streams),
             Self::Apply(command) => command.run(streams),
             Self::Check(command) => command.run(streams),
+            Self::Explain(command) => command.run(streams),
             Self::Hook(command) => command.run(streams),
             Self::Rules(command) => command.run(streams),
             Self::Test(command) => command.run(streams),

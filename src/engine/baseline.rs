@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::Issue;
+use super::Issues;
 use crate::edit::Span;
 use crate::syntax::lines;
 
@@ -31,19 +31,17 @@ impl Baseline {
     }
 
     /// Keeps the issues that lie on an added line, or that the old text did not have there.
-    /// `old_issues` is called only if the added lines do not settle it.
-    pub fn keep_new(&self, issues: &mut Vec<Issue>, old_issues: impl FnOnce() -> Vec<Issue>) {
-        if issues.iter().all(|issue| self.old_offset(issue.finding.span).is_none()) {
+    /// `old_issues` is called only if some issue lies on a line that was there before.
+    pub fn keep_new(&self, issues: &mut Issues, old_issues: impl FnOnce() -> Issues) {
+        if issues.sites().all(|site| self.old_offset(site.span).is_none()) {
             return;
         }
         let old = old_issues();
-        let known: HashSet<_> = old
-            .iter()
-            .map(|Issue { finding, .. }| (finding.span.start, &*finding.rule, &*finding.message))
-            .collect();
-        issues.retain(|Issue { finding, .. }| {
-            let offset = self.old_offset(finding.span);
-            offset.is_none_or(|at| !known.contains(&(at, &*finding.rule, &*finding.message)))
+        let known: HashSet<_> =
+            old.sites().map(|site| (site.span.start, site.rule, site.message)).collect();
+        issues.retain(|site| {
+            self.old_offset(site.span)
+                .is_none_or(|at| !known.contains(&(at, site.rule, site.message)))
         });
     }
 

@@ -1,7 +1,11 @@
 //! An outcome as one list of sites, changed or not, in the offsets of the original.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
+
 use super::{Outcome, Replayed};
-use crate::edit::{Choice, Finding, Severity};
+use crate::edit::{Change, Choice, Finding, Severity, Span};
 use crate::rule::Rule;
 
 #[derive(Clone, Debug)]
@@ -11,32 +15,111 @@ pub struct Issue {
     pub is_change: bool,
 }
 
+/// The issues of one text. A large text has millions, so each is spelled out only when it is read.
+#[derive(Debug, Default)]
+pub struct Issues {
+    /// The sites that no rule changes, in order.
+    pub unchanged: Vec<Finding>,
+    changed: Vec<RuleChanges>,
+}
+
+#[derive(Debug)]
+struct RuleChanges {
+    rule: Arc<str>,
+    summary: String,
+    /// In order.
+    changes: Vec<Change>,
+}
+
+/// What tells one issue from another.
+#[derive(Clone, Copy)]
+pub struct Site<'i> {
+    pub span: Span,
+    pub rule: &'i str,
+    pub message: &'i str,
+}
+
+impl<'i> Site<'i> {
+    fn of_finding(finding: &'i Finding) -> Self {
+        Self { span: finding.span, rule: &finding.rule, message: &finding.message }
+    }
+
+    fn of_change(change: &'i Change, rule: &'i str, summary: &'i str) -> Self {
+        Self { span: change.at, rule, message: change.reason.as_deref().unwrap_or(summary) }
+    }
+}
+
 impl Outcome {
-    /// In the order of `original`. `rules` are those of the engine.
-    pub fn issues(&self, original: &[u8], rules: &[Rule]) -> Vec<Issue> {
-        let unchanged = |finding: &Finding| Issue { finding: finding.clone(), is_change: false };
-        let mut issues: Vec<Issue> = self.findings.iter().map(unchanged).collect();
+    /// `rules` are those of the engine.
+    pub fn issues(&self, original: &[u8], rules: &[Rule]) -> Issues {
+        let mut issues = Issues { unchanged: self.findings.clone(), changed: Vec::new() };
         // A lint and an upgrade rule can leave the same site for the same cause.
-        issues.dedup_by(|Issue { finding: a, .. }, Issue { finding: b, .. }| {
+        issues.unchanged.dedup_by(|a, b| {
             a.rule != b.rule && a.help.is_some() && (a.span, &a.help) == (b.span, &b.help)
         });
-
         self.replay(original, |Replayed { stage, before, earlier, .. }| {
-            let rule = &rules[stage.rule];
-            issues.extend(stage.changes.iter().map(|change| {
-                let change = earlier.change_to_old(change, before);
+            let carried = stage.changes.iter().map(|change| earlier.change_to_old(change, before));
+            let mut changes: Vec<_> = carried.collect();
+            changes.sort_by_key(|change| change.at);
+            let Rule { id, summary, .. } = &rules[stage.rule];
+            issues.changed.push(RuleChanges {
+                rule: id.clone(),
+                summary: summary.clone(),
+                changes,
+            });
+        });
+        issues
+    }
+}
+
+impl Issues {
+    pub fn len(&self) -> usize {
+        self.unchanged.len() + self.changes_by_rule().map(|(_, count)| count).sum::<usize>()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many sites each rule changes, where it changes any.
+    pub fn changes_by_rule(&self) -> impl Iterator<Item = (&Arc<str>, usize)> {
+        self.changed.iter().map(|of| (&of.rule, of.changes.len())).filter(|(_, count)| *count > 0)
+    }
+
+    /// In no particular order.
+    pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {
+        let changed = self.changed.iter().flat_map(|RuleChanges { rule, summary, changes }| {
+            changes.iter().map(|change| Site::of_change(change, rule, summary))
+        });
+        self.unchanged.iter().map(Site::of_finding).chain(changed)
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(Site) -> bool) {
+        self.unchanged.retain(|finding| is_kept(Site::of_finding(finding)));
+        for RuleChanges { rule, summary, changes } in &mut self.changed {
+            changes.retain(|change| is_kept(Site::of_change(change, rule, summary)));
+        }
+    }
+
+    /// In the order of the text. At one place, what is left comes first, and then rule by rule.
+    pub fn in_order(self) -> impl Iterator<Item = Issue> {
+        let by_rule = self.changed.into_iter().enumerate().map(|(turn, of)| {
+            let RuleChanges { rule, summary, changes } = of;
+            changes.into_iter().map(move |change| {
                 let finding = Finding {
-                    rule: rule.id.clone(),
+                    rule: rule.clone(),
                     severity: Severity::Left,
                     span: change.at,
-                    message: change.reason.as_deref().unwrap_or(&rule.summary).to_owned(),
+                    message: Site::of_change(&change, &rule, &summary).message.to_owned(),
                     help: None,
                     choices: vec![Choice { label: String::new(), change }],
                 };
-                Issue { finding, is_change: true }
-            }));
+                (turn, Issue { finding, is_change: true })
+            })
         });
-        issues.sort_by_key(|issue| issue.finding.span);
-        issues
+        let changed = by_rule.kmerge_by(|a, b| (a.1.finding.span, a.0) < (b.1.finding.span, b.0));
+        let unchanged =
+            self.unchanged.into_iter().map(|finding| Issue { finding, is_change: false });
+        unchanged.merge_by(changed.map(|(_, issue)| issue), |a, b| a.finding.span <= b.finding.span)
     }
 }

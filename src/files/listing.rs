@@ -17,6 +17,8 @@ pub struct Filter {
     pub extensions: Vec<String>,
     /// Also walk what is hidden, or named in an ignore file.
     pub no_ignore: bool,
+    /// Also list the files of other kinds, to count what a rule would find in them.
+    pub lists_other_kinds: bool,
     /// The files that the run itself writes, such as its reports.
     pub outputs: Vec<PathBuf>,
 }
@@ -92,7 +94,8 @@ impl Filter {
         !is_excluded
     }
 
-    fn kind_of(&self, path: &Path) -> Option<Language> {
+    /// None for a file that no rule reads.
+    pub fn kind_of(&self, path: &Path) -> Option<Language> {
         Language::of(path).or_else(|| {
             let extension = path.extension()?;
             self.extensions.iter().any(|added| extension == &**added).then_some(Language::Other)
@@ -119,7 +122,8 @@ impl Listing {
             let Some(kind) = filter.kind_of(&path) else {
                 let extension = path.extension().unwrap_or_default().to_string_lossy();
                 *census.unknown.entry(extension.into_owned()).or_default() += 1;
-                return None;
+                let other = Input { path, kind: Language::Other, named: false, held: None };
+                return filter.lists_other_kinds.then_some(other);
             };
             let is_source = kind.is_source();
             census.inputs += 1;

@@ -34,18 +34,37 @@ impl Workers {
         self,
         items: impl IntoIterator<Item = I>,
         work: impl Fn(&I) -> Result<T> + Sync,
+        take: impl FnMut(I, Result<T>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.in_order_until(interrupt::is_pending, items, work, take)
+    }
+
+    /// The same for work that Ctrl-C must not cut short.
+    pub fn finish_in_order<I: Send, T: Send>(
+        self,
+        items: impl IntoIterator<Item = I>,
+        work: impl Fn(&I) -> Result<T> + Sync,
+        take: impl FnMut(I, Result<T>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.in_order_until(|| false, items, work, take)
+    }
+
+    fn in_order_until<I: Send, T: Send>(
+        self,
+        is_stopped: fn() -> bool,
+        items: impl IntoIterator<Item = I>,
+        work: impl Fn(&I) -> Result<T> + Sync,
         mut take: impl FnMut(I, Result<T>) -> ControlFlow<()>,
     ) -> Result<()> {
         let work_on = |batch: Vec<I>| {
-            let (start, begun) =
-                (Instant::now(), batch.iter().take_while(|_| !interrupt::is_pending()));
+            let (start, begun) = (Instant::now(), batch.iter().take_while(|_| !is_stopped()));
             let results = begun.map(|item| contain_panic(|| work(item))).collect();
             Done { batch, results, time: start.elapsed() }
         };
         let mut take_all = |Done { batch, results, .. }: Done<I, T>| {
             batch.into_iter().zip(results).try_for_each(|(item, result)| take(item, result))
         };
-        let mut items = items.into_iter().take_while(|_| !interrupt::is_pending()).fuse();
+        let mut items = items.into_iter().take_while(|_| !is_stopped()).fuse();
         let first: Vec<I> = items.by_ref().take(self.threads).collect();
         let threads = first.len();
         let mut items = first.into_iter().chain(items);

@@ -1,5 +1,6 @@
 //! What the user sees: patches, findings, the summary and the terminal.
 
+mod explanation;
 mod findings;
 mod formats;
 mod hint;
@@ -12,8 +13,11 @@ pub mod summary;
 pub mod text;
 pub mod verdict;
 
-pub use findings::{FileRecords, Record, ReportTarget, Reports, State, Tally, Totals};
-pub use formats::{Format, Report};
+pub use explanation::explanation;
+pub use findings::{
+    FileRecords, Findings, Record, Recorder, Remnants, ReportTarget, Reports, State, Tally, Totals,
+};
+pub use formats::Format;
 pub use hint::Hint;
 pub use manual::{rule_list, rule_page};
 pub use offer::Offer;

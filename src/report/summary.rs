@@ -57,6 +57,7 @@ impl Totals {
             ];
             let _ = writeln!(text, "{strong}{:width$}{strong:#}  {}", one_line(id), nonzero(parts));
         }
+        text += &self.remnants.summary();
         let (changed, left, old) =
             (self.tally.changed, self.tally.left(), self.tally.keeping_old_input);
         let (searched, failed) = (self.files + self.failed_files, self.errors.len());
@@ -85,7 +86,7 @@ pub fn hints(census: &Census) -> Vec<String> {
         (
             passed_over,
             format!(
-                "passed over {} ({}{more}); to read such files, list their `extensions` in llfix.toml",
+                "passed over {} ({}{more}); to read such files, pass --ext or list their `extensions` in llfix.toml",
                 counted(passed_over, "file"),
                 named.join(", ")
             ),

@@ -5,10 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::error::Refused;
 use super::{Job, Workspace};
-use crate::edit::Severity;
-use crate::engine::{Baseline, Issue, Outcome};
+use crate::edit::{Finding, Severity, Span};
+use crate::engine::{Baseline, Issues, Outcome, Source};
 use crate::files::{Blobs, Git, Input, Revisions};
+use crate::syntax::lines;
+
+/// The id under which a check reports an unresolved merge, whichever rules it runs.
+pub const CONFLICT_MARKERS: &str = "conflict-markers";
 
 pub struct Checker<'j> {
     job: &'j Job,
@@ -32,7 +37,7 @@ impl<'j> Checker<'j> {
     pub fn check<T>(
         &self,
         input: &Input,
-        view: impl FnOnce(&[u8], Vec<Issue>) -> Result<T>,
+        view: impl FnOnce(&[u8], Issues) -> Result<T>,
     ) -> Result<T> {
         let changes = self.job.workspace.changes.as_ref();
         let change = self.blobs.as_ref().zip(changes.and_then(|changes| changes.get(&input.path)));
@@ -40,9 +45,9 @@ impl<'j> Checker<'j> {
             Some((blobs, Revisions { new: Some(id), .. })) => Some(input.holding(blob(blobs, id)?)),
             _ => None,
         };
-        self.job.rewrite(staged.as_ref().unwrap_or(input), |text, outcome| {
-            let mut issues = outcome.issues(text, self.job.engine.rules());
-            issues.retain(|issue| issue.finding.severity != Severity::Note);
+        self.job.read(staged.as_ref().unwrap_or(input), |source @ Source { text, .. }| {
+            let mut issues = self.issues(input, source)?;
+            issues.unchanged.retain(|finding| finding.severity != Severity::Note);
             if let Some((blobs, revisions)) = change.filter(|_| !issues.is_empty()) {
                 let merged = self.merged.iter().map(|changes| changes.get(&input.path));
                 for since_parent in merged.chain([Some(revisions)]) {
@@ -50,7 +55,7 @@ impl<'j> Checker<'j> {
                         Some(Revisions { old: Some(id), .. }) => blob(blobs, id)?,
                         Some(Revisions { old: None, .. }) => continue,
                         // That parent has this very text.
-                        None => return view(text, Vec::new()),
+                        None => return view(text, Issues::default()),
                     };
                     let baseline = Baseline::new(&old, text);
                     baseline.keep_new(&mut issues, || self.old_issues(&input.holding(old)));
@@ -61,10 +66,25 @@ impl<'j> Checker<'j> {
     }
 
     /// A text that was refused had no findings to compare with.
-    fn old_issues(&self, old: &Input) -> Vec<Issue> {
-        let issues =
-            |text: &[u8], outcome: Outcome| Ok(outcome.issues(text, self.job.engine.rules()));
-        self.job.rewrite(old, issues).unwrap_or_default()
+    fn old_issues(&self, old: &Input) -> Issues {
+        self.job.read(old, |source| self.issues(old, source)).unwrap_or_default()
+    }
+
+    fn issues(&self, input: &Input, source: Source) -> Result<Issues> {
+        let mut outcome = match self.job.outcome(input, source, &mut |_, _, _| {}) {
+            Err(Refused { is_conflict: true, position, message }) => {
+                let span =
+                    position.map_or(Span::at(0), |start| lines::at(source.text, start.offset));
+                let (rule, severity) = (CONFLICT_MARKERS.into(), Severity::Left);
+                let finding =
+                    Finding { rule, severity, span, message, help: None, choices: Vec::new() };
+                Outcome { findings: vec![finding], ..Outcome::default() }
+            }
+            outcome => outcome?,
+        };
+        // A check needs no new text, and that of a large file is worth freeing early.
+        (outcome.text, outcome.delta) = Default::default();
+        Ok(outcome.issues(source.text, self.job.engine.rules()))
     }
 }
 

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crate::builtin::UpgradeError;
+use crate::engine::Refusal;
 use crate::files::readable;
 use crate::rule::RuleError;
 use crate::syntax::Position;
@@ -85,4 +86,11 @@ impl Error {
 pub(super) struct Refused {
     pub position: Option<Position>,
     pub message: String,
+    pub is_conflict: bool,
+}
+
+impl Refused {
+    pub fn new(Refusal { offset, message, is_conflict }: Refusal, text: &[u8]) -> Self {
+        Self { position: offset.map(|offset| Position::of(text, offset)), message, is_conflict }
+    }
 }

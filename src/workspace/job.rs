@@ -1,18 +1,24 @@
 //! Some rules in a workspace. Every view of a tree takes its files through the engine here.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 
+use super::companions::Companions;
 use super::error::Refused;
 use super::{Error, FileOptions, RuleOptions, Workspace};
 use crate::builtin::Upgrade;
-use crate::engine::{Engine, Outcome, Refusal, Review, Source};
+use crate::edit::Span;
+use crate::engine::{Cause, Engine, Explanation, Issue, Outcome, Remnant, Review, Source};
 use crate::files::{Input, readable};
 use crate::rule::Rule;
-use crate::syntax::Position;
+use crate::syntax::{Language, lines};
+
+/// In bytes. A larger file of an unknown kind is a product of some build.
+const LARGEST_SURVEYED: u64 = 4 << 20;
 
 pub struct Job {
     pub workspace: Workspace,
     pub engine: Engine,
+    pub(super) companions: Companions,
 }
 
 impl Job {
@@ -28,7 +34,7 @@ impl Job {
 
     pub fn with_selection(workspace: Workspace, Upgrade { rules, ahead }: Upgrade) -> Self {
         let engine = Engine::new(rules).in_project(workspace.config.project.clone());
-        Self { engine: engine.looking_ahead(ahead), workspace }
+        Self { engine: engine.looking_ahead(ahead), workspace, companions: Companions::default() }
     }
 
     /// Reads `input`, runs the rules, and lends its bytes and the outcome to `view`.
@@ -47,14 +53,76 @@ impl Job {
         review: &mut Review,
         view: impl FnOnce(&[u8], Outcome) -> Result<T>,
     ) -> Result<T> {
-        self.read(input, |source| match self.engine.rewrite_reviewed(source, review) {
-            Ok(outcome) => view(source.text, outcome),
-            Err(_) if input.is_wide_data(source.text) => view(source.text, Outcome::default()),
-            Err(Refusal { offset, message, .. }) => {
-                let position = offset.map(|offset| Position::of(source.text, offset));
-                bail!(Refused { position, message })
-            }
+        if self.passes_over(input) {
+            return self.survey(input, view);
+        }
+        self.read(input, |source| {
+            let mut outcome = self.outcome(input, source, review)?;
+            self.report_companion(input, source.text, &mut outcome);
+            view(source.text, outcome)
         })
+    }
+
+    pub(super) fn outcome(
+        &self,
+        input: &Input,
+        source: Source,
+        review: &mut Review,
+    ) -> Result<Outcome, Refused> {
+        match self.engine.rewrite_reviewed(source, review) {
+            Err(_) if input.is_wide_data(source.text) => Ok(Outcome::default()),
+            outcome => outcome.map_err(|refusal| Refused::new(refusal, source.text)),
+        }
+    }
+
+    /// How line `number` of `input` is read, and what each rule makes of it. Lines count from 1.
+    pub fn explain<T>(
+        &self,
+        input: &Input,
+        number: usize,
+        view: impl FnOnce(&[u8], Span, Explanation) -> T,
+    ) -> Result<T> {
+        self.read(input, |source @ Source { text, .. }| {
+            let line = lines::within(text, lines::content(text)).nth(number.wrapping_sub(1));
+            let line = line.with_context(|| format!("it has no line {number}"))?;
+            let explanation =
+                self.engine.explain(source, line).map_err(|refusal| Refused::new(refusal, text))?;
+            Ok(view(text, line, explanation))
+        })
+    }
+
+    /// Is `input` of a kind that no rule may change?
+    pub fn passes_over(&self, input: &Input) -> bool {
+        input.kind == Language::Other && self.workspace.filter.kind_of(&input.path).is_none()
+    }
+
+    /// An outcome of remnants alone. A file that is passed over never fails.
+    fn survey<T>(
+        &self,
+        input: &Input,
+        view: impl FnOnce(&[u8], Outcome) -> Result<T>,
+    ) -> Result<T> {
+        let remnants_in = |source: Source| {
+            ensure!(may_be_test_text(source.text), "it is not surveyed");
+            let outcome = self.engine.rewrite(source)?;
+            let issues = outcome.issues(source.text, self.engine.rules());
+            let sites = issues.in_order().map(|Issue { finding, .. }| (finding.rule, finding.span));
+            let all = sites
+                .chain(outcome.remnants.into_iter().map(|remnant| (remnant.rule, remnant.span)));
+            let cause = Cause::Language(Language::Other);
+            let mut remnants: Vec<_> =
+                all.map(|(rule, span)| Remnant { rule, span, cause: cause.clone() }).collect();
+            remnants.sort_by_key(|remnant| remnant.span);
+            Ok((if remnants.is_empty() { Vec::new() } else { source.text.to_vec() }, remnants))
+        };
+        // A rule file has to spell the old form.
+        let is_surveyed = input.path.extension().is_none_or(|extension| extension != "toml")
+            && input.path.metadata().is_ok_and(|file| file.len() <= LARGEST_SURVEYED);
+        let found = is_surveyed.then(|| self.read(input, remnants_in).ok()).flatten();
+        let (text, remnants) = found.unwrap_or_default();
+        let mut outcome = Outcome { remnants, ..Outcome::default() };
+        self.report_companion(input, &text, &mut outcome);
+        view(&text, outcome)
     }
 
     /// Lends `input` to `using`, as the engine takes it.
@@ -86,4 +154,10 @@ impl Job {
             _ => error.context(self.shown(input)),
         }
     }
+}
+
+/// Neither a binary file nor a patch, which may be this very run's.
+fn may_be_test_text(text: &[u8]) -> bool {
+    let is_patch = ["diff --git ", "From "].iter().any(|start| text.starts_with(start.as_bytes()));
+    !is_patch && !text.contains(&0)
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod checking;
+mod companions;
 mod config;
 mod error;
 mod job;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 pub use answers::Answers;
-pub use checking::Checker;
+pub use checking::{CONFLICT_MARKERS, Checker};
 pub use config::Config;
 pub use error::Error;
 use error::Result;
@@ -143,24 +144,29 @@ impl Workspace {
 
     /// The files to read from disk.
     pub fn list(&self) -> Listing {
-        self.list_if(|path| path.symlink_metadata().is_ok_and(|file| file.is_file()))
+        self.list_if(&self.filter, is_on_disk)
+    }
+
+    /// Also the files of other kinds. A job changes none of them, and tells their remnants.
+    pub fn list_with_other_kinds(&self) -> Listing {
+        self.list_if(&Filter { lists_other_kinds: true, ..self.filter.clone() }, is_on_disk)
     }
 
     /// Also the changed files that only git holds, as in a sparse checkout.
     pub fn list_with_index(&self) -> Listing {
-        self.list_if(|_| true)
+        self.list_if(&self.filter, |_| true)
     }
 
-    fn list_if(&self, takes_change: impl Fn(&&PathBuf) -> bool) -> Listing {
+    fn list_if(&self, filter: &Filter, takes_change: impl Fn(&&PathBuf) -> bool) -> Listing {
         let mut listing = match &self.changes {
             Some(changes) => {
                 let (taken, absent): (Vec<_>, Vec<_>) = changes.keys().partition(takes_change);
-                let mut listing = self.filter.list_among(taken.into_iter(), &self.paths);
+                let mut listing = filter.list_among(taken.into_iter(), &self.paths);
                 listing.census.absent =
                     self.filter.list_among(absent.into_iter(), &self.paths).count();
                 listing
             }
-            None => self.filter.list(&self.paths),
+            None => filter.list(&self.paths),
         };
         if let Some(text) = &self.buffer
             && let Some(input) = listing.complete().first_mut()
@@ -169,6 +175,10 @@ impl Workspace {
         }
         listing
     }
+}
+
+fn is_on_disk(path: &&PathBuf) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.is_file())
 }
 
 pub fn repository(tree: &Tree) -> Result<Git<'_>> {

@@ -154,3 +154,17 @@ fn a_report_takes_the_place_of_an_earlier_report_and_never_of_a_test() {
         assert!(text(&output.stderr).contains("2 files searched"));
     }
 }
+
+#[test]
+fn a_file_with_very_many_findings_is_reported_in_order_and_counted_once() {
+    let sandbox = Sandbox::new(&[("t.ll", &OLD.repeat(1500))]);
+    let output = sandbox.run(&format!("check {RENAME} --format json"), 1);
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let lines = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| one["start"]["line"].as_u64().unwrap());
+    assert!(lines.eq(1..=1500));
+    assert!(text(&output.stderr).contains("1,500 findings in 1 file"));
+}

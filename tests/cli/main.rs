@@ -5,6 +5,7 @@ mod changes;
 mod check;
 mod config;
 mod docs;
+mod explain;
 #[cfg(unix)]
 mod faults;
 mod files;
@@ -23,6 +24,7 @@ mod patch;
 mod patterns;
 mod promises;
 mod releases;
+mod remnants;
 #[cfg(unix)]
 mod review;
 mod rules;

@@ -84,14 +84,14 @@ impl Apply {
         let job = Job::open(&self.rules.options(), &self.files.options(&self.reports)?)?;
         let workspace = &job.workspace;
         if workspace.buffer.is_some() {
-            return filter(&job, &self.reports, streams);
+            return self.filter(&job, streams);
         }
         if self.care.interactive {
             review::ensure_terminal()?;
         }
         let patches = self.output.patches(&workspace.tree)?;
         verify::recover(workspace, streams)?;
-        let mut listing = workspace.list();
+        let mut listing = workspace.list_with_other_kinds();
         let answers = if self.care.interactive {
             review::ask(&job, listing.complete(), streams)?
         } else {
@@ -100,6 +100,7 @@ impl Apply {
 
         interrupt::defer()?;
         let mut printer = Printer::new(&job, Mode::Write, patches, &self.reports, streams)?;
+        printer.lists_remnants = self.output.remnants;
         if let Some(thoroughness) = self.care.verify {
             let options = VerifyOptions {
                 lit: self.care.lit,
@@ -120,22 +121,23 @@ impl Apply {
         })?;
         printer.finish()
     }
-}
 
-/// Prints the text in any case, changed or not: an editor puts it in the place of its buffer.
-fn filter(job: &Job, reports: &ReportArguments, streams: &mut Streams) -> Result<Status> {
-    let layout = Layout::default();
-    let mut printer =
-        Printer::new(job, Mode::Write, Patches::new(layout, None)?, reports, streams)?;
-    let (reporter, new) = (printer.reporter(), OnceLock::new());
-    printer.take_all(job.workspace.list(), job.workspace.workers, |input| {
-        job.rewrite(input, |old, outcome| {
-            let report = reporter.report(input, old, &outcome)?;
-            new.get_or_init(|| outcome.text);
-            Ok(report)
-        })
-    })?;
-    let text = new.get().and_then(Option::as_deref).or(job.workspace.buffer.as_deref());
-    printer.streams.print(text.unwrap_or_default());
-    printer.finish()
+    /// Prints the text in any case, changed or not: an editor puts it in the place of its buffer.
+    fn filter(&self, job: &Job, streams: &mut Streams) -> Result<Status> {
+        let layout = Layout::default();
+        let mut printer =
+            Printer::new(job, Mode::Write, Patches::new(layout, None)?, &self.reports, streams)?;
+        printer.lists_remnants = self.output.remnants;
+        let (reporter, new) = (printer.reporter(), OnceLock::new());
+        printer.take_all(job.workspace.list(), job.workspace.workers, |input| {
+            job.rewrite(input, |old, outcome| {
+                let report = reporter.report(input, old, &outcome)?;
+                new.get_or_init(|| outcome.text);
+                Ok(report)
+            })
+        })?;
+        let text = new.get().and_then(Option::as_deref).or(job.workspace.buffer.as_deref());
+        printer.streams.print(text.unwrap_or_default());
+        printer.finish()
+    }
 }

@@ -27,7 +27,7 @@ pub fn apply(
             printer.reports.fail(&error, printer.streams);
             roll_back(journal, &job.workspace, printer.streams)?;
             printer.streams.note("without a verdict, no change stays");
-            return printer.reports.finish().map(|()| Status::Failed);
+            return printer.reports.finish(printer.streams).map(|()| Status::Failed);
         }
     };
     let reporter = printer.reporter();

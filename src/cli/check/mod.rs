@@ -2,9 +2,6 @@
 
 mod remedy;
 
-use std::io;
-use std::ops::ControlFlow;
-
 use anyhow::Result;
 use clap::Args;
 use remedy::Remedy;
@@ -12,7 +9,7 @@ use remedy::Remedy;
 use super::Status;
 use super::shared::{FileArguments, ReportArguments, RuleArguments};
 use crate::files::{Census, Input};
-use crate::report::{FileRecords, Format, Palette, Report, Reports, Streams, summary};
+use crate::report::{Format, Reports, Streams, summary};
 use crate::workspace::{Checker, Job, Workspace};
 
 /// Report what the lints or any other rules find, for hooks and CI; no test is written
@@ -60,19 +57,18 @@ impl Check {
             workspaces.map(|one| self.prepare(one)).collect::<Result<_>>()?;
         let rules = shares.iter().flat_map(|share| share.job.engine.rules());
         let mut reports = Reports::create(&self.reports.targets, rules)?;
-        let mut report = Report::new(self.format);
+        reports.print_as(self.format);
         for share in &mut shares {
-            share.check(&mut report, &mut reports, streams)?;
+            share.check(&mut reports, streams)?;
         }
 
-        let totals = &reports.totals;
-        streams.print(report.close(totals));
+        let (reported, totals) = (reports.finish(streams), &reports.totals);
         let status = Status::of(totals.findings() > 0, !totals.errors.is_empty());
         if !streams.is_output_lost() && (!self.quiet || status != Status::Clean) {
             streams.say(totals.check_summary(streams.palette));
             shares.iter().for_each(|share| self.advise(share, streams));
         }
-        reports.finish().map(|()| status)
+        reported.map(|()| status)
     }
 
     fn prepare(&self, workspace: Workspace) -> Result<Share> {
@@ -91,34 +87,24 @@ impl Check {
 }
 
 impl Share {
-    fn check(
-        &mut self,
-        report: &mut Report,
-        reports: &mut Reports,
-        streams: &mut Streams,
-    ) -> Result<()> {
-        let (job, workspace) = (&self.job, &self.job.workspace);
-        let (checker, mut listing) = (Checker::new(job)?, workspace.list_with_index());
-        let (format, palette) = (report.format, Palette::of(&io::stdout()));
+    fn check(&mut self, reports: &mut Reports, streams: &mut Streams) -> Result<()> {
+        let (job, recorder) = (&self.job, reports.recorder(false));
+        let (checker, mut listing) = (Checker::new(job)?, job.workspace.list_with_index());
         let work = |input: &Input| {
-            let file = checker
-                .check(input, |text, issues| Ok(FileRecords::new(job, input, text, issues)))?;
-            Ok((format.entries(&file, palette), file))
+            checker.check(input, |text, issues| {
+                let fixable = issues.changes_by_rule().map(|(rule, count)| (rule.clone(), count));
+                Ok((fixable.collect(), recorder.findings(job, input, text, issues)))
+            })
         };
-        workspace.workers.in_order(&mut listing, work, |input, result| {
-            match result {
-                Ok((entries, file)) => {
-                    report.add(&entries).iter().for_each(|text| streams.print(text));
-                    reports.add(&file);
-                    self.remedy.add(&input, &file);
-                }
-                Err(error) => reports.fail_file(job, &input, error, streams),
+        job.workspace.workers.in_order(&mut listing, work, |input, found| {
+            let added = found.and_then(|(fixable, findings)| {
+                self.remedy.add(&input, fixable);
+                reports.add((job, &input), &recorder, findings, streams)
+            });
+            if let Err(error) = added {
+                reports.fail_file(job, &input, error, streams);
             }
-            if reports.has_no_reader(streams) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            reports.goes_on(streams)
         })?;
         reports.fail_folders(&listing.census, streams);
         self.census = listing.census;

@@ -9,7 +9,6 @@ use crate::builtin::DEFAULT_LINTS;
 use crate::cli::shared::{FileArguments, RuleArguments};
 use crate::files::Input;
 use crate::report::text::{counted, shell_word};
-use crate::report::{FileRecords, State};
 use crate::rule::Rule;
 use crate::workspace::{Job, Library};
 
@@ -24,14 +23,12 @@ pub struct Remedy {
 }
 
 impl Remedy {
-    pub fn add(&mut self, input: &Input, file: &FileRecords) {
-        let before = self.findings;
-        for record in file.records.iter().filter(|record| record.state == State::Fixable) {
-            self.rules.insert(record.rule.clone());
-            self.findings += 1;
-        }
-        if self.findings > before {
-            self.files.push(input.path.clone());
+    /// `fixable` has the rules that can fix something in `input`, each with how many sites.
+    pub fn add(&mut self, input: &Input, fixable: Vec<(Arc<str>, usize)>) {
+        self.files.extend((!fixable.is_empty()).then(|| input.path.clone()));
+        for (rule, count) in fixable {
+            self.rules.insert(rule);
+            self.findings += count;
         }
     }
 

@@ -179,6 +179,10 @@ pub struct OutputArguments {
     #[arg(short, long, conflicts_with = "stat")]
     pub quiet: bool,
 
+    /// List each site that still has a rule's old form, with the reason
+    #[arg(long)]
+    pub remnants: bool,
+
     /// Give each rule, or each folder, a patch and a diffstat of its own
     #[arg(long, value_name = "rule|folder[=DEPTH]")]
     pub split_by: Option<Split>,

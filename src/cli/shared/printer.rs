@@ -10,8 +10,8 @@ use crate::engine::Outcome;
 use crate::files::{Census, Input, Listing, Workers, interrupt};
 use crate::report::text::counted;
 use crate::report::{
-    FilePatch, FileRecords, Layout, Palette, Patches, Record, Reports, Streams, Tally, summary,
-    verdict,
+    FilePatch, Findings, Layout, Palette, Patches, Record, Recorder, Remnants, Reports, Streams,
+    Tally, summary, verdict,
 };
 use crate::rule::Rule;
 use crate::verify::Verdict;
@@ -25,7 +25,8 @@ struct News {
     /// The sites left and the notes, for standard error.
     messages: String,
     tally: Tally,
-    records: FileRecords,
+    remnants: Remnants,
+    findings: Findings,
 }
 
 /// Makes the reports of files for a [`Printer`], on any thread.
@@ -34,21 +35,33 @@ pub struct Reporter<'r> {
     layout: Layout,
     /// The colours of standard error.
     palette: Palette,
-    wants_records: bool,
+    recorder: Recorder,
+    lists_remnants: bool,
 }
 
 impl Reporter<'_> {
     pub fn report(&self, input: &Input, old: &[u8], outcome: &Outcome) -> Result<FileReport> {
-        if outcome.text.is_none() && outcome.findings.is_empty() && !outcome.keeps_old_input {
+        let is_silent = outcome.findings.is_empty() && outcome.remnants.is_empty();
+        if outcome.text.is_none() && is_silent && !outcome.keeps_old_input {
             return Ok(FileReport(None));
         }
         let (job, rules, shown) = (self.job, self.job.engine.rules(), self.job.shown(input));
-        let issues = if self.wants_records { outcome.issues(old, rules) } else { Vec::new() };
+        let issues = self.recorder.is_needed().then(|| outcome.issues(old, rules));
         let left = Record::each(&outcome.findings, old);
+        let mut messages: String = left.map(|record| record.brief(&shown, self.palette)).collect();
+        let is_listed = self.lists_remnants || self.recorder.lists_remnants();
+        let mut remnants = Remnants::of(job, input, old, &outcome.remnants, is_listed);
+        if self.lists_remnants {
+            messages += &remnants.list(&shown, self.palette);
+        }
+        if !self.recorder.lists_remnants() {
+            remnants.sites = Vec::new();
+        }
         Ok(FileReport(Some(Box::new(News {
-            records: FileRecords::new(job, input, old, issues),
+            findings: self.recorder.findings(job, input, old, issues.unwrap_or_default()),
             patches: self.layout.patches(&job.workspace.tree, input, old, outcome)?,
-            messages: left.map(|record| record.brief(&shown, self.palette)).collect(),
+            messages,
+            remnants,
             tally: Tally::of(outcome, rules),
         }))))
     }
@@ -67,6 +80,8 @@ pub struct Printer<'r> {
     patches: Patches,
     census: Census,
     pub reports: Reports,
+    /// Each is named on standard error.
+    pub lists_remnants: bool,
 }
 
 impl<'r> Printer<'r> {
@@ -78,12 +93,30 @@ impl<'r> Printer<'r> {
         streams: &'r mut Streams,
     ) -> Result<Self> {
         let reports = Reports::create(&reports.targets, job.engine.rules())?;
-        Ok(Self { job, streams, mode, patches, census: Census::default(), reports })
+        Ok(Self {
+            job,
+            streams,
+            mode,
+            patches,
+            census: Census::default(),
+            reports,
+            lists_remnants: false,
+        })
     }
 
     pub fn reporter(&self) -> Reporter<'r> {
-        let (layout, wants_records) = (self.patches.layout(), !self.reports.is_empty());
-        Reporter { job: self.job, layout, palette: self.streams.palette, wants_records }
+        let (layout, recorder) = (self.patches.layout(), self.recorder());
+        Reporter {
+            job: self.job,
+            layout,
+            palette: self.streams.palette,
+            recorder,
+            lists_remnants: self.lists_remnants,
+        }
+    }
+
+    fn recorder(&self) -> Recorder {
+        self.reports.recorder(self.mode == Mode::Write)
     }
 
     /// Takes what `work` reports for each file of the `listing`.
@@ -98,14 +131,14 @@ impl<'r> Printer<'r> {
             self.streams.begin("Rewriting", listing.complete().len());
         }
         workers.in_order(&mut listing, work, |input, report| {
-            if let Err(error) = report.and_then(|report| self.print(report)) {
+            if let Err(error) = report.and_then(|report| self.print(&input, report)) {
                 self.reports.fail_file(self.job, &input, error, self.streams);
             }
             self.streams.advance(1);
-            if self.mode == Mode::Preview && self.reports.has_no_reader(self.streams) {
-                return ControlFlow::Break(());
+            match self.mode {
+                Mode::Preview => self.reports.goes_on(self.streams),
+                Mode::Write => ControlFlow::Continue(()),
             }
-            ControlFlow::Continue(())
         })?;
         self.streams.end();
         self.reports.fail_folders(&listing.census, self.streams);
@@ -113,16 +146,14 @@ impl<'r> Printer<'r> {
         Ok(())
     }
 
-    fn print(&mut self, FileReport(news): FileReport) -> Result<()> {
-        let Some(mut report) = news else {
-            self.reports.totals.files += 1;
+    fn print(&mut self, input: &Input, FileReport(news): FileReport) -> Result<()> {
+        let Some(report) = news else {
+            self.reports.totals.files += usize::from(!self.job.passes_over(input));
             return Ok(());
         };
-        if self.mode == Mode::Write {
-            report.records.mark_fixed();
-        }
-        self.reports.add(&report.records);
+        self.reports.add((self.job, input), &self.recorder(), report.findings, self.streams)?;
         self.reports.totals.tally.add(report.tally);
+        self.reports.totals.remnants.add(report.remnants);
         if !report.patches.is_empty() {
             self.patches.add(report.patches, self.streams)?;
         }
@@ -139,11 +170,11 @@ impl<'r> Printer<'r> {
 
     /// The same, and what lit made of the changes.
     pub fn finish_with(self, verdict: Option<&Verdict>) -> Result<Status> {
-        let Self { job, streams, mode, patches, census, mut reports } = self;
+        let Self { job, streams, mode, patches, census, mut reports, .. } = self;
         let tests = verdict.map_or(&[][..], |verdict| &verdict.tests);
         reports.totals.tests =
             tests.iter().map(|test| verdict::record(test, &job.workspace.tree)).collect();
-        let (reported, totals) = (reports.finish(), &reports.totals);
+        let (reported, totals) = (reports.finish(streams), &reports.totals);
         let is_pending = mode == Mode::Preview && totals.tally.changed > 0;
         let is_left =
             totals.tally.left() > 0 || tests.iter().any(|test| test.standing.is_failure());
@@ -159,6 +190,7 @@ impl<'r> Printer<'r> {
         if let Some(verdict) = verdict {
             streams.say(verdict::closing(verdict));
         }
+        totals.remnants.hint().into_iter().for_each(|hint| streams.hint(hint));
         if census.absent > 0 {
             streams.note(format!(
                 "passed over {}, which git has and the disk lacks",

@@ -2,11 +2,15 @@
 
 mod excerpt;
 mod record;
+mod recorder;
+mod remnants;
 mod reports;
 mod totals;
 
 pub(super) use excerpt::Excerpt;
 pub(super) use record::Fix;
 pub use record::{FileRecords, Record, State};
+pub use recorder::{Findings, Recorder};
+pub use remnants::Remnants;
 pub use reports::{ReportTarget, Reports};
 pub use totals::{Tally, TestRecord, Totals};

@@ -8,13 +8,11 @@ use serde::Serialize;
 
 use super::excerpt::{Excerpt, MARGIN, line_end_near};
 use crate::edit::{Choice, Edit, Finding, Severity, Span};
-use crate::engine::Issue;
-use crate::files::Input;
+use crate::engine::{Issue, Issues};
 use crate::report::Palette;
 use crate::report::text::{counted, one_line};
 use crate::rule::Rule;
 use crate::syntax::Position;
-use crate::workspace::Job;
 
 /// How many edits of one fix its excerpt shows.
 const MOST_SHOWN: usize = 40;
@@ -37,7 +35,7 @@ impl State {
     }
 }
 
-/// The records of one file, in its order.
+/// Some records of one file, in its order.
 #[derive(Debug, Default)]
 pub struct FileRecords {
     /// From the repository's root, as git spells it.
@@ -45,26 +43,6 @@ pub struct FileRecords {
     /// From the current folder, and fit to print.
     pub shown: String,
     pub records: Vec<Record>,
-}
-
-impl FileRecords {
-    /// What a report holds about `issues`, which lie in `text`.
-    pub fn new(job: &Job, input: &Input, text: &[u8], issues: Vec<Issue>) -> Self {
-        if issues.is_empty() {
-            return Self::default();
-        }
-        Self {
-            name: job.workspace.tree.name(&input.path).into_owned(),
-            shown: job.shown(input),
-            records: Record::of(issues, text, job.engine.rules()),
-        }
-    }
-
-    /// For a file whose changes were written.
-    pub fn mark_fixed(&mut self) {
-        let changes = self.records.iter_mut().filter(|record| record.state == State::Fixable);
-        changes.for_each(|record| record.state = State::Fixed);
-    }
 }
 
 #[derive(Debug, Serialize)]
@@ -104,24 +82,35 @@ pub struct Replacement {
 }
 
 impl Record {
-    /// `issues` are in the order of `text`.
-    pub fn of(issues: Vec<Issue>, text: &[u8], rules: &[Rule]) -> Vec<Self> {
-        let mut records: Vec<Self> = Vec::new();
-        let mut firsts = HashMap::new();
+    pub fn of(issues: Issues, text: &[u8], rules: &[Rule]) -> Vec<Self> {
+        Self::stream(issues, text, rules).collect()
+    }
+
+    /// The records of `issues`, one by one in the order of `text`.
+    pub fn stream(mut issues: Issues, text: &[u8], rules: &[Rule]) -> impl Iterator<Item = Self> {
+        let key = |finding: &Finding| (finding.rule.clone(), finding.message.clone());
+        let mut repeats = HashMap::<_, Vec<usize>>::new();
         let mut start = Position::of(text, 0);
-        for Issue { finding, is_change } in issues {
-            start = start.advanced(text, finding.span.start);
-            if !is_change && rules.iter().any(|rule| rule.fold && rule.id == finding.rule) {
-                let key = (finding.rule.clone(), finding.message.clone());
-                let first = *firsts.entry(key).or_insert(records.len());
-                if let Some(first) = records.get_mut(first) {
-                    first.repeats.push(start.line);
-                    continue;
-                }
+        issues.unchanged.retain(|finding| {
+            if !rules.iter().any(|rule| rule.fold && rule.id == finding.rule) {
+                return true;
             }
-            records.push(Self::new(finding, is_change, text, start));
-        }
-        records
+            start = start.advanced(text, finding.span.start);
+            repeats
+                .entry(key(finding))
+                .and_modify(|lines| lines.push(start.line))
+                .or_default()
+                .is_empty()
+        });
+        let mut start = Position::of(text, 0);
+        issues.in_order().map(move |Issue { finding, is_change }| {
+            start = start.advanced(text, finding.span.start);
+            let repeats = (!is_change).then(|| repeats.remove(&key(&finding))).flatten();
+            Self {
+                repeats: repeats.unwrap_or_default(),
+                ..Self::new(finding, is_change, text, start)
+            }
+        })
     }
 
     /// A record for each of the `findings`, which are in the order of `text`. None is folded.

@@ -1,7 +1,8 @@
-//! The files that `--report` names.
+//! The reports of a run: the files that `--report` names, and that of `check` on standard output.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -10,8 +11,9 @@ use bstr::ByteSlice;
 use clap::ValueEnum;
 
 use crate::files::{Census, Input, resolve, with_text};
+use crate::report::formats::Report;
 use crate::report::text::readable;
-use crate::report::{FileRecords, Format, Hint, Palette, Report, Streams, Totals};
+use crate::report::{Findings, Format, Hint, Palette, Recorder, Streams, Totals};
 use crate::rule::Rule;
 use crate::syntax::Language;
 use crate::workspace::Job;
@@ -38,10 +40,32 @@ impl FromStr for ReportTarget {
     }
 }
 
-/// A report that cannot be written does not stop the run, and fails it at the end.
+/// All reports of a run. One that cannot be written does not stop the run, and fails it at the end.
 pub struct Reports {
     pub totals: Totals,
-    open: Vec<(PathBuf, Report, io::Result<BufWriter<File>>)>,
+    /// How many files have been added.
+    added: usize,
+    recorder: Recorder,
+    /// One for each of the recorder's formats.
+    open: Vec<(Report, Sink)>,
+}
+
+enum Sink {
+    StandardOutput,
+    File(PathBuf, io::Result<BufWriter<File>>),
+}
+
+impl Sink {
+    fn write(&mut self, text: &str, streams: &mut Streams) {
+        match self {
+            Self::StandardOutput => streams.print(text),
+            Self::File(_, file) => {
+                if let Ok(Err(error)) = file.as_mut().map(|file| file.write_all(text.as_bytes())) {
+                    *file = Err(error);
+                }
+            }
+        }
+    }
 }
 
 impl Reports {
@@ -59,26 +83,56 @@ impl Reports {
                 "give the report another name"
             ));
         }
-        let open = targets.iter().map(|ReportTarget { format, path }| {
+        let mut reports = Self {
+            totals: Totals::new(rules),
+            added: 0,
+            recorder: Recorder::default(),
+            open: Vec::new(),
+        };
+        for ReportTarget { format, path } in targets {
             let file = File::create(path).with_context(|| failure(path))?;
-            Ok((path.clone(), Report::new(*format), Ok(BufWriter::new(file))))
-        });
-        Ok(Self { totals: Totals::new(rules), open: open.collect::<Result<_>>()? })
-    }
-
-    pub fn add(&mut self, file: &FileRecords) {
-        self.totals.add(file);
-        for (_, report, sink) in &mut self.open {
-            for text in report.add(&report.format.entries(file, Palette::default())) {
-                if let Ok(Err(error)) = sink.as_mut().map(|file| file.write_all(text.as_bytes())) {
-                    *sink = Err(error);
-                }
-            }
+            reports.open(
+                *format,
+                Palette::default(),
+                Sink::File(path.clone(), Ok(BufWriter::new(file))),
+            );
         }
+        Ok(reports)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.open.is_empty()
+    /// Adds a report on standard output.
+    pub fn print_as(&mut self, format: Format) {
+        self.open(format, Palette::of(&io::stdout()), Sink::StandardOutput);
+    }
+
+    fn open(&mut self, format: Format, palette: Palette, sink: Sink) {
+        self.recorder.formats.push((format, palette));
+        self.open.push((Report::new(format), sink));
+    }
+
+    /// `is_written` says that the run makes its changes, so that they count as fixed.
+    pub fn recorder(&self, is_written: bool) -> Recorder {
+        Recorder { is_written, ..self.recorder.clone() }
+    }
+
+    /// Takes a file that was read, with what the `recorder` made of its issues.
+    pub fn add(
+        &mut self,
+        file: (&Job, &Input),
+        recorder: &Recorder,
+        findings: Findings,
+        streams: &mut Streams,
+    ) -> Result<()> {
+        self.totals.files += usize::from(!file.0.passes_over(file.1));
+        self.added += 1;
+        let number = self.added;
+        recorder.pour(file, findings, |batch| {
+            self.totals.add(&batch.file, number);
+            for ((report, sink), entries) in self.open.iter_mut().zip(&batch.entries) {
+                report.add(entries).iter().for_each(|text| sink.write(text, streams));
+            }
+            self.goes_on(streams)
+        })
     }
 
     /// Says `error`, and keeps it for the reports.
@@ -103,20 +157,27 @@ impl Reports {
         census.errors.iter().for_each(|error| self.fail(&anyhow!("{error}"), streams));
     }
 
-    /// Is there no report to finish, and no reader of standard output left?
-    pub fn has_no_reader(&self, streams: &Streams) -> bool {
-        self.open.is_empty() && streams.is_output_lost()
+    /// Breaks if standard output has lost its reader, and there is no file to finish.
+    pub fn goes_on(&self, streams: &Streams) -> ControlFlow<()> {
+        let has_file = self.open.iter().any(|(_, sink)| matches!(sink, Sink::File(..)));
+        if has_file || !streams.is_output_lost() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     }
 
-    pub fn finish(&mut self) -> Result<()> {
-        for (path, report, sink) in self.open.drain(..) {
-            let written = sink.and_then(|mut file| {
-                file.write_all(report.close(&self.totals).as_bytes())?;
-                file.flush()
-            });
-            written.with_context(|| failure(&path))?;
+    /// Closes every report, and returns the first failure.
+    pub fn finish(&mut self, streams: &mut Streams) -> Result<()> {
+        let mut finished = Ok(());
+        for (report, mut sink) in self.open.drain(..) {
+            sink.write(&report.close(&self.totals), streams);
+            if let Sink::File(path, file) = sink {
+                finished = finished
+                    .and(file.and_then(|mut file| file.flush()).with_context(|| failure(&path)));
+            }
         }
-        Ok(())
+        finished
     }
 }
 

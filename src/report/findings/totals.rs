@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::Remnants;
 use crate::edit::Severity;
 use crate::engine::Outcome;
 use crate::report::formats::plain;
@@ -13,6 +14,7 @@ use crate::report::text::{counted, one_line};
 use crate::report::{FileRecords, Palette, State, verdict};
 use crate::rule::Rule;
 use crate::verify::Standing;
+use crate::workspace::CONFLICT_MARKERS;
 
 /// How many findings of each rule the formats for people spell out.
 const SAMPLES: usize = 20;
@@ -24,6 +26,7 @@ pub struct Totals {
     /// How many more were found, and could not be read or written.
     pub failed_files: usize,
     pub tally: Tally,
+    pub remnants: Remnants,
     pub rules: Vec<RuleTotals>,
     /// What lit said of each test, where it was asked.
     pub tests: Vec<TestRecord>,
@@ -43,6 +46,9 @@ pub struct RuleTotals {
     pub fixed: usize,
     #[serde(skip)]
     samples: String,
+    /// The number of the last file with a finding.
+    #[serde(skip)]
+    latest_file: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -88,8 +94,14 @@ impl Totals {
         Self { rules: rules.collect(), ..Self::default() }
     }
 
-    pub fn add(&mut self, file: &FileRecords) {
-        self.files += 1;
+    /// Counts some records of the file with this `number`.
+    pub(super) fn add(&mut self, file: &FileRecords, number: usize) {
+        if file.records.iter().any(|record| *record.rule == *CONFLICT_MARKERS)
+            && self.rules.iter().all(|rule| *rule.id != *CONFLICT_MARKERS)
+        {
+            let (id, summary) = (CONFLICT_MARKERS.into(), "Finish a merge".to_owned());
+            self.rules.push(RuleTotals { id, summary, ..RuleTotals::default() });
+        }
         for rule in &mut self.rules {
             let before = rule.findings;
             for record in file.records.iter().filter(|record| record.rule == rule.id) {
@@ -102,7 +114,9 @@ impl Totals {
                     }
                 }
             }
-            rule.files += usize::from(rule.findings > before);
+            if rule.findings > before && rule.latest_file != number {
+                (rule.files, rule.latest_file) = (rule.files + 1, number);
+            }
         }
     }
 

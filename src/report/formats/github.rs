@@ -29,7 +29,9 @@ pub(super) fn closing(totals: &Totals) -> String {
         format!("::error file={},title=lit::{}\n", property(&test.path), data(&test.message()))
     });
     let errors = totals.errors.iter().map(|error| format!("::error::{}\n", data(&one_line(error))));
-    tests.chain(errors).collect()
+    let remnants = (!totals.remnants.is_empty())
+        .then(|| format!("::notice::{}\n", data(totals.remnants.summary().trim_end())));
+    tests.chain(errors).chain(remnants).collect()
 }
 
 fn data(text: &str) -> String {

@@ -1,6 +1,7 @@
 //! llfix's own JSON, with one finding on each line.
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
@@ -29,5 +30,15 @@ pub(super) fn closing(totals: &Totals) -> String {
         ("tests", json!(totals.tests)),
         ("errors", json!(totals.errors)),
     ];
-    format!("\n]{}}}\n", members.map(|(key, value)| format!(",\n\"{key}\":{value}")).concat())
+    let members = members.map(|(key, value)| format!(",\n\"{key}\":{value}")).concat();
+    let remnants = remnants(totals).map(|member| format!(",\n{member}")).unwrap_or_default();
+    format!("\n]{members}{remnants}}}\n")
+}
+
+/// The member that lists them, each on a line of its own. None if there are none.
+pub(super) fn remnants(totals: &Totals) -> Option<String> {
+    let sites = totals.remnants.sites.iter();
+    let lines =
+        sites.map(|site| serde_json::to_string(site).expect("every key is a string")).join(",\n");
+    (!lines.is_empty()).then(|| format!("\"remnants\":[\n{lines}\n]"))
 }

@@ -19,6 +19,10 @@ pub(super) fn document(totals: &Totals) -> String {
         name: &rule.id,
         fault: (rule.findings > 0).then(|| ("failure", rule.count(), rule.samples())),
     });
+    let remnants = (!totals.remnants.is_empty()).then(|| Case {
+        name: "remnants",
+        fault: Some(("skipped", "the old form remains".to_owned(), totals.remnants.summary())),
+    });
     let errors = totals
         .errors
         .iter()
@@ -35,7 +39,7 @@ pub(super) fn document(totals: &Totals) -> String {
         }
     });
     let suites: [(_, Vec<_>); 2] =
-        [("llfix", rules.chain(errors).collect()), ("lit", tests.collect())];
+        [("llfix", rules.chain(remnants).chain(errors).collect()), ("lit", tests.collect())];
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
     let mut write = || {
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;

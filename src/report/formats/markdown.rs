@@ -17,8 +17,11 @@ pub(super) fn document(totals: &Totals) -> String {
     for rule in totals.rules.iter().filter(|rule| rule.findings > 0) {
         page += &section(&format!("{}: {}", escaped(&rule.id), rule.count()), &rule.samples());
     }
+    if !totals.remnants.is_empty() {
+        page += &section("Remnants", totals.remnants.summary().trim_end());
+    }
     if !totals.tests.is_empty() {
-        page += &section("lit", plain::closing(totals).trim_end());
+        page += &section("lit", plain::verdicts(totals).trim_end());
     }
     if !totals.errors.is_empty() {
         let errors: Vec<_> = totals.errors.iter().map(|error| one_line(error)).collect();

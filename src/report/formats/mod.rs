@@ -81,7 +81,7 @@ impl Format {
 /// Joins the entries of one report. Its methods return the text to write next.
 #[derive(Debug)]
 pub struct Report {
-    pub format: Format,
+    format: Format,
     is_open: bool,
 }
 

@@ -48,6 +48,10 @@ fn suggestion(fix: &Fix, state: State) -> Group<'_> {
 }
 
 pub(super) fn closing(totals: &Totals) -> String {
+    totals.remnants.summary() + &verdicts(totals)
+}
+
+pub(super) fn verdicts(totals: &Totals) -> String {
     let failures =
         totals.failed_tests().map(|test| format!("{}: {}", one_line(&test.path), test.message()));
     failures.chain(totals.test_counts()).map(|lines| lines + "\n").collect()

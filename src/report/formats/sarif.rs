@@ -48,10 +48,13 @@ pub(super) fn closing(totals: &Totals) -> String {
         "executionSuccessful": totals.errors.is_empty(),
         "toolExecutionNotifications": errors.collect::<Vec<_>>(),
     }]);
+    let remnants = super::json::remnants(totals)
+        .map(|member| format!(",\n\"properties\":{{{member}}}"))
+        .unwrap_or_default();
     let tests =
         if totals.tests.is_empty() { String::new() } else { format!(",\n{}", lit_run(totals)) };
     format!(
-        "\n],\n\"columnKind\":\"unicodeCodePoints\",\n\"tool\":{tool},\n\"invocations\":{invocations}}}{tests}]}}\n"
+        "\n],\n\"columnKind\":\"unicodeCodePoints\",\n\"tool\":{tool},\n\"invocations\":{invocations}{remnants}}}{tests}]}}\n"
     )
 }
 
