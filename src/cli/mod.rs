@@ -7,6 +7,8 @@ mod diff;
 mod explain;
 mod hook;
 mod man;
+mod merge_driver;
+mod resolve;
 mod rules;
 mod shared;
 mod test;
@@ -44,11 +46,14 @@ enum Command {
     Apply(apply::Apply),
     Check(check::Check),
     Explain(explain::Explain),
+    Resolve(resolve::Resolve),
     Hook(hook::Hook),
     Rules(rules::Rules),
     Test(test::Test),
     Completions(completions::Completions),
     Man(man::Man),
+    #[command(hide = true)]
+    MergeDriver(merge_driver::MergeDriver),
 }
 
 /// How a run ended. The worst that applies is the exit code.
@@ -94,11 +99,13 @@ impl Command {
             Self::Apply(command) => command.run(streams),
             Self::Check(command) => command.run(streams),
             Self::Explain(command) => command.run(streams),
+            Self::Resolve(command) => command.run(streams),
             Self::Hook(command) => command.run(streams),
             Self::Rules(command) => command.run(streams),
             Self::Test(command) => command.run(streams),
             Self::Completions(command) => command.run(streams),
             Self::Man(command) => command.run(streams),
+            Self::MergeDriver(command) => command.run(streams),
         }
     }
 }

@@ -15,7 +15,7 @@ mod walk;
 mod write;
 
 pub use exclude::Exclusions;
-pub use git::{Blobs, Git, Repositories, Revisions, Storage};
+pub use git::{Blobs, Git, Repositories, Revisions, Storage, merge};
 pub use input::{Input, with_text};
 pub use journal::{Journal, JournalPlace, Restored};
 pub use listing::{Census, Filter, Listing};

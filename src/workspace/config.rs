@@ -15,7 +15,7 @@ use crate::syntax::lit::Tool;
 use crate::syntax::passes::PassFlag;
 use crate::syntax::{Position, Project};
 
-const FILE_NAME: &str = "llfix.toml";
+pub(super) const FILE_NAME: &str = "llfix.toml";
 const FORMAT: u32 = 1;
 
 /// Without a file, every list is empty.
@@ -76,6 +76,11 @@ impl Config {
             return Ok(Self::default());
         };
         let text = fs::read_to_string(&file).map_err(Error::unreadable(&file))?;
+        Self::parse(file, text)
+    }
+
+    /// `file` is the path that messages show for `text`.
+    pub(super) fn parse(file: PathBuf, text: String) -> Result<Self> {
         let mut config = Self { file, text, ..Self::default() };
         config.keys = toml::from_str(&config.text).map_err(|error: toml::de::Error| {
             config.fault(error.span().map_or(0, |span| span.start), explain_toml(&error))

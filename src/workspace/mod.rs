@@ -7,6 +7,7 @@ mod config;
 mod error;
 mod job;
 mod library;
+pub mod merge;
 mod options;
 mod verifying;
 

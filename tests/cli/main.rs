@@ -18,6 +18,8 @@ mod judge;
 mod languages;
 mod layers;
 mod learn;
+#[cfg(unix)]
+mod merge;
 mod output;
 #[cfg(unix)]
 mod patch;

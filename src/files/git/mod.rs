@@ -3,6 +3,7 @@
 //! git runs with the environment as it is, so a hook sees the very index that is being committed.
 
 mod blobs;
+pub mod merge;
 mod place;
 mod repositories;
 
