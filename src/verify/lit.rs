@@ -60,7 +60,8 @@ impl Lit {
     pub(super) fn list(&self, folder: &Path) -> Result<String> {
         let mut command = self.command(Selection::All)?;
         command.args(["--show-suites", "--show-tests"]).arg(folder);
-        let (status, log) = self.wait_for(command, &scratch_folder()?, None)?;
+        let scratch = scratch_folder()?;
+        let (status, log) = self.wait_for(command, &scratch, None)?;
         let listing = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
         let is_empty = status.code() == Some(2) && listing.contains("did not discover any tests");
         if status.success() || is_empty { Ok(listing) } else { Err(self.failure(status, &log)) }

@@ -1,7 +1,7 @@
 //! Files that hold what a test expects: its check file, or a golden file that it compares with.
 //!
 //! Such a file has no RUN line that tells what it is. Where the rules cannot read it, its old
-//! syntax would fail the test, so its remnants become sites for a person.
+//! syntax would fail the test, so each such site is left for a person.
 
 use std::collections::HashMap;
 use std::fs;
@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 
 use super::Job;
 use crate::edit::{Finding, Severity};
-use crate::engine::{Cause, Outcome, Remnant};
+use crate::engine::{Cause, Outcome, Remnant, Source};
 use crate::files::{Input, readable, resolve};
 use crate::syntax::Language;
 use crate::syntax::lit::Command;
@@ -20,28 +20,37 @@ use crate::syntax::lit::Command;
 /// For each companion of a folder's tests, a sentence that says how a test uses it.
 type Uses = HashMap<PathBuf, String>;
 
-/// By the folder of the tests. A folder is read only when a file near it has remnants.
+/// By the folder of the tests. A folder is read only when a file near it has such a site.
 #[derive(Default)]
 pub(super) struct Companions(Mutex<HashMap<PathBuf, Arc<OnceLock<Uses>>>>);
 
 impl Job {
-    pub(super) fn report_companion(&self, input: &Input, text: &[u8], outcome: &mut Outcome) {
+    pub(super) fn report_companion(&self, input: &Input, source: Source, outcome: &mut Outcome) {
         let is_unread =
             |remnant: &Remnant| matches!(remnant.cause, Cause::DeadPrefix | Cause::Language(_));
-        if !outcome.remnants.iter().any(is_unread) || text.contains_str("RUN:") {
+        let may_be_ir = source.kind == Language::Other;
+        if !(may_be_ir || outcome.remnants.iter().any(is_unread))
+            || source.text.contains_str("RUN:")
+        {
             return;
         }
-        let Some(usage) = self.use_of(&input.path) else { return };
-        let left =
-            outcome.remnants.extract_if(.., |remnant| is_unread(remnant)).map(|remnant| Finding {
-                rule: remnant.rule,
-                severity: Severity::Left,
-                span: remnant.span,
-                message: format!("this has the old form, and {usage}"),
-                help: Some("update it together with that test".to_owned()),
-                choices: Vec::new(),
-            });
-        outcome.findings.extend(left);
+        let mut sites = outcome.remnants.clone();
+        if may_be_ir {
+            let text = outcome.text.as_deref().unwrap_or(source.text);
+            sites = self.all_as_remnants(Source { text, kind: Language::Ir, ..source });
+            sites.iter_mut().for_each(|site| site.span = outcome.delta.to_old(site.span));
+        }
+        sites.retain(is_unread);
+        let Some(usage) = sites.first().and_then(|_| self.use_of(&input.path)) else { return };
+        outcome.remnants.retain(|remnant| !is_unread(remnant));
+        outcome.findings.extend(sites.into_iter().map(|Remnant { rule, span, .. }| Finding {
+            rule,
+            severity: Severity::Left,
+            span,
+            message: format!("this has the old form, and {usage}"),
+            help: Some("update it together with that test".to_owned()),
+            choices: Vec::new(),
+        }));
         outcome.findings.sort_by_key(|finding| finding.span);
     }
 

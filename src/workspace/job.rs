@@ -6,7 +6,7 @@ use super::companions::Companions;
 use super::error::Refused;
 use super::{Error, FileOptions, RuleOptions, Workspace};
 use crate::builtin::Upgrade;
-use crate::edit::Span;
+use crate::edit::{Finding, Span};
 use crate::engine::{Cause, Engine, Explanation, Issue, Outcome, Remnant, Review, Source};
 use crate::files::{Input, readable};
 use crate::rule::Rule;
@@ -58,7 +58,7 @@ impl Job {
         }
         self.read(input, |source| {
             let mut outcome = self.outcome(input, source, review)?;
-            self.report_companion(input, source.text, &mut outcome);
+            self.report_companion(input, source, &mut outcome);
             view(source.text, outcome)
         })
     }
@@ -102,27 +102,34 @@ impl Job {
         input: &Input,
         view: impl FnOnce(&[u8], Outcome) -> Result<T>,
     ) -> Result<T> {
-        let remnants_in = |source: Source| {
+        let surveyed = |source: Source| {
             ensure!(may_be_test_text(source.text), "it is not surveyed");
-            let outcome = self.engine.rewrite(source)?;
-            let issues = outcome.issues(source.text, self.engine.rules());
-            let sites = issues.in_order().map(|Issue { finding, .. }| (finding.rule, finding.span));
-            let all = sites
-                .chain(outcome.remnants.into_iter().map(|remnant| (remnant.rule, remnant.span)));
-            let cause = Cause::Language(Language::Other);
-            let mut remnants: Vec<_> =
-                all.map(|(rule, span)| Remnant { rule, span, cause: cause.clone() }).collect();
-            remnants.sort_by_key(|remnant| remnant.span);
-            Ok((if remnants.is_empty() { Vec::new() } else { source.text.to_vec() }, remnants))
+            let mut outcome =
+                Outcome { remnants: self.all_as_remnants(source), ..Outcome::default() };
+            self.report_companion(input, source, &mut outcome);
+            let is_silent = outcome.remnants.is_empty() && outcome.findings.is_empty();
+            Ok((if is_silent { Vec::new() } else { source.text.to_vec() }, outcome))
         };
         // A rule file has to spell the old form.
         let is_surveyed = input.path.extension().is_none_or(|extension| extension != "toml")
             && input.path.metadata().is_ok_and(|file| file.len() <= LARGEST_SURVEYED);
-        let found = is_surveyed.then(|| self.read(input, remnants_in).ok()).flatten();
-        let (text, remnants) = found.unwrap_or_default();
-        let mut outcome = Outcome { remnants, ..Outcome::default() };
-        self.report_companion(input, &text, &mut outcome);
+        let found = is_surveyed.then(|| self.read(input, surveyed).ok()).flatten();
+        let (text, outcome) = found.unwrap_or_default();
         view(&text, outcome)
+    }
+
+    /// Every site that the rules would change, report or count in a text that stays as it is.
+    pub(super) fn all_as_remnants(&self, source: Source) -> Vec<Remnant> {
+        let outcome = self.engine.rewrite(source).unwrap_or_default();
+        let issues = outcome.issues(source.text, self.engine.rules()).in_order();
+        let mut remnants = outcome.remnants;
+        remnants.extend(issues.map(|Issue { finding: Finding { rule, span, .. }, .. }| Remnant {
+            rule,
+            span,
+            cause: Cause::Language(Language::Other),
+        }));
+        remnants.sort_by_key(|remnant| remnant.span);
+        remnants
     }
 
     /// Lends `input` to `using`, as the engine takes it.

@@ -55,17 +55,17 @@ fn each_fault_is_named_with_its_line_and_column() {
     ];
     let errors =
         faults.map(|config| text(&Sandbox::new(&[("llfix.toml", config)]).run("diff", 2).stderr));
-    assert_snapshot!(errors.concat(), @r#"
-    error: llfix.toml:2:1: unknown field `exlude`, expected one of `format`, `rules`, `lints`, `to`, `rule-folders`, `exclude`, `extensions`, `set`
-    error: llfix.toml:1:6: invalid type: string "22", expected u32; write a number, without quotes
-    error: llfix.toml:1:6: cannot upgrade to LLVM 99: the releases are 15 to 22
+    assert_snapshot!(errors.concat(), @r"
+    error: llfix.toml:2:1: unknown field `exlude`, expected one of `format`, `rules`, `lints`, `to`, `skip`, `rule-folders`, `exclude`, `extensions`, `set`, `build`, `tools`, `passes`
+    error: llfix.toml:1:6: expected a release such as 22, or a range from low to high such as 19..22
+    error: llfix.toml:1:6: cannot upgrade to LLVM 99: the releases are 15 to 23
     error: llfix.toml:1:10: this llfix reads format 1 only
     error: llfix.toml:1:27: no rule is named `amdgpu-kernal`
     hint: did you mean `amdgpu-kernel`? `llfix rules` lists them all
     error: llfix.toml:1:17: gone: No such file or directory (os error 2)
     error: llfix.toml:1:12: error parsing glob 'a[': unclosed character class; missing ']'
     error: llfix.toml:1:10: unclosed array, expected `]`
-    "#);
+    ");
 }
 
 #[test]

@@ -171,8 +171,11 @@ fn a_run_that_changes_nothing_says_what_it_passed_over() {
     ----- stdout -----
 
     ----- stderr -----
+    The old form remains (--remnants lists each site):
+      1 site in code, which the rule does not read [one-off]
+      1 site in .yaml files, which are read only with --ext [one-off]
     1 file searched: 0 files to change
-    hint: passed over 1 file (.yaml); to read such files, list their `extensions` in llfix.toml
+    hint: passed over 1 file (.yaml); to read such files, pass --ext or list their `extensions` in llfix.toml
     hint: the code of 1 C, C++ or TableGen file is read only by a rule for its language: pass --lang, or name the files
     hint: --exclude or `exclude` in llfix.toml covered 1 path
     hint: part of a token takes --regex, and RUN lines, strings and comments take --in
@@ -229,6 +232,7 @@ fn every_subcommand_has_examples_completions_and_a_man_page() {
         (sandbox.run("--help", 0).stdout, sandbox.run("completions bash", 0).stdout);
     let help = text(&help);
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed = listed.filter(|line| !line.starts_with("   "));
     let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
     assert!(names.contains(&"apply"));
     for name in names.into_iter().filter(|name| *name != "help") {

@@ -190,7 +190,6 @@ impl<'r> Printer<'r> {
         if let Some(verdict) = verdict {
             streams.say(verdict::closing(verdict));
         }
-        totals.remnants.hint().into_iter().for_each(|hint| streams.hint(hint));
         if census.absent > 0 {
             streams.note(format!(
                 "passed over {}, which git has and the disk lacks",
@@ -207,6 +206,7 @@ impl<'r> Printer<'r> {
                 );
             }
         }
+        totals.remnants.hint().into_iter().for_each(|hint| streams.hint(hint));
         reported.map(|()| status)
     }
 }

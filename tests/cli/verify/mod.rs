@@ -58,11 +58,13 @@ fn harm_is_rolled_back_and_all_else_stays() {
      4 files changed, 6 insertions(+), 6 deletions(-)
 
     ----- stderr -----
+    test/harmed.ll:2:10: left: this CHECK line matched code whose spelling changes, and no longer does [one-off]
+      help: change it by hand, or spell the whole of it out and run again
     test/generated.ll:3:10: still failing: CHECK: expected string not found in input
       help: if the new output is right, regenerate the checks: utils/update_test_checks.py test/generated.ll
     test/harmed.ll:2:10: rolled back: CHECK: expected string not found in input
-    one-off  6 sites in 4 files
-    6 files searched: 4 files changed
+    one-off  6 sites in 4 files, 1 site left
+    6 files searched: 4 files changed, 1 site left for a person
     5 tests: 1 revived, 1 still passing, 1 rolled back, 1 still failing, 1 unsupported
     ");
     assert_eq!(sandbox.read("test/broken.ll"), test("poison", "poison"));
@@ -89,8 +91,16 @@ fn reports_hold_each_tests_verdict_and_count_only_what_stayed_as_fixed() {
     assert_snapshot!(sandbox.read("r.xml"), @r#"
     <?xml version="1.0" encoding="UTF-8"?>
     <testsuites>
-      <testsuite name="llfix" tests="1" failures="0" errors="0" skipped="0">
-        <testcase classname="llfix" name="one-off"/>
+      <testsuite name="llfix" tests="1" failures="1" errors="0" skipped="0">
+        <testcase classname="llfix" name="one-off">
+          <failure message="1 finding in 1 file">error[one-off]: this CHECK line matched code whose spelling changes, and no longer does
+     --&gt; test/harmed.ll:2:10
+      |
+    2 | ; CHECK: global i8 {{u.def}}
+      |          ^^^^^^^^^^^^^^^^^^^
+      |
+      = help: change it by hand, or spell the whole of it out and run again</failure>
+        </testcase>
       </testsuite>
       <testsuite name="lit" tests="5" failures="2" errors="0" skipped="1">
         <testcase classname="lit" name="test/broken.ll"/>

@@ -66,7 +66,12 @@ fn without_the_build_folder_the_error_asks_for_it() {
 fn a_filter_may_match_one_suite_of_two() {
     let sandbox = cmake_project();
     sandbox.write("src/ir/only.ll", test("undef", "undef"));
-    expect(sandbox.llfix(&format!("{} --build out src", verify())).env("LIT_FILTER", "only"), 0);
+    expect(
+        sandbox
+            .llfix(&format!("{} --build out --exclude harmed.ll src", verify()))
+            .env("LIT_FILTER", "only"),
+        0,
+    );
     assert_eq!(
         ["src/ir/only.ll", "src/ir/a/good.ll"].map(|name| is_changed(&sandbox, name)),
         [true, false]
