@@ -1,1 +1,104 @@
 //! Finds the rule behind a change, from old and new texts. It touches no file.
+//!
+//! `evidence` pairs the old and new rows. `guess` describes each edit as rewrites of growing
+//! generality, `search` judges those with the real engine and chooses among them, and `finish`
+//! makes the choice readable. A large change is learned from a sample, and `tally` then holds the
+//! rule against all of it.
+
+mod evidence;
+mod finish;
+mod guess;
+mod rule_file;
+mod sample;
+mod search;
+mod tally;
+
+use std::path::PathBuf;
+
+pub use tally::{Leftover, Support, Tally};
+
+use crate::rule::model::RuleFile;
+use crate::syntax::{Language, Project};
+use evidence::Case;
+use guess::Guess;
+use search::Bench;
+
+/// A test that a change edited, or one that it rightly left alone.
+#[derive(Clone, Debug)]
+pub struct File {
+    /// From the root of the tree.
+    pub path: PathBuf,
+    pub kind: Language,
+    pub is_edited: bool,
+}
+
+pub struct Texts {
+    pub old: Vec<u8>,
+    /// None if the file was left alone.
+    pub new: Option<Vec<u8>>,
+}
+
+pub enum Progress {
+    /// A task starts, with this many steps.
+    Begin(&'static str, usize),
+    Step,
+}
+
+/// A change to learn from.
+pub struct Lesson<'l> {
+    pub files: &'l [File],
+    /// Gives the texts of a file by its index, on any thread and maybe more than once. Without
+    /// them the file is passed over.
+    pub read: &'l (dyn Fn(usize) -> Option<Texts> + Sync),
+    pub project: &'l Project,
+    pub progress: &'l (dyn Fn(Progress) + Sync),
+}
+
+pub struct Learned {
+    /// None if nothing repeats.
+    pub rule: Option<RuleFile>,
+    pub tally: Tally,
+}
+
+impl Lesson<'_> {
+    /// The same lesson gives the same rule.
+    pub fn learn(&self) -> Learned {
+        let mut cases = sample::first(self);
+        let mut best = self.learn_from(&cases);
+        // What the rule gets wrong in the other files is evidence too.
+        let surprises = sample::surprises(self, &cases, &best.tally);
+        if !surprises.is_empty() {
+            cases.extend(surprises);
+            let second = self.learn_from(&cases);
+            if second.tally.merit() > best.tally.merit() {
+                best = second;
+            }
+        }
+        best
+    }
+
+    fn learn_from(&self, cases: &[Case]) -> Learned {
+        let bench = Bench { cases, project: self.project };
+        (self.progress)(Progress::Begin("learning", search::USUAL_STEPS));
+        let mut trial = search::choose(bench, &|| (self.progress)(Progress::Step));
+        finish::simplify(&mut trial);
+        let guesses: &[Guess] = &trial.guesses;
+        let tally = Tally::of(self, bench, guesses);
+        let supported = || guesses.iter().zip(&tally.supports);
+        let rule = supported().min_by_key(|(_, support)| std::cmp::Reverse(support.lines)).map(
+            |(main, _)| {
+                let comments: Vec<_> =
+                    supported().map(|(guess, support)| finish::comment(guess, *support)).collect();
+                let summary = finish::summary(main, guesses.len() - 1);
+                let file = RuleFile { summary, ..rule_file::rule_file(guesses, &comments) };
+                RuleFile { examples: finish::examples(&trial, &file), ..file }
+            },
+        );
+        Learned { rule, tally }
+    }
+
+    fn case(&self, index: usize) -> Option<Case> {
+        let (file, Texts { old, new }) = (&self.files[index], (self.read)(index)?);
+        Some(Case::new(file.path.clone(), file.kind, old, new))
+    }
+}

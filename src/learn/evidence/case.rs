@@ -1,0 +1,169 @@
+//! One file before and after the change, cut into rows: lines, where a wrapped RUN line is one.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+
+use super::align::distance;
+use super::atoms;
+use super::pairing::{Version, partners};
+use crate::edit::Span;
+use crate::engine::Source;
+use crate::syntax::{Language, Project, Test};
+
+/// The worth of changing a row that the change left alone. A row that comes out right is worth 1.
+const SPOILED: f32 = -1.0;
+/// The worth of changing a row in another way than the change did.
+const ASTRAY: f32 = -0.75;
+/// The worth of changing a row that the change deleted, which says little against a rule.
+const IN_VAIN: f32 = -0.1;
+/// The most that a part of the way is worth.
+const ON_THE_WAY: f32 = 0.75;
+
+pub struct Case {
+    pub path: PathBuf,
+    pub kind: Language,
+    pub old: Box<[u8]>,
+    /// Empty for a file that the change left alone.
+    pub new: Box<[u8]>,
+    /// Of the old text, with their line ends.
+    pub rows: Vec<Span>,
+    /// By row. One that is not here is to stay as it is.
+    pub goals: BTreeMap<usize, Goal>,
+}
+
+/// What the change made of a row. The spans lie in the new text.
+#[derive(Default)]
+pub struct Goal {
+    /// None if it was deleted.
+    pub row: Option<Span>,
+    /// The rows that were added right above it, and right below it.
+    pub above: Vec<Span>,
+    pub below: Vec<Span>,
+    old_atoms: Vec<u64>,
+    new_atoms: Vec<u64>,
+    distance: usize,
+}
+
+impl Goal {
+    /// Did the row itself change, and not only get a new neighbour?
+    pub fn is_changed(&self) -> bool {
+        self.distance > 0
+    }
+
+    /// The worth of a row that has come this share of the way.
+    pub fn worth_of(share: f32) -> f32 {
+        if share > 0.999 { 1.0 } else { ON_THE_WAY * share.sqrt() }
+    }
+}
+
+impl Case {
+    pub fn new(path: PathBuf, kind: Language, old: Vec<u8>, new: Option<Vec<u8>>) -> Self {
+        let rows = rows_of(&old);
+        let goals = new.as_ref().map(|new| {
+            goals(Version { text: &old, rows: &rows }, Version { text: new, rows: &rows_of(new) })
+        });
+        Self {
+            path,
+            kind,
+            old: old.into(),
+            new: new.unwrap_or_default().into(),
+            rows,
+            goals: goals.unwrap_or_default(),
+        }
+    }
+
+    /// `text` as if it were this file's.
+    pub fn source<'s>(&'s self, text: &'s [u8]) -> Source<'s> {
+        Source { kind: self.kind, named: true, ..Source::standalone(&self.path, text) }
+    }
+
+    pub fn test<'t>(&'t self, text: &'t [u8], project: &'t Project) -> Test<'t> {
+        Test::new(&self.path, text, self.kind).in_project(project)
+    }
+
+    pub fn row_at(&self, offset: usize) -> usize {
+        self.rows.partition_point(|row| row.start <= offset).saturating_sub(1)
+    }
+
+    /// How good it is to make `text` of a row: 1 for what the change made of it, 1 more for the
+    /// lines that it added there, less for a part of the way, and under 0 for a wrong way.
+    pub fn worth(&self, row: usize, text: &[u8]) -> f32 {
+        let Some(goal) = self.goals.get(&row) else {
+            let squeezed =
+                |text: &[u8]| text.fields_with(char::is_whitespace).collect::<Vec<_>>().concat();
+            return if squeezed(text) == squeezed(&self.old[self.rows[row]]) {
+                0.0
+            } else {
+                SPOILED
+            };
+        };
+        let ours = atoms::hashes(text);
+        let grown = goal.row.into_iter().flat_map(|row| {
+            let above = goal.above.first().map(|first| first.through(row));
+            above.into_iter().chain(goal.below.last().map(|last| row.through(*last)))
+        });
+        if ours == goal.old_atoms {
+            0.0
+        } else if ours == goal.new_atoms {
+            1.0
+        } else if grown.into_iter().any(|span| ours == atoms::hashes(&self.new[span])) {
+            1.0 + f32::from(goal.is_changed())
+        } else if goal.row.is_none() {
+            IN_VAIN
+        } else if !goal.is_changed() {
+            SPOILED
+        } else {
+            let come = distance(&goal.old_atoms, &ours);
+            match come + distance(&ours, &goal.new_atoms) == goal.distance {
+                true => Goal::worth_of(come as f32 / goal.distance as f32).min(ON_THE_WAY),
+                false => ASTRAY,
+            }
+        }
+    }
+}
+
+fn rows_of(text: &[u8]) -> Vec<Span> {
+    let (mut rows, mut start, mut is_continued) = (Vec::<Span>::new(), 0, false);
+    for line in text.lines_with_terminator() {
+        let end = start + line.len();
+        match rows.last_mut().filter(|_| is_continued && line.contains_str("RUN:")) {
+            Some(row) => row.end = end,
+            None => rows.push(Span::new(start, end)),
+        }
+        (start, is_continued) = (end, atoms::continues(line));
+    }
+    rows
+}
+
+fn goals(old: Version, new: Version) -> BTreeMap<usize, Goal> {
+    let is_filled = |text: &[u8], row: Span| !text[row].trim_ascii().is_empty();
+    let added = |rows: &[Span]| -> Vec<Span> {
+        rows.iter().copied().filter(|row| is_filled(new.text, *row)).collect()
+    };
+    let partners = partners(old, new);
+    let pairs: Vec<_> = partners.iter().flatten().copied().collect();
+    let (mut goals, mut paired) = (BTreeMap::new(), 0usize);
+    for (index, (&row, partner)) in old.rows.iter().zip(partners).enumerate() {
+        let mut goal = Goal::default();
+        if let Some(partner) = partner {
+            let from = paired.checked_sub(1).map_or(0, |previous| pairs[previous] + 1);
+            paired += 1;
+            let to = pairs.get(paired).copied().unwrap_or(new.rows.len());
+            goal.row = Some(new.rows[partner]);
+            goal.above = added(&new.rows[from..partner]);
+            goal.below = added(&new.rows[partner + 1..to]);
+        }
+        let (before, after) = (&old.text[row], goal.row.map_or(&[][..], |row| &new.text[row]));
+        let has_grown = !goal.above.is_empty() || !goal.below.is_empty();
+        if before != after || has_grown {
+            (goal.old_atoms, goal.new_atoms) = (atoms::hashes(before), atoms::hashes(after));
+            goal.distance = distance(&goal.old_atoms, &goal.new_atoms);
+            if goal.is_changed() || has_grown {
+                goals.insert(index, goal);
+            }
+        }
+    }
+    goals
+}

@@ -1,0 +1,55 @@
+//! Makes of the chosen guesses a rule that a person would have been glad to write.
+
+mod examples;
+mod merge;
+mod words;
+
+use std::collections::HashSet;
+
+pub use examples::examples;
+pub use words::{comment, summary};
+
+use super::guess::Guess;
+use super::search::Trial;
+
+/// A rewrite goes if the rule loses less than this without it.
+const LEAST_LOSS: f32 = 0.3;
+
+/// Drops what later rewrites made needless, and joins those that are alike.
+pub fn simplify(trial: &mut Trial) {
+    for index in (0..trial.guesses.len()).rev() {
+        let mut fewer = trial.guesses.clone();
+        let (_, reports) = fewer.remove(index).decided();
+        let attempt = trial.attempt(fewer);
+        if attempt.gain > -LEAST_LOSS && !reports {
+            trial.accept(attempt);
+        }
+    }
+    let mut refused = HashSet::new();
+    while (0..trial.guesses.len()).any(|index| join_to(index, trial, &mut refused)) {}
+    trial.guesses.iter_mut().for_each(merge::compact_conditions);
+}
+
+/// Joins later guesses to the one at `index`: all that fit, or else one. Returns whether it did.
+fn join_to(index: usize, trial: &mut Trial, refused: &mut HashSet<Guess>) -> bool {
+    let all = trial.guesses.clone();
+    let (mut whole, mut members) = (all[index].clone(), Vec::new());
+    let mut options = Vec::new();
+    for (later, other) in all.iter().enumerate().skip(index + 1) {
+        options.extend(merge::joined(&all[index], other).map(|pair| (pair, vec![later])));
+        if let Some(more) = merge::joined(&whole, other) {
+            whole = more;
+            members.push(later);
+        }
+    }
+    options.insert(0, (whole, members));
+    options.into_iter().any(|(joined, members)| {
+        let is_wanted =
+            !members.is_empty() && merge::is_worth_it(&joined) && refused.insert(joined.clone());
+        let others = all.iter().enumerate().filter(|(at, _)| !members.contains(at));
+        let guesses = || {
+            others.map(|(at, guess)| if at == index { &joined } else { guess }).cloned().collect()
+        };
+        is_wanted && trial.take_unless_worse(guesses())
+    })
+}

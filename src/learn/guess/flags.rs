@@ -1,0 +1,190 @@
+//! Describes the change of a command as edits of its flags.
+
+use itertools::Itertools;
+
+use super::offers::Offers;
+use super::{Action, Table, escape, literal};
+use crate::learn::evidence::align::differences;
+use crate::syntax::lit::{Command, Word};
+
+/// A shorter name may mean something else to another tool.
+const DISTINCT_LENGTH: usize = 6;
+/// The name of any flag but a single letter.
+const LONG_NAME: &str = "..+";
+
+/// The keys of a `[[run]]`. A list holds regexes, of which one has to match.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FlagEdit {
+    pub tools: Vec<String>,
+    pub flags: Vec<String>,
+    pub values: Vec<String>,
+    pub rename: Option<String>,
+    /// Instead of `flags` and `rename`.
+    pub renames: Table,
+    pub set: Option<String>,
+    pub replace: Table,
+    pub add: Option<String>,
+    pub dashes: Option<usize>,
+    pub removes: bool,
+    pub drops_value: bool,
+    pub merges: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Flag<'f> {
+    word: &'f Word,
+    dashes: usize,
+    name: &'f str,
+    value: Option<&'f str>,
+}
+
+/// The flags among `words`, which all changed. So a word behind a flag is its value.
+fn flags_in(words: &[Word]) -> Vec<Flag<'_>> {
+    let flag = |(at, word): (usize, &'_ Word)| -> Option<(usize, usize)> {
+        let dashes = word.text.len() - word.text.trim_start_matches('-').len();
+        ((1..=2).contains(&dashes) && word.text.len() > dashes).then_some((at, dashes))
+    };
+    let read = |(at, dashes): (usize, usize)| {
+        let (word, body) = (&words[at], &words[at].text[dashes..]);
+        let next =
+            words.get(at + 1).map(|next| next.text.as_str()).filter(|next| !next.starts_with('-'));
+        let (name, value) =
+            body.split_once('=').map_or((body, next), |(name, value)| (name, Some(value)));
+        Flag { word, dashes, name, value }
+    };
+    words.iter().enumerate().filter_map(flag).map(read).collect()
+}
+
+/// `share` is that of the command in the change of its row.
+pub fn offer(old: &Command, new: &Command, share: f32, offers: &mut Offers) {
+    let texts = |words: &'_ [Word]| -> Vec<String> {
+        words.iter().map(|word| word.text.to_string()).collect()
+    };
+    let (before, after) = (old.arguments(), new.arguments());
+    let (mut edits, mut removed, mut added) = (Vec::new(), Vec::new(), Vec::new());
+    let hunks = differences(&texts(before), &texts(after));
+    let mut hunks: Vec<_> = hunks
+        .into_iter()
+        .map(|one| (flags_in(&before[one.old]), flags_in(&after[one.new])))
+        .collect();
+    if let Some((word, edit, name, rename)) = merger(old, new) {
+        edits.push((Some(word), vec![(edit, 0.0)]));
+        for (olds, news) in &mut hunks {
+            olds.retain(|flag| flag.name != name);
+            news.retain(|flag| flag.name != rename);
+        }
+    }
+    for (mut olds, mut news) in hunks {
+        while !olds.is_empty() && !news.is_empty() {
+            let pairs = (0..olds.len()).cartesian_product(0..news.len());
+            let likeness = |&(x, y): &(usize, usize)| (olds[x].name != news[y].name, x + y);
+            let (x, y) = pairs.min_by_key(likeness).unwrap_or_default();
+            let old = olds.remove(x);
+            edits.push((Some(old.word), changes(old, news.remove(y))));
+        }
+        removed.extend(olds);
+        added.extend(news);
+    }
+    let is_among =
+        |flag: &Flag, others: &[Flag]| others.iter().any(|other| other.word.text == flag.word.text);
+    for flag in removed.iter().filter(|flag| !is_among(flag, &added)) {
+        let edit = FlagEdit { removes: true, ..FlagEdit::of(flag) };
+        edits.push((Some(flag.word), for_values(edit, flag, true)));
+    }
+    for flag in added.iter().filter(|flag| !is_among(flag, &removed)) {
+        edits.push((
+            old.tool_word(),
+            vec![(FlagEdit { add: Some(literal(&flag.word.text)), ..FlagEdit::default() }, 0.0)],
+        ));
+    }
+    let share = share / edits.len() as f32;
+    for (word, variants) in edits {
+        offers.about(word.map(|word| word.span).unwrap_or_default(), share);
+        for (edit, oddness) in variants {
+            let kin =
+                format!("-{}", edit.flags.first().or(edit.add.as_ref()).map_or("", String::as_str));
+            let with_tool = FlagEdit { tools: vec![escape(old.tool())], ..edit.clone() };
+            offers.add_action(Action::Flag(with_tool), &kin, oddness - 0.2);
+            if edit.flags.iter().any(|name| name.len() >= DISTINCT_LENGTH) {
+                offers.add_action(Action::Flag(edit), &kin, oddness - 0.18);
+            }
+        }
+    }
+}
+
+impl FlagEdit {
+    fn of(flag: &Flag) -> Self {
+        Self { flags: vec![escape(flag.name)], ..Self::default() }
+    }
+}
+
+/// A repeated flag whose values became one list, with its old and its new name.
+fn merger<'c>(
+    old: &'c Command,
+    new: &'c Command,
+) -> Option<(&'c Word, FlagEdit, &'c str, &'c str)> {
+    old.flags().find_map(|first| {
+        let values = old.flags_named(&[first.name]).filter_map(|flag| flag.value()).collect_vec();
+        let list = values.join(",");
+        let merged = new.flags().find(|flag| values.len() > 1 && flag.value() == Some(&list))?;
+        let rename = (merged.name != first.name).then(|| literal(merged.name));
+        let edit = FlagEdit {
+            flags: vec![escape(first.name)],
+            rename,
+            merges: true,
+            ..FlagEdit::default()
+        };
+        Some((first.word, edit, first.name, merged.name))
+    })
+}
+
+/// `edit` for the flag's very value, and for any value.
+fn for_values(edit: FlagEdit, flag: &Flag, prefers_same: bool) -> Vec<(FlagEdit, f32)> {
+    let same = FlagEdit { values: vec![escape(flag.value.unwrap_or_default())], ..edit.clone() };
+    let is_apart = flag.value.is_some() && !flag.word.text.contains('=');
+    let any = FlagEdit { values: Vec::from_iter(is_apart.then(|| ".+".to_owned())), ..edit };
+    vec![(same, 0.01), (any, if prefers_same && flag.value.is_some() { 0.02 } else { 0.0 })]
+}
+
+fn changes(old: Flag, new: Flag) -> Vec<(FlagEdit, f32)> {
+    let edit = FlagEdit {
+        rename: (old.name != new.name).then(|| literal(new.name)),
+        dashes: (old.dashes != new.dashes).then_some(new.dashes),
+        ..FlagEdit::of(&old)
+    };
+    if old.value == new.value {
+        if edit.rename.is_none() {
+            return vec![
+                (edit.clone(), 0.0),
+                (FlagEdit { flags: vec![LONG_NAME.to_owned()], ..edit }, 0.03),
+            ];
+        }
+        // A number says nothing about which flag is meant.
+        let is_number = old.value.is_some_and(|value| value.parse::<i64>().is_ok());
+        return for_values(edit, &old, !is_number);
+    }
+    let set =
+        FlagEdit { set: new.value.map(literal), drops_value: new.value.is_none(), ..edit.clone() };
+    let mut variants = for_values(set.clone(), &old, true);
+    if old.value.is_none() {
+        // Any value that it has would be lost.
+        variants.truncate(1);
+    }
+    if let (Some(value), None) = (old.value.filter(|value| !value.is_empty()), new.value)
+        && let Some(start) = new.name.strip_suffix(value)
+    {
+        let rename = Some(format!("{}${{value}}", literal(start)));
+        variants.push((FlagEdit { rename, values: vec![".+".to_owned()], ..set }, 0.0));
+    }
+    let [olds, news] =
+        [old, new].map(|flag| flag.value.unwrap_or_default().split(',').collect_vec());
+    if olds.len() > 1
+        && let [only] = &differences(&olds, &news)[..]
+        && only.old.len() == 1
+        && !only.new.is_empty()
+    {
+        let replace = [(olds[only.old.start].to_owned(), news[only.new.clone()].join(","))].into();
+        variants.push((FlagEdit { replace, ..edit }, 0.0));
+    }
+    variants
+}

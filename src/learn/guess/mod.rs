@@ -1,0 +1,147 @@
+//! The rewrites that could have made the change of a row.
+//!
+//! Each edit is described in several ways, from its very words to holes with context. Edits that
+//! have a description in common form a cluster, and [`Seen`] keeps as holes only what varies in it.
+
+mod chunks;
+mod flags;
+mod lines;
+mod names;
+mod offers;
+mod parts;
+mod sketch;
+mod spelling;
+mod windows;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use chunks::is_variable;
+pub use flags::FlagEdit;
+pub use offers::{Seen, offers_for};
+pub use parts::{Content, Function, Gap, Name, Part, Shape};
+pub use spelling::{Spelling, escape, literal};
+
+use crate::syntax::{Language, Region, Scope};
+
+/// One rewrite.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Guess {
+    pub action: Action,
+    /// Empty where only RUN lines or the names of directives are concerned.
+    pub languages: BTreeSet<Language>,
+    pub regions: BTreeSet<Region>,
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Text { pattern: Vec<Part>, is_regex: bool, effect: Effect },
+    Flag(FlagEdit),
+    Prefix { name: String, rename: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Effect {
+    With(Vec<Part>),
+    /// The site is reported with these templates.
+    Choose(Vec<Vec<Part>>),
+    DeleteLine,
+    /// The directive becomes one of this kind.
+    Directive(String),
+}
+
+/// One of `texts` has to fit or, unless it is wanted, none.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Condition {
+    pub is_wanted: bool,
+    pub key: Key,
+    pub texts: Vec<String>,
+}
+
+/// What a condition asks about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    Region(Region),
+    PrecededBy,
+    FollowedBy,
+    /// With the number of the argument, if that counts.
+    DirectlyInside(Option<isize>),
+    /// What the first hole holds, or the name of the flag.
+    Subject,
+    SubjectIsDefined,
+    StatementHas,
+    Whole,
+    Directive,
+    Negative,
+    Tool,
+    Flag,
+    Target,
+    FileHas,
+    ChecksHave,
+    Path,
+}
+
+impl Condition {
+    pub fn new(is_wanted: bool, key: Key, text: impl Into<String>) -> Self {
+        Self { is_wanted, key, texts: vec![text.into()] }
+    }
+}
+
+impl Guess {
+    /// For an edit that was seen in `region`. What holds for code holds for its CHECK lines.
+    fn at(action: Action, region: Region, language: Language) -> Self {
+        let regions = match region {
+            Region::Code | Region::Check => [Region::Code, Region::Check].into(),
+            Region::String => [Region::Check, Region::String].into(),
+            Region::Comment | Region::Run => [region].into(),
+        };
+        let languages = BTreeSet::from_iter((region != Region::Run).then_some(language));
+        Self { action, languages, regions, conditions: Vec::new() }
+    }
+
+    /// The same with one more condition.
+    pub fn with(mut self, condition: Condition) -> Self {
+        match condition.key {
+            Key::Region(region) => {
+                self.regions.retain(|one| (*one == region) == condition.is_wanted)
+            }
+            _ => self.conditions.push(condition),
+        }
+        self
+    }
+
+    /// The same with the first candidate for its template, and whether it only reports.
+    pub fn decided(&self) -> (Self, bool) {
+        let mut guess = self.clone();
+        if let Action::Text { effect, .. } = &mut guess.action
+            && let Effect::Choose(templates) = effect
+        {
+            *effect = Effect::With(templates[0].clone());
+        }
+        let reports = guess != *self;
+        (guess, reports)
+    }
+
+    /// The passages in which its sites lie.
+    pub fn scope(&self) -> Scope {
+        let regions = Vec::from_iter(self.regions.iter().copied());
+        Scope::of(self.languages.first().copied(), &regions)
+    }
+
+    /// If the pattern starts with a token that is one hole, or ends in one: how many bytes come first.
+    pub fn subject(&self) -> Option<(Name, usize)> {
+        let Action::Text { pattern, is_regex: false, .. } = &self.action else { return None };
+        let length = 1 + pattern[1..].iter().take_while(|part| part.gap == Gap::Glued).count();
+        match &pattern[..length] {
+            [Part { content: Content::Hole(name, Shape::Token), .. }] => Some((*name, 0)),
+            [start @ .., Part { content: Content::Hole(name, Shape::Piece(_)), .. }] => {
+                let lengths = start.iter().map(|part| Some(part.text()?.len()));
+                Some((*name, lengths.sum::<Option<usize>>()?))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Old spellings, and the new one for each.
+pub type Table = BTreeMap<String, String>;

@@ -1,0 +1,143 @@
+//! What patterns and templates are made of.
+
+use compact_str::CompactString;
+
+use super::Table;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Part {
+    pub gap: Gap,
+    pub content: Content,
+}
+
+/// What lies before a part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Gap {
+    /// It goes on with the same token.
+    Glued,
+    None,
+    Space,
+    Line,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Content {
+    Text(CompactString),
+    Hole(Name, Shape),
+    /// What a hole holds: once more in a pattern, or in a template.
+    Use(Name, Option<Function>),
+    /// In a regex, the edge of a word.
+    Edge,
+}
+
+/// A word, and a number that tells the holes with that word apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(pub &'static str, pub usize);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Token,
+    Type,
+    Value,
+    Int,
+    Argument,
+    Any,
+    /// A piece of a name, with the regex that it has to match, if any.
+    Piece(Option<&'static str>),
+    OneOf {
+        options: Vec<Vec<Part>>,
+        is_optional: bool,
+    },
+    /// One of its keys.
+    Table(Table),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Function {
+    Lower,
+    Upper,
+    Log2,
+    Times(i64),
+    Over(i64),
+    Plus(i64),
+    /// The entry in the hole's table.
+    Lookup,
+}
+
+impl Function {
+    /// The usual ways from one number to another: between bits and bytes, or to a neighbour.
+    pub fn between(old: i64, new: i64) -> Vec<Self> {
+        let log2 = u64::try_from(old).ok().filter(|old| old.is_power_of_two()).map(u64::ilog2);
+        let mut found = Vec::from_iter((log2.map(i64::from) == Some(new)).then_some(Self::Log2));
+        for factor in [8, 4, 2] {
+            found.extend((old.checked_mul(factor) == Some(new)).then_some(Self::Times(factor)));
+            found.extend((new.checked_mul(factor) == Some(old)).then_some(Self::Over(factor)));
+        }
+        found.extend(new.checked_sub(old).filter(|step| step.unsigned_abs() == 1).map(Self::Plus));
+        found
+    }
+}
+
+impl Part {
+    pub fn new(gap: Gap, text: &str) -> Self {
+        Self { gap, content: Content::Text(text.into()) }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The template's part that writes what this part of a pattern matched.
+    pub fn kept(&self) -> Self {
+        match self.content {
+            Content::Hole(name, _) => Self { gap: self.gap, content: Content::Use(name, None) },
+            _ => self.clone(),
+        }
+    }
+}
+
+impl Name {
+    /// The next free name for a hole in `pattern`.
+    pub fn next(word: &'static str, pattern: &[Part]) -> Self {
+        let numbers = pattern.iter().filter_map(|part| match part.content {
+            Content::Hole(Self(other, number), _) if other == word => Some(number + 1),
+            _ => None,
+        });
+        Self(word, numbers.max().unwrap_or(0))
+    }
+}
+
+impl Shape {
+    /// What a hole of this shape is called.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Token => "x",
+            Self::Type => "type",
+            Self::Value => "value",
+            Self::Int | Self::Piece(Some(r"\d+")) => "n",
+            Self::Argument => "argument",
+            Self::Any => "rest",
+            Self::Piece(_) | Self::Table(_) => "name",
+            Self::OneOf { is_optional: true, .. } => "extra",
+            Self::OneOf { .. } => "word",
+        }
+    }
+}
+
+/// Joins the pieces of text within one token, and drops the gap at the start.
+pub fn tidy(parts: &mut Vec<Part>) {
+    parts.retain(|part| part.text() != Some(""));
+    parts.dedup_by(|later, earlier| match (&mut earlier.content, later.text()) {
+        (Content::Text(start), Some(rest)) if later.gap == Gap::Glued => {
+            start.push_str(rest);
+            true
+        }
+        _ => false,
+    });
+    if let Some(first) = parts.first_mut() {
+        first.gap = Gap::None;
+    }
+}

@@ -1,0 +1,294 @@
+//! Turns a window of old tokens, and what became of it, into a pattern and a template.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use compact_str::CompactString;
+
+use super::chunks::{self, tokens};
+use super::parts::tidy;
+use super::{Content, Function, Gap, Name, Part, Shape};
+use crate::learn::evidence::align::Difference;
+use crate::syntax::{Kind, Passage};
+
+/// A pair of brackets with more tokens than this is a hole.
+const LONGEST_SPELLED_PAIR: usize = 4;
+
+/// How much of an edit becomes holes.
+#[derive(Clone, Copy, Default)]
+pub struct Style<'s> {
+    /// The types and values that are removed may vary.
+    pub is_loose: bool,
+    /// So may every word but the landmark.
+    pub has_loose_words: bool,
+    /// New text that the old has too is a copy of it.
+    pub sees_copies: bool,
+    /// The old tokens that are copied, with their shapes.
+    pub sources: &'s [(Range<usize>, Shape)],
+    /// A number that replaces another is computed from it.
+    pub function: Option<Function>,
+    /// The token that the window was grown to.
+    pub landmark: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Sketch {
+    pub pattern: Vec<Part>,
+    pub template: Vec<Part>,
+    /// What some holes held. Each is spelled out unless another edit shows that it varies.
+    pub doubtful: Vec<(Name, CompactString)>,
+    /// The words that go and come, which rewrites for one change have in common.
+    pub kin: String,
+}
+
+pub struct Sketcher<'s> {
+    old: &'s Passage<'s>,
+    style: Style<'s>,
+    /// Each hole's tokens, and whether they are removed.
+    holes: Vec<(Name, Range<usize>, bool)>,
+    /// The first token of each part of the pattern.
+    starts: Vec<usize>,
+    /// The part of the template that `start_line` is for.
+    line_start: Option<usize>,
+    sketch: Sketch,
+}
+
+impl<'s> Sketcher<'s> {
+    /// Makes the pattern for the tokens in `window`, of which the `differences` are changed.
+    pub fn new(
+        old: &'s Passage,
+        window: Range<usize>,
+        differences: &[Difference],
+        style: Style<'s>,
+    ) -> Self {
+        let mut this = Self {
+            old,
+            style,
+            holes: Vec::new(),
+            starts: Vec::new(),
+            line_start: None,
+            sketch: Sketch::default(),
+        };
+        let mut at = window.start;
+        for difference in differences {
+            this.read(at..difference.old.start, false);
+            this.read(difference.old.clone(), true);
+            at = difference.old.end;
+        }
+        this.read(at..window.end, false);
+        this
+    }
+
+    fn read(&mut self, mut range: Range<usize>, is_removed: bool) {
+        while !range.is_empty() {
+            let (at, old) = (range.start, self.old);
+            let sources =
+                self.style.sources.iter().filter(|(source, _)| range.contains(&source.start));
+            let source = sources.min_by_key(|(source, _)| source.start);
+            let free = at..source.map_or(range.end, |(source, _)| source.start);
+            let variable = || chunks::variable(old, free.clone());
+            range.start = match source
+                .filter(|(source, _)| source.start == at && source.end <= range.end)
+            {
+                Some((source, shape)) => {
+                    self.hole(source.clone(), shape.clone(), is_removed, false)
+                }
+                None if self.style.landmark == Some(at) || free.is_empty() => {
+                    self.text(at, is_removed)
+                }
+                None if !is_removed => self.keep(free),
+                None if self.is_computed(&range) => self.hole(at..at + 1, Shape::Int, true, true),
+                None => match variable() {
+                    Some((end, shape))
+                        if self.style.is_loose || self.twin(at..end, true).is_some() =>
+                    {
+                        self.hole(at..end, shape, true, true)
+                    }
+                    _ => self.text(at, true),
+                },
+            };
+        }
+    }
+
+    fn is_computed(&self, removed: &Range<usize>) -> bool {
+        self.style.function.is_some()
+            && removed.len() == 1
+            && number(self.old, removed.start).is_some()
+    }
+
+    /// Reads the start of `range`, which stays, and returns how far it got.
+    fn keep(&mut self, range: Range<usize>) -> usize {
+        let (at, old) = (range.start, self.old);
+        let variable = chunks::variable(old, range.clone());
+        let holds_landmark = |end| self.style.landmark.is_some_and(|one| (at..end).contains(&one));
+        let argument = self.argument_end(range.clone()).filter(|end| !holds_landmark(*end));
+        let pair =
+            old.partner(at).filter(|close| (at + LONGEST_SPELLED_PAIR..range.end).contains(close));
+        match (variable.filter(|(end, _)| !holds_landmark(*end)), argument, pair) {
+            (Some((end, shape)), argument, _) if argument.is_none_or(|whole| whole == end) => {
+                let is_doubtful = shape == Shape::Type;
+                self.hole(at..end, shape, false, is_doubtful)
+            }
+            (_, Some(end), _) if end > at + 1 => self.hole(at..end, Shape::Argument, false, false),
+            (.., Some(close)) if !holds_landmark(close) => {
+                self.text(at, false);
+                self.hole(at + 1..close, Shape::Any, false, false)
+            }
+            _ if self.style.has_loose_words && old.kind(at) == Some(Kind::Word) => {
+                self.hole(at..at + 1, Shape::Token, false, true)
+            }
+            _ => self.text(at, false),
+        }
+    }
+
+    /// The end of the whole item of a list that starts `range`.
+    fn argument_end(&self, range: Range<usize>) -> Option<usize> {
+        let old = self.old;
+        let is_listed = old.parent(range.start).is_none_or(|open| old.is(open, "("));
+        let follows_sign = !self.starts.is_empty() && old.is_any(range.start - 1, &["(", ","]);
+        let ends = old.outermost(range.start..range.end + 1);
+        let mut ends = ends.filter(|at| old.is(*at, ",") || old.kind(*at) == Some(Kind::Close));
+        ends.next().filter(|end| is_listed && follows_sign && *end > range.start)
+    }
+
+    fn text(&mut self, at: usize, is_removed: bool) -> usize {
+        let text = self.old.bytes(at).to_str_lossy();
+        if is_removed {
+            self.sketch.kin += &text;
+        }
+        self.push(at, Content::Text(text.into()));
+        at + 1
+    }
+
+    /// An earlier hole with the same tokens, of which one goes because the other says it all.
+    fn twin(&self, range: Range<usize>, is_removed: bool) -> Option<Name> {
+        let is_twin = |(_, other, was_removed): &&(Name, Range<usize>, bool)| {
+            is_removed != *was_removed
+                && tokens(self.old, other.clone()) == tokens(self.old, range.clone())
+        };
+        self.holes.iter().rfind(is_twin).filter(|_| self.style.sees_copies).map(|hole| hole.0)
+    }
+
+    fn hole(
+        &mut self,
+        range: Range<usize>,
+        shape: Shape,
+        is_removed: bool,
+        is_doubtful: bool,
+    ) -> usize {
+        if let Some(name) = self.twin(range.clone(), is_removed) {
+            self.sketch.doubtful.retain(|(other, _)| *other != name);
+            self.push(range.start, Content::Use(name, None));
+            return range.end;
+        }
+        let name = Name::next(shape.word(), &self.sketch.pattern);
+        if is_doubtful {
+            self.sketch
+                .doubtful
+                .push((name, self.old.one_line(range.clone()).to_str_lossy().into()));
+        }
+        self.push(range.start, Content::Hole(name, shape));
+        self.holes.push((name, range.clone(), is_removed));
+        range.end
+    }
+
+    fn push(&mut self, at: usize, content: Content) {
+        self.starts.push(at);
+        self.sketch.pattern.push(Part { gap: gap_before(self.old, at), content });
+    }
+
+    /// Writes the parts for the old tokens in `range`, the first of them behind `gap`.
+    pub fn write_kept(&mut self, range: Range<usize>, gap: Option<Gap>) {
+        let first = self.sketch.template.len();
+        let parts = self.starts.iter().zip(&self.sketch.pattern);
+        self.sketch
+            .template
+            .extend(parts.filter(|(at, _)| range.contains(at)).map(|(_, part)| part.kept()));
+        if let Some((part, gap)) = self.sketch.template.get_mut(first).zip(gap) {
+            part.gap = gap;
+        }
+    }
+
+    /// Writes the tokens of `new` in `range`, which stand in the place of the old ones in `replaced`.
+    pub fn write_new(
+        &mut self,
+        new: &Passage,
+        mut range: Range<usize>,
+        replaced: Range<usize>,
+        mut gap: Option<Gap>,
+    ) {
+        self.sketch.kin.push('\n');
+        let computed =
+            self.holes.iter().find(|(_, held, _)| *held == replaced && self.is_computed(held));
+        let computed = computed
+            .map(|hole| hole.0)
+            .filter(|_| range.len() == 1 && number(new, range.start).is_some());
+        while !range.is_empty() {
+            let at = range.start;
+            let is_copied = |(_, held, _): &&(Name, Range<usize>, bool)| {
+                self.style.sees_copies
+                    && held.len() <= range.len()
+                    && held.clone().zip(at..).all(|(old, at)| self.old.bytes(old) == new.bytes(at))
+            };
+            let copy =
+                self.holes.iter().rev().filter(is_copied).max_by_key(|(_, held, _)| held.len());
+            let (content, length) = match (computed, copy) {
+                (Some(name), _) => (Content::Use(name, self.style.function), 1),
+                (None, Some((name, held, _))) => {
+                    self.sketch.doubtful.retain(|(other, _)| other != name);
+                    (Content::Use(*name, None), held.len())
+                }
+                (None, None) => {
+                    let text = new.bytes(at).to_str_lossy();
+                    self.sketch.kin += text.trim_matches(',');
+                    (Content::Text(text.into()), 1)
+                }
+            };
+            self.sketch
+                .template
+                .push(Part { gap: gap.take().unwrap_or(gap_before(new, at)), content });
+            range.start += length;
+        }
+    }
+
+    /// Writes what became of the whole `window`.
+    pub fn write(&mut self, new: &Passage, window: Range<usize>, differences: &[Difference]) {
+        let (mut at, mut gap) = (window.start, None);
+        for difference in differences {
+            self.write_kept(at..difference.old.start, gap);
+            self.write_new(new, difference.new.clone(), difference.old.clone(), None);
+            (at, gap) = (difference.old.end, Some(gap_before(new, difference.new.end)));
+        }
+        self.write_kept(at..window.end, gap);
+    }
+
+    /// What is written next starts a line.
+    pub fn start_line(&mut self) {
+        self.line_start = Some(self.sketch.template.len());
+    }
+
+    /// Lets the pattern take all that is left of the statement, and writes it back.
+    pub fn keep_rest(&mut self) {
+        let name = Name::next(Shape::Any.word(), &self.sketch.pattern);
+        let part = Part { gap: Gap::Space, content: Content::Hole(name, Shape::Any) };
+        self.sketch.template.push(part.kept());
+        self.sketch.pattern.push(part);
+    }
+
+    pub fn finish(mut self) -> Sketch {
+        if let Some(part) = self.line_start.and_then(|at| self.sketch.template.get_mut(at)) {
+            part.gap = Gap::Line;
+        }
+        tidy(&mut self.sketch.pattern);
+        tidy(&mut self.sketch.template);
+        self.sketch
+    }
+}
+
+fn gap_before(passage: &Passage, at: usize) -> Gap {
+    if passage.gap_before(at).is_empty() { Gap::None } else { Gap::Space }
+}
+
+pub fn number(passage: &Passage, at: usize) -> Option<i64> {
+    passage.bytes(at).to_str().ok()?.parse().ok()
+}

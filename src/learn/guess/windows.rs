@@ -1,0 +1,240 @@
+//! Describes changed tokens with growing context: alone, up to a landmark, or with their brackets.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::chunks::{self, is_landmark, is_lasting, tokens};
+use super::offers::{Offers, Sides};
+use super::sketch::{Sketcher, Style, number};
+use super::{Function, Shape};
+use crate::learn::evidence::align::Difference;
+use crate::syntax::{Kind, Passage};
+
+/// The most edits that one rewrite makes, and the most tokens between two of them.
+const MAX_JOINED: usize = 4;
+const MAX_BETWEEN: usize = 40;
+/// Longer edits are new text, and no change to old text.
+const MAX_EDIT: usize = 80;
+/// How many types, values or signs away a landmark is looked for.
+const REACH: usize = 4;
+/// How many tokens away the source of a copy is looked for.
+const COPY_REACH: usize = 40;
+const MAX_BRACKET: usize = 48;
+
+struct Window {
+    tokens: Range<usize>,
+    landmark: Option<usize>,
+    oddness: f32,
+}
+
+pub fn offer(sides: &Sides, differences: &[Difference], offers: &mut Offers) {
+    let joined = if differences.len() > 2 * MAX_JOINED { 1 } else { MAX_JOINED };
+    for run in (1..=joined).flat_map(|length| differences.windows(length)) {
+        let is_near =
+            |(one, next): (&Difference, &Difference)| next.old.start - one.old.end <= MAX_BETWEEN;
+        let is_short = |one: &Difference| one.old.len().max(one.new.len()) <= MAX_EDIT;
+        if !run.iter().tuple_windows().all(is_near) || !run.iter().all(is_short) {
+            continue;
+        }
+        let whole = run[0].through(&run[run.len() - 1]);
+        offers.about(sides.old.span_of(whole.old), run.len() as f32 / differences.len() as f32);
+        offer_run(sides, run, 0.02 * (run.len() - 1) as f32, offers);
+        if let [only] = run
+            && let Some(slid) = slid(sides, only)
+        {
+            offer_run(sides, &[slid], -0.03, offers);
+        }
+    }
+}
+
+fn offer_run(sides: &Sides, run: &[Difference], oddness: f32, offers: &mut Offers) {
+    let (old, new) = (sides.old, sides.new);
+    let core = run[0].old.start..run[run.len() - 1].old.end;
+    let sources = sources(sides, run, &core);
+    let is_substitution = |one: &&Difference| one.old.len() == 1 && one.new.len() == 1;
+    let numbers = |one: &Difference| number(old, one.old.start).zip(number(new, one.new.start));
+    let numbers = run.iter().filter(is_substitution).find_map(numbers);
+    let functions = numbers.map(|(old, new)| Function::between(old, new)).unwrap_or_default();
+
+    let plain = Style::default();
+    let copying = Style { sees_copies: true, sources: &sources, ..plain };
+    let mut styles = vec![(plain, 0.0), (copying, if sources.is_empty() { 0.01 } else { -0.02 })];
+    if run.iter().any(|one| !one.old.is_empty()) {
+        styles.extend([plain, copying].map(|style| (Style { is_loose: true, ..style }, 0.05)));
+    }
+    styles.extend(functions.into_iter().map(|one| (Style { function: Some(one), ..plain }, 0.04)));
+    for (style, style_oddness) in styles {
+        let widen = |core: Range<usize>, (source, _): &(Range<usize>, Shape)| {
+            core.start.min(source.start)..core.end.max(source.end)
+        };
+        for window in windows(sides, run, style.sources.iter().fold(core.clone(), widen)) {
+            let style = Style { landmark: window.landmark, ..style };
+            let mut sketcher = Sketcher::new(old, window.tokens.clone(), run, style);
+            sketcher.write(new, window.tokens, run);
+            offers.add_tokens(sketcher.finish(), oddness + style_oddness + window.oddness);
+        }
+    }
+}
+
+/// The nearest old tokens that each new type or value could be a copy of.
+fn sources(sides: &Sides, run: &[Difference], core: &Range<usize>) -> Vec<(Range<usize>, Shape)> {
+    let (old, new) = (sides.old, sides.new);
+    let mut found = Vec::new();
+    for mut range in run.iter().map(|one| one.new.clone()) {
+        while !range.is_empty() {
+            let Some((end, shape)) = chunks::variable(new, range.clone()) else {
+                range.start += 1;
+                continue;
+            };
+            let copy = tokens(new, range.start..end);
+            // Numbers are the same by chance too often.
+            let reach = if new.kind(range.start) == Some(Kind::Number) { 0 } else { COPY_REACH };
+            let near = core.start.saturating_sub(reach + copy.len()).max(sides.old_tokens.start)
+                ..(core.end + reach).min(sides.old_tokens.end);
+            let crosses = |source: &Range<usize>| {
+                let edges = run.iter().flat_map(|one| [one.old.start, one.old.end]);
+                edges.into_iter().any(|edge| source.start < edge && edge < source.end)
+            };
+            let source = near
+                .map(|start| start..start + copy.len())
+                .filter(|source| source.end <= sides.old_tokens.end && !crosses(source))
+                .filter(|source| {
+                    source.clone().zip(&copy).all(|(at, token)| old.bytes(at) == *token)
+                })
+                .min_by_key(|source| {
+                    core.start.saturating_sub(source.end) + source.start.saturating_sub(core.end)
+                });
+            found.extend(source.map(|source| (source, shape)));
+            range.start = end;
+        }
+    }
+    found
+}
+
+fn windows(sides: &Sides, run: &[Difference], core: Range<usize>) -> Vec<Window> {
+    let (old, all) = (sides.old, sides.old_tokens.clone());
+    let mut windows = Vec::new();
+    let mut add = |tokens: Range<usize>, landmark, oddness| {
+        let tokens = closed(old, tokens, all.end);
+        windows.extend((!tokens.is_empty()).then_some(Window { tokens, landmark, oddness }));
+    };
+    let before = (core.start > all.start).then(|| chunks::start_before(old, all.start, core.start));
+    let behind = (core.end < all.end).then(|| chunks::end_after(old, core.end..all.end));
+    let removed = || run.iter().flat_map(|one| one.old.clone());
+    let speaks_for_itself =
+        removed().any(|at| is_lasting(old, at)) || core.clone().any(|at| is_landmark(old, at));
+    if speaks_for_itself {
+        add(core.clone(), None, 0.0);
+    } else {
+        add(core.clone(), None, 0.7 - 0.1 * removed().take(5).count() as f32);
+        add(before.unwrap_or(core.start)..core.end, None, 0.5);
+        add(before.unwrap_or(core.start)..behind.unwrap_or(core.end), None, 0.45);
+    }
+    // What is only added needs both its neighbours, or it would be added again and again.
+    let only_adds = removed().next().is_none();
+    let oddness = if speaks_for_itself { 0.08 } else { 0.04 };
+    if let Some((landmark, steps)) = landmark_before(old, all.start, core.start) {
+        let oddness = oddness + 0.03 * steps as f32;
+        let phrase = phrase_start(old, all.start, landmark);
+        for (start, oddness) in [(phrase, oddness - 0.01), (landmark, oddness)] {
+            add(start..core.end, Some(landmark), oddness);
+            if let Some(end) = behind.filter(|_| only_adds) {
+                add(
+                    start..end_of_type(old, &core).max(end).min(all.end),
+                    Some(landmark),
+                    oddness - 0.02,
+                );
+            }
+        }
+    }
+    if let Some((landmark, steps)) = landmark_behind(old, core.end..all.end) {
+        let oddness = oddness + 0.01 + 0.03 * steps as f32;
+        add(core.start..landmark + 1, Some(landmark), oddness);
+        if let Some(start) = before.filter(|_| only_adds) {
+            add(start..landmark + 1, Some(landmark), oddness - 0.02);
+        }
+    }
+    if let Some(open) = bracket_around(old, &core).filter(|open| *open >= all.start)
+        && let Some(close) =
+            old.partner(open).filter(|close| *close < all.end.min(open + MAX_BRACKET))
+    {
+        let callee = open.checked_sub(1).filter(|at| *at >= all.start && is_landmark(old, *at));
+        add(callee.unwrap_or(open)..close + 1, callee, if callee.is_some() { 0.1 } else { 0.2 });
+    }
+    windows
+}
+
+/// With the brackets that it opens and that close right behind it.
+fn closed(passage: &Passage, mut tokens: Range<usize>, limit: usize) -> Range<usize> {
+    while tokens.end < limit
+        && passage.partner(tokens.end).is_some_and(|open| tokens.contains(&open))
+    {
+        tokens.end += 1;
+    }
+    tokens
+}
+
+/// Where the type that `core` starts with ends, or else `core`.
+fn end_of_type(passage: &Passage, core: &Range<usize>) -> usize {
+    chunks::type_ends(passage, core.start).last().filter(|_| !core.is_empty()).unwrap_or(core.end)
+}
+
+/// The nearest one, and how many steps lie in between.
+fn landmark_before(passage: &Passage, floor: usize, start: usize) -> Option<(usize, usize)> {
+    let back = |&at: &usize| (at > floor).then(|| chunks::start_before(passage, floor, at));
+    let starts = std::iter::successors(back(&start), back).take(REACH);
+    starts.zip(0..).find(|(at, _)| is_landmark(passage, *at))
+}
+
+fn landmark_behind(passage: &Passage, range: Range<usize>) -> Option<(usize, usize)> {
+    let next =
+        |&at: &usize| Some(chunks::end_after(passage, at..range.end)).filter(|at| *at < range.end);
+    let starts = std::iter::successors(range.clone().next(), next).take(REACH);
+    starts.zip(0..).find(|(at, _)| is_landmark(passage, *at))
+}
+
+/// The first of the words that lead up to `landmark`, as in `load volatile` or `!DIFile(filename:`.
+fn phrase_start(passage: &Passage, floor: usize, landmark: usize) -> usize {
+    let is_word = |at: &usize| {
+        *at >= floor && is_landmark(passage, *at) && !chunks::is_variable(passage, *at)
+    };
+    let back = |&at: &usize| {
+        at.checked_sub(1 + usize::from(passage.is(at.wrapping_sub(1), "("))).filter(is_word)
+    };
+    std::iter::successors(Some(landmark), back).take(3).last().unwrap_or(landmark)
+}
+
+fn bracket_around(passage: &Passage, core: &Range<usize>) -> Option<usize> {
+    let closed_here = passage.partner(core.start).filter(|open| *open < core.start);
+    let mut opens = closed_here.into_iter().chain(passage.ancestors(core.start));
+    opens.find(|open| passage.partner(*open).is_some_and(|close| close >= core.end))
+}
+
+/// Tokens that are only added or only removed can often be named further left too. This is the
+/// place where they are whole words and pairs of brackets, if `difference` is not.
+fn slid(sides: &Sides, difference: &Difference) -> Option<Difference> {
+    let (passage, moved, floor) = match (difference.old.is_empty(), difference.new.is_empty()) {
+        (true, _) => (sides.new, difference.new.clone(), sides.new_tokens.start),
+        (_, true) => (sides.old, difference.old.clone(), sides.old_tokens.start),
+        _ => return None,
+    };
+    let room = (moved.start - floor).min(difference.old.start - sides.old_tokens.start);
+    let room = room.min(difference.new.start - sides.new_tokens.start);
+    let fits =
+        |by: &usize| *by == 0 || passage.bytes(moved.start - by) == passage.bytes(moved.end - by);
+    let raggedness = |by: &usize| {
+        let range = moved.start - by..moved.end - by;
+        let is_torn =
+            |at: &usize| passage.partner(*at).is_some_and(|other| !range.contains(&other));
+        let is_glued = |at: &usize| {
+            passage.gap_before(*at).is_empty() && !passage.is_any(*at, &[",", ")", ""])
+        };
+        2 * range.clone().filter(is_torn).count()
+            + [range.start, range.end].into_iter().filter(is_glued).count()
+    };
+    let by =
+        (0..=room.min(MAX_EDIT)).take_while(fits).min_by_key(raggedness).filter(|by| *by > 0)?;
+    let back = |range: &Range<usize>| range.start - by..range.end - by;
+    Some(Difference { old: back(&difference.old), new: back(&difference.new) })
+}

@@ -1,0 +1,91 @@
+//! Where the examples disagree and nothing tells them apart, the rule reports the site.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::marks::{self, Mark, Score};
+use super::{Trial, Votes};
+use crate::learn::guess::{Action, Effect, Guess, Part};
+
+/// How many of the guesses that were turned down are looked at, and how many reports they may become.
+const MAX_LOOKS: usize = 16;
+const MAX_REPORTS: usize = 3;
+/// The change has to be made at this share of the sites that are reported.
+const LEAST_SHARE: f32 = 0.3;
+
+/// Adds reports for the changes that repeat enough to gain `least_gain`.
+pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
+    votes.forget_limits();
+    let ranking = votes
+        .count(trial)
+        .into_iter()
+        .map(|(cluster, vote)| (cluster, vote - votes.seen(cluster).oddness));
+    let ranking = ranking.sorted_by(|one, other| other.1.total_cmp(&one.1)).collect_vec();
+    let templates = ranking
+        .iter()
+        .filter(|(_, vote)| *vote > 0.5)
+        .filter_map(|(cluster, _)| votes.seen(*cluster).narrowed());
+    let guesses = templates.filter(|guess| parts(guess).is_some()).unique().collect_vec();
+    let (mut reported, mut reports) = (HashSet::new(), Vec::new());
+    for guess in guesses.iter().take(MAX_LOOKS) {
+        let Some((pattern, is_regex, _)) = parts(guess).filter(|_| reports.len() < MAX_REPORTS)
+        else {
+            break;
+        };
+        let is_rival = |other: &&Guess| {
+            other.regions == guess.regions
+                && other.languages == guess.languages
+                && parts(other).is_some_and(|other| other.0 == pattern)
+        };
+        let (mut templates, mut changed, mut sites) =
+            (Vec::new(), Vec::<Mark>::new(), HashSet::new());
+        for rival in guesses.iter().filter(is_rival).take(MAX_REPORTS) {
+            let marks = marks::of_guess(trial, rival)
+                .into_iter()
+                .filter(|mark| !mark.overrides)
+                .collect_vec();
+            sites.extend(marks.iter().map(|mark| (mark.case, mark.row)));
+            let is_fresh = |mark: &&Mark| {
+                mark.weight > 0.0
+                    && !changed.iter().any(|other| (other.case, other.at) == (mark.case, mark.at))
+            };
+            let fresh = marks.iter().filter(is_fresh).copied().collect_vec();
+            templates
+                .extend(parts(rival).filter(|_| !fresh.is_empty()).map(|rival| rival.2.to_vec()));
+            changed.extend(fresh);
+        }
+        changed.retain(|mark| !reported.contains(&(mark.case, mark.row)));
+        changed.sort_by_key(|mark| (mark.case, mark.row));
+        let score = Score::of(&changed);
+        let is_disputed = templates.len() > 1 || score.rows < sites.len();
+        if !is_disputed
+            || score.right < least_gain
+            || (score.rows as f32) < LEAST_SHARE * sites.len() as f32
+        {
+            continue;
+        }
+        if sites.iter().any(|(case, row)| !trial.bench.cases[*case].goals.contains_key(row))
+            || templates.len() == 1
+        {
+            templates.push(pattern.iter().map(Part::kept).collect());
+        }
+        reported.extend(sites);
+        let action =
+            Action::Text { pattern: pattern.to_vec(), is_regex, effect: Effect::Choose(templates) };
+        reports.push(Guess { action, ..guess.clone() });
+    }
+    for report in reports {
+        trial.take_unless_worse([&trial.guesses[..], &[report]].concat());
+    }
+}
+
+/// The pattern, whether it is a regex, and the template.
+fn parts(guess: &Guess) -> Option<(&[Part], bool, &[Part])> {
+    match &guess.action {
+        Action::Text { pattern, is_regex, effect: Effect::With(template) } => {
+            Some((pattern, *is_regex, template))
+        }
+        _ => None,
+    }
+}

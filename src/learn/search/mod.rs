@@ -1,0 +1,214 @@
+//! Chooses the few guesses that explain the most and spoil the least.
+//!
+//! The rows that are not explained yet vote for guesses. The engine runs the favourites, conditions
+//! keep each from the rows that it would spoil, and the best joins the rule. That repeats until no
+//! guess is worth a rewrite of its own.
+
+mod clues;
+mod conditions;
+mod disputes;
+mod marks;
+mod trial;
+mod votes;
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use marks::{Mark, Score, damped};
+pub use trial::{Bench, Trial};
+use votes::Votes;
+
+use super::evidence::Outcome;
+use super::guess::{Action, Condition, Effect, Guess, Key};
+
+/// What a rewrite has to gain, where one row that comes out right gains 1.
+const LEAST_COST: f32 = 1.05;
+/// In a large change it is this share of all that can be gained.
+const SHARE_OF_CHANGE: f32 = 0.01;
+/// A variant of a rewrite that the rule has already costs this share of a new one.
+const KIN_DISCOUNT: f32 = 0.4;
+/// From this many files on, a change has misses and edits by hand, and one file proves little.
+const MANY_FILES: usize = 8;
+const ONE_FILE_SURCHARGE: f32 = 2.2;
+/// Bounds on the work: the runs of the engine in all, and the guesses tried after a good one.
+const MAX_RUNS: usize = 1500;
+const MAX_RIVALS: usize = 24;
+/// A progress bar has this many steps, as few rules take more.
+pub const USUAL_STEPS: usize = 24;
+/// How often conditions are added to one guess.
+const MAX_REFINEMENTS: usize = 3;
+
+/// A guess with its conditions, as the engine found it.
+struct Judged {
+    guess: Guess,
+    marks: Vec<Mark>,
+    /// Less the cost of its conditions.
+    gain: f32,
+}
+
+struct Search<'s> {
+    trial: Trial<'s>,
+    votes: Votes,
+    kin: HashSet<String>,
+    /// How many rewrites only swap one name for another. Those can share a table.
+    renamings: usize,
+    cost: f32,
+    has_many_files: bool,
+    runs: usize,
+}
+
+/// `step` is called for each round of the search.
+pub fn choose<'s>(bench: Bench<'s>, step: &dyn Fn()) -> Trial<'s> {
+    let sizes = bench.cases.iter().map(|case| case.goals.len()).filter(|rows| *rows > 0);
+    let all: f32 = sizes.clone().map(|rows| damped(rows as f32)).sum();
+    let mut search = Search {
+        trial: Trial::new(bench),
+        votes: Votes::new(bench),
+        kin: HashSet::new(),
+        renamings: 0,
+        cost: LEAST_COST.max(SHARE_OF_CHANGE * all),
+        has_many_files: sizes.count() >= MANY_FILES,
+        runs: 0,
+    };
+    while search.runs < MAX_RUNS {
+        match search.best() {
+            Some((cluster, judged)) => search.adopt(cluster, judged),
+            None if search.votes.widen() => {}
+            None => break,
+        }
+        step();
+    }
+    disputes::report(&mut search.trial, &mut search.votes, 2.0 * search.cost);
+    search.trial
+}
+
+impl Search<'_> {
+    fn best(&mut self) -> Option<(usize, Judged)> {
+        let ranking = self.votes.count(&self.trial).into_iter();
+        let ranking = ranking.map(|(cluster, hope)| (cluster, hope - self.cost_of(cluster)));
+        let ranking = ranking.filter(|(_, hope)| *hope > 0.0).sorted_by(|a, b| b.1.total_cmp(&a.1));
+        let (mut best, mut bar, mut rivals, mut tried) = (None, 0.0, 0, HashSet::new());
+        for (cluster, hope) in ranking {
+            if hope <= bar + 1e-3 || rivals >= MAX_RIVALS || self.runs >= MAX_RUNS {
+                break;
+            }
+            let Some(guess) =
+                self.votes.seen(cluster).narrowed().filter(|one| tried.insert(one.clone()))
+            else {
+                continue;
+            };
+            let cost = self.cost_of(cluster);
+            let (judged, most) = self.refine(guess, bar + cost);
+            let score = Score::of(&judged.marks);
+            let is_kin = self.kin.contains(&self.votes.seen(cluster).kin);
+            let is_local = self.has_many_files && score.cases < 2;
+            let net = judged.gain - cost * if is_local { ONE_FILE_SURCHARGE } else { 1.0 };
+            rivals += usize::from(best.is_some());
+            self.votes.limit(
+                cluster,
+                if score.rows >= 2 || is_kin { most } else { 0.9 * most.min(cost) },
+            );
+            if net > bar && (score.rows >= 2 || is_kin) {
+                (best, bar) = (Some((cluster, judged)), net);
+            } else if net <= 0.0 && bar == 0.0 {
+                self.votes.limit(cluster, most.min(cost));
+            }
+        }
+        best
+    }
+
+    fn cost_of(&self, cluster: usize) -> f32 {
+        let seen = self.votes.seen(cluster);
+        let cost = match self.kin.contains(&seen.kin) {
+            true => KIN_DISCOUNT * self.cost,
+            false if self.renamings >= 2 && seen.is_renaming() => LEAST_COST,
+            false => self.cost,
+        };
+        cost + seen.oddness * self.cost
+    }
+
+    /// Adds the conditions that are worth their cost, unless even then it could not gain `bar`.
+    /// Also returns the most that it might gain.
+    fn refine(&mut self, guess: Guess, bar: f32) -> (Judged, f32) {
+        let unit = self.cost * if self.has_many_files { ONE_FILE_SURCHARGE } else { 1.0 };
+        let (mut best, mut spent) = (self.judge(guess, 0.0), 0.0);
+        for _ in 0..MAX_REFINEMENTS {
+            let Score { right, wrong, .. } = Score::of(&best.marks);
+            if wrong == 0.0 {
+                break;
+            } else if right - spent <= bar {
+                return (best, right - spent);
+            }
+            let Some((added, cost)) =
+                conditions::telling_apart(self.trial.bench, &best.guess, &best.marks, unit)
+            else {
+                break;
+            };
+            spent += cost;
+            let narrower =
+                self.judge(added.into_iter().fold(best.guess.clone(), Guess::with), spent);
+            if narrower.gain <= best.gain {
+                break;
+            }
+            best = narrower;
+        }
+        let most = best.gain;
+        (best, most)
+    }
+
+    fn judge(&mut self, guess: Guess, spent: f32) -> Judged {
+        self.runs += 1;
+        let marks = marks::of_guess(&self.trial, &guess);
+        Judged { gain: Score::of(&marks).net() - spent, guess, marks }
+    }
+
+    /// Puts it where it does the rule most good, if the whole rule confirms that it does.
+    fn adopt(&mut self, cluster: usize, judged: Judged) {
+        let bench = self.trial.bench;
+        let once = conditions::against_second_run(bench, &judged.guess, &judged.marks);
+        let guess =
+            once.into_iter().chain(only_target(bench, &judged)).fold(judged.guess, Guess::with);
+        let last = self.trial.guesses.len();
+        let places = [Some(last), judged.marks.iter().any(|mark| mark.overrides).then_some(0)];
+        let attempts = places.into_iter().flatten().map(|place| {
+            let mut guesses = self.trial.guesses.clone();
+            guesses.insert(place, guess.clone());
+            self.trial.attempt(guesses)
+        });
+        let best = attempts.reduce(|one, other| if other.gain > one.gain { other } else { one });
+        self.runs += 2;
+        match best.filter(|best| best.gain > 0.5 * self.cost_of(cluster).max(KIN_DISCOUNT)) {
+            Some(best) => {
+                let seen = self.votes.seen(cluster);
+                self.renamings += usize::from(seen.is_renaming());
+                self.kin.insert(seen.kin.clone());
+                self.trial.accept(best);
+                // Under other conditions it may explain more.
+                self.votes.limit(cluster, f32::MAX);
+            }
+            None => self.votes.limit(cluster, 0.0),
+        }
+    }
+}
+
+/// A change that was made to one back end's tests alone stays with that back end. X86 does not
+/// count, since it is also the target of most tests that just need one.
+fn only_target(bench: Bench, judged: &Judged) -> Option<Condition> {
+    let is_source = matches!(judged.guess.action, Action::Text { effect: Effect::With(_), .. })
+        && !judged.guess.languages.is_empty();
+    let changed = bench.cases.iter().filter(|case| !case.goals.is_empty());
+    let is_all_there_is = changed.clone().count() == bench.cases.len();
+    (is_source && is_all_there_is && bench.cases.len() >= 3).then_some(())?;
+    let targets = changed.map(|case| case.test(&case.old, bench.project).targets().to_vec());
+    let [target] = targets.into_iter().all_equal_value().ok()?[..] else { return None };
+    Some(Condition::new(true, Key::Target, target.name().filter(|name| *name != "X86")?))
+}
+
+/// Is there something left to learn from `row`?
+fn is_open(case: &super::evidence::Case, outcome: &Outcome, row: usize) -> bool {
+    let (goal, [has_above, has_below]) = (&case.goals[&row], outcome.adds(case, row));
+    (goal.is_changed() && !outcome.explains(row))
+        || (!goal.above.is_empty() && !has_above)
+        || (!goal.below.is_empty() && !has_below)
+}

@@ -1,0 +1,147 @@
+//! The rows that are not explained yet vote for the guesses that describe their edits.
+
+use std::collections::{BTreeMap, HashMap};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::marks::damped;
+use super::{Bench, Trial, is_open};
+use crate::edit::Span;
+use crate::learn::evidence::{Goal, Outcome};
+use crate::learn::guess::{Guess, Seen, offers_for};
+
+/// About this many rows vote at first, taken evenly from all cases.
+const VOTERS: usize = 180;
+const LEAST_VOTERS_OF_CASE: usize = 3;
+/// How often that number is tripled when the votes lead to nothing.
+const MAX_WIDENINGS: u32 = 2;
+
+/// A cluster that a row belongs to, with the edits of the row that it would make.
+type Membership = (usize, Vec<(Span, f32)>);
+
+pub struct Votes {
+    clusters: Vec<Seen>,
+    by_key: HashMap<Guess, usize>,
+    /// The most that each cluster is still thought to gain.
+    limits: Vec<f32>,
+    /// For each case, the rows that have been described.
+    described: Vec<HashMap<usize, Vec<Membership>>>,
+    widenings: u32,
+    /// Some open rows had no vote in the last count.
+    is_sample: bool,
+}
+
+impl Votes {
+    pub fn new(bench: Bench) -> Self {
+        let described = vec![HashMap::new(); bench.cases.len()];
+        Self {
+            clusters: Vec::new(),
+            by_key: HashMap::new(),
+            limits: Vec::new(),
+            described,
+            widenings: 0,
+            is_sample: false,
+        }
+    }
+
+    pub fn seen(&self, cluster: usize) -> &Seen {
+        &self.clusters[cluster]
+    }
+
+    pub fn limit(&mut self, cluster: usize, gain: f32) {
+        self.limits[cluster] = gain;
+    }
+
+    pub fn forget_limits(&mut self) {
+        self.limits.fill(f32::MAX);
+    }
+
+    /// Lets more rows vote, if there are more.
+    pub fn widen(&mut self) -> bool {
+        let widens = self.is_sample && self.widenings < MAX_WIDENINGS;
+        self.widenings += u32::from(widens);
+        widens
+    }
+
+    /// What each cluster might gain.
+    pub fn count(&mut self, trial: &Trial) -> BTreeMap<usize, f32> {
+        let cases = trial.bench.cases.iter().zip(&trial.outcomes);
+        let open = cases.map(|(case, outcome)| {
+            let rows = case.goals.keys().copied().filter(|row| is_open(case, outcome, *row));
+            // Spread over the file, in an order that stays as rows are explained.
+            rows.sorted_by_key(|row| (*row as u32).wrapping_mul(0x9E37_79B9)).collect_vec()
+        });
+        let open = open.collect_vec();
+        let voting_cases = open.iter().filter(|rows| !rows.is_empty()).count().max(1);
+        let quota = (VOTERS / voting_cases).max(LEAST_VOTERS_OF_CASE) * 3usize.pow(self.widenings);
+        self.is_sample = open.iter().any(|rows| rows.len() > quota);
+        let voters = open.iter().map(|rows| &rows[..rows.len().min(quota)]).collect_vec();
+        self.describe(trial.bench, &voters);
+
+        let mut totals = BTreeMap::new();
+        for (case, rows) in voters.iter().enumerate() {
+            let mut votes = BTreeMap::new();
+            for &row in *rows {
+                for (cluster, vote) in
+                    votes_of(&self.described[case][&row], &trial.outcomes[case], row)
+                {
+                    *votes.entry(cluster).or_insert(0.0) +=
+                        vote * open[case].len() as f32 / rows.len() as f32;
+                }
+            }
+            for (cluster, vote) in votes {
+                *totals.entry(cluster).or_insert(0.0) += damped(vote);
+            }
+        }
+        totals.iter_mut().for_each(|(cluster, total)| *total = self.limits[*cluster].min(*total));
+        totals
+    }
+
+    fn describe(&mut self, bench: Bench, voters: &[&[usize]]) {
+        let offers =
+            bench.cases.par_iter().zip(voters).zip(&self.described).map(|((case, rows), known)| {
+                let (old, new) =
+                    (case.test(&case.old, bench.project), case.test(&case.new, bench.project));
+                let fresh = rows.iter().filter(|row| !known.contains_key(row));
+                fresh.map(|&row| (row, offers_for(case, row, &old, &new))).collect_vec()
+            });
+        for (case, rows) in offers.collect::<Vec<_>>().into_iter().enumerate() {
+            for (row, offers) in rows {
+                let memberships = offers
+                    .into_iter()
+                    .map(|offer| (self.join(offer.key, offer.seen), offer.edits))
+                    .collect();
+                self.described[case].insert(row, memberships);
+            }
+        }
+    }
+
+    fn join(&mut self, key: Guess, seen: Seen) -> usize {
+        let cluster = *self.by_key.entry(key).or_insert(self.clusters.len());
+        match self.clusters.get_mut(cluster) {
+            // It is another guess now, so what was known of the narrower one does not count.
+            Some(known) => drop(known.join(&seen).then(|| self.limits[cluster] = f32::MAX)),
+            None => {
+                self.clusters.push(seen);
+                self.limits.push(f32::MAX);
+            }
+        }
+        cluster
+    }
+}
+
+/// An edit that the rule makes already has no vote, unless the row has no other.
+fn votes_of(memberships: &[Membership], outcome: &Outcome, row: usize) -> Vec<(usize, f32)> {
+    let worth = outcome.worth(row);
+    let is_made =
+        |span: Span| worth > 0.0 && outcome.sites(row).iter().any(|site| site.touches(span));
+    let are_all_made =
+        memberships.iter().flat_map(|(_, edits)| edits).all(|(span, _)| is_made(*span));
+    let vote = |(cluster, edits): &Membership| {
+        let open = edits.iter().filter(|(span, _)| are_all_made || !is_made(*span));
+        let share: f32 = open.map(|(_, share)| share).sum();
+        (*cluster, if worth < 0.0 { Goal::worth_of(share) - worth } else { Goal::worth_of(share) })
+    };
+    memberships.iter().map(vote).filter(|(_, vote)| *vote > 0.0).collect()
+}

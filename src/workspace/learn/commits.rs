@@ -1,0 +1,104 @@
+//! The files of a commit, of a range of commits, or of the uncommitted change.
+
+use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
+
+use super::{Entry, Listing, Remark, Stored};
+use crate::files::Git;
+
+/// The tests that are not edited yet may just be waiting, so they are no part of it.
+pub fn uncommitted(git: Git) -> Result<Listing> {
+    let head = commit(git, "HEAD").context("there is no commit to compare the files with")?;
+    differences(git, &head, None)
+}
+
+/// `name` is a commit, `A..B` or `A...B`.
+pub fn between(git: Git, name: &str) -> Result<Listing> {
+    let end = |end: &str| commit(git, if end.is_empty() { "HEAD" } else { end });
+    let (old, new) = match (name.split_once("..."), name.split_once("..")) {
+        _ if name.starts_with("../") => bail!("there is no file {name}"),
+        (Some((one, other)), _) => {
+            (line(git, &["merge-base", &end(one)?, &end(other)?])?, end(other)?)
+        }
+        (None, Some((old, new))) => (end(old)?, end(new)?),
+        (None, None) => {
+            let new = commit(git, name)?;
+            match line(git, &["rev-parse", &format!("{new}^@")])?.lines().collect::<Vec<_>>()[..] {
+                [parent] => (parent.to_owned(), new),
+                [] => bail!(
+                    "{name} has no parent to compare it with; a shallow clone may have cut that off"
+                ),
+                _ => bail!(
+                    "{name} is a merge; for all that it brought in, pass --from {name}^..{name}"
+                ),
+            }
+        }
+    };
+    let mut listing = differences(git, &old, Some(&new))?;
+    for entry in git.output(&["ls-tree", "-r", "-z", &new])?.split_str("\0") {
+        if let Some((header, name)) = entry.split_once_str("\t")
+            && let [mode, _, id] = header.to_str_lossy().split(' ').collect::<Vec<_>>()[..]
+            && is_regular(mode)
+        {
+            let path = git.root.join(name.to_path_lossy());
+            if !listing.remarks.contains(&(Remark::AddedOrDeleted, path.clone())) {
+                listing
+                    .entries
+                    .entry(path)
+                    .or_insert(Entry { old: Stored::Blob(id.to_owned()), new: None });
+            }
+        }
+    }
+    Ok(listing)
+}
+
+/// From the commit `old` to the commit `new`, or else to the work tree.
+fn differences(git: Git, old: &str, new: Option<&str>) -> Result<Listing> {
+    let options = ["diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--find-renames", old];
+    let output = git.output(&options.into_iter().chain(new).chain(["--"]).collect::<Vec<_>>())?;
+    let mut listing = Listing { blobs: Some(git.blobs()?), ..Listing::default() };
+    let mut fields = output.split_str("\0");
+    while let Some(header) = fields.next().and_then(|field| field.strip_prefix(b":")) {
+        let header = header.to_str_lossy();
+        let [old_mode, new_mode, old_id, new_id, status] =
+            header.split(' ').collect::<Vec<_>>()[..]
+        else {
+            bail!("git diff printed the unknown line `{header}`");
+        };
+        let is_renamed = status.starts_with(['R', 'C']);
+        let path =
+            git.root.join(fields.nth(usize::from(is_renamed)).unwrap_or_default().to_path_lossy());
+        if !is_regular(old_mode) || !is_regular(new_mode) {
+            let is_file = is_regular(old_mode) || is_regular(new_mode);
+            listing
+                .remarks
+                .insert((if is_file { Remark::AddedOrDeleted } else { Remark::NoTest }, path));
+            continue;
+        }
+        listing.remarks.extend(is_renamed.then(|| (Remark::Renamed, path.clone())));
+        if old_id != new_id {
+            let new =
+                new.map_or_else(|| Stored::Disk(path.clone()), |_| Stored::Blob(new_id.to_owned()));
+            listing
+                .entries
+                .insert(path, Entry { old: Stored::Blob(old_id.to_owned()), new: Some(new) });
+        }
+    }
+    Ok(listing)
+}
+
+fn is_regular(mode: &str) -> bool {
+    mode.starts_with("100")
+}
+
+fn commit(git: Git, name: &str) -> Result<String> {
+    let arguments =
+        ["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")];
+    line(git, &arguments)
+        .ok()
+        .with_context(|| format!("`{name}` names neither a commit nor a patch file"))
+}
+
+fn line(git: Git, arguments: &[&str]) -> Result<String> {
+    Ok(git.output(arguments)?.trim_ascii().to_str_lossy().into_owned())
+}
