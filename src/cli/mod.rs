@@ -6,6 +6,7 @@ mod completions;
 mod diff;
 mod explain;
 mod hook;
+mod learn;
 mod man;
 mod merge_driver;
 mod resolve;
@@ -37,6 +38,7 @@ const EXAMPLES: &str = "\
 Examples:
   llfix diff --to 22 llvm/test           Preview an upgrade to LLVM 22
   llfix apply -m undef -w poison .       Replace a token in code and CHECK lines
+  llfix learn --from abc123 > rule.toml  Take the rule from a commit
   llfix check --staged                   Lint what is about to be committed
   llfix rules amdgpu-kernel              Explain a rule";
 
@@ -48,6 +50,7 @@ enum Command {
     Explain(explain::Explain),
     Resolve(resolve::Resolve),
     Hook(hook::Hook),
+    Learn(learn::Learn),
     Rules(rules::Rules),
     Test(test::Test),
     Completions(completions::Completions),
@@ -101,6 +104,7 @@ impl Command {
             Self::Explain(command) => command.run(streams),
             Self::Resolve(command) => command.run(streams),
             Self::Hook(command) => command.run(streams),
+            Self::Learn(command) => command.run(streams),
             Self::Rules(command) => command.run(streams),
             Self::Test(command) => command.run(streams),
             Self::Completions(command) => command.run(streams),

@@ -26,6 +26,13 @@ pub struct Workers {
 }
 
 impl Workers {
+    pub fn pool(self) -> Result<rayon::ThreadPool> {
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads)
+            .stack_size(STACK_SIZE)
+            .build()?)
+    }
+
     /// Calls `work` for the `items` on any thread, and `take` with each result on this one.
     ///
     /// A panic is the error of its item alone. After Ctrl-C no item is begun, and those that were
@@ -74,9 +81,7 @@ impl Workers {
         }
 
         let window = threads * BATCHES_PER_THREAD;
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build()?;
-        pool.in_place_scope_fifo(|scope| {
+        Self { threads }.pool()?.in_place_scope_fifo(|scope| {
             let work_on = &work_on;
             let mut begin = |size: usize| {
                 let mut batch = Vec::with_capacity(size);

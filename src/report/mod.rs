@@ -4,6 +4,7 @@ mod explanation;
 mod findings;
 mod formats;
 mod hint;
+pub mod learn;
 mod manual;
 mod offer;
 mod patch;

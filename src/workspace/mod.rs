@@ -6,6 +6,7 @@ mod companions;
 mod config;
 mod error;
 mod job;
+pub mod learn;
 mod library;
 pub mod merge;
 mod options;
