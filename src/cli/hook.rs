@@ -1,4 +1,4 @@
-//! `llfix hook`: puts `llfix check --staged` before every commit, or takes it away.
+//! `llfix hook`: puts `llfix check --staged` before every commit, or llfix into git's merges.
 
 use std::fs::{self, OpenOptions};
 use std::io::{ErrorKind, Write};
@@ -7,13 +7,14 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use clap::{Args, Subcommand};
 
-use super::Status;
+use super::shared::RuleArguments;
+use super::{Status, merge_driver};
 use crate::files::{Tree, platform, replace, resolve};
 use crate::report::text::{readable, shell_word};
 use crate::report::{Hint, Streams};
 use crate::workspace::repository;
 
-/// Install or remove git's pre-commit hook
+/// Install or remove git's pre-commit hook, or its merge driver
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Hook {
@@ -24,17 +25,30 @@ pub struct Hook {
 #[derive(Subcommand)]
 enum Action {
     /// Check what is staged before each commit; another hook is never overwritten
-    #[command(after_help = "Examples:\n  llfix hook install")]
-    Install,
+    #[command(
+        after_help = "Examples:\n  llfix hook install\n  llfix hook install --merge-driver --to 22"
+    )]
+    Install {
+        /// In place of the hook: have git merge tests as if both sides were upgraded by the rules
+        #[arg(long)]
+        merge_driver: bool,
+        #[command(flatten)]
+        rules: Box<RuleArguments>,
+    },
     /// Remove the hook that `install` wrote, and no other
     #[command(after_help = "Examples:\n  llfix hook uninstall")]
-    Uninstall,
+    Uninstall {
+        /// Remove the merge driver, and leave the hook
+        #[arg(long)]
+        merge_driver: bool,
+    },
 }
 
 const EXAMPLES: &str = "\
 Examples:
   llfix hook install
   git commit --no-verify      Commit once without the hook
+  llfix hook install --merge-driver --to 22
   llfix hook uninstall";
 
 /// The hook is these two with the path of llfix between them: editors commit with a PATH of their own.
@@ -52,28 +66,49 @@ enum Occupant {
 impl Hook {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
         let tree = Tree::around(&[resolve(Path::new("."))?])?;
-        let path = repository(&tree)?.hook("pre-commit")?;
-        let shown = readable(tree.shown(&path));
-        let done = match (self.action, occupant(&path).with_context(|| shown.clone())?) {
-            (Action::Install, Occupant::Nobody) => create(&path).map(|()| "installed"),
-            (Action::Install, Occupant::Llfix(old)) => {
-                replace(&path, &old, script()?.as_bytes()).map(|()| "installed")
+        let git = repository(&tree)?;
+        let done = match self.action {
+            Action::Install { merge_driver: true, rules } => {
+                merge_driver::install(&program()?, *rules)?
             }
-            (Action::Install, Occupant::SomebodyElse) => bail!(Hint::new(
+            Action::Install { rules, .. } if !rules.words().is_empty() => bail!(Hint::new(
+                "only --merge-driver takes rules",
+                "the hook checks what llfix.toml selects"
+            )),
+            Action::Uninstall { merge_driver: true } => match git.uninstall_driver()? {
+                true => "the merge driver is removed".to_owned(),
+                false => "there is no merge driver".to_owned(),
+            },
+            action => action.apply_to_hook(&git.hook("pre-commit")?, &tree)?,
+        };
+        streams.say(format!("{done}\n"));
+        Ok(Status::Clean)
+    }
+}
+
+impl Action {
+    /// Returns what to tell the user.
+    fn apply_to_hook(self, path: &Path, tree: &Tree) -> Result<String> {
+        let shown = readable(tree.shown(path));
+        let done = match (self, occupant(path).with_context(|| shown.clone())?) {
+            (Self::Install { .. }, Occupant::Nobody) => create(path).map(|()| "installed"),
+            (Self::Install { .. }, Occupant::Llfix(old)) => {
+                replace(path, &old, script()?.as_bytes()).map(|()| "installed")
+            }
+            (Self::Install { .. }, Occupant::SomebodyElse) => bail!(Hint::new(
                 format!("{shown}: another hook is there, and it stays as it is"),
                 "add the line `llfix check --staged --quiet || exit` to it, \
                  or `llfix-check` to .pre-commit-config.yaml"
             )),
-            (Action::Uninstall, Occupant::Nobody) => Ok("there is no hook"),
-            (Action::Uninstall, Occupant::Llfix(_)) => {
-                fs::remove_file(&path).map(|()| "removed").map_err(Into::into)
+            (Self::Uninstall { .. }, Occupant::Nobody) => Ok("there is no hook"),
+            (Self::Uninstall { .. }, Occupant::Llfix(_)) => {
+                fs::remove_file(path).map(|()| "removed").map_err(Into::into)
             }
-            (Action::Uninstall, Occupant::SomebodyElse) => {
+            (Self::Uninstall { .. }, Occupant::SomebodyElse) => {
                 bail!("{shown}: llfix did not write this hook as it is now, so it stays")
             }
         };
-        streams.say(format!("{shown}: {}\n", done.with_context(|| shown.clone())?));
-        Ok(Status::Clean)
+        Ok(format!("{shown}: {}", done.with_context(|| shown.clone())?))
     }
 }
 
@@ -94,10 +129,13 @@ fn occupant(path: &Path) -> Result<Occupant> {
     Ok(if is_ours { Occupant::Llfix(text) } else { Occupant::SomebodyElse })
 }
 
-fn script() -> Result<String> {
+fn program() -> Result<String> {
     let program = std::env::current_exe().context("cannot tell where llfix is")?;
-    let program = program.to_str().context("the path of llfix is not UTF-8")?;
-    Ok(format!("{BEFORE_PROGRAM}{}{AFTER_PROGRAM}", shell_word(program)))
+    Ok(program.to_str().context("the path of llfix is not UTF-8")?.to_owned())
+}
+
+fn script() -> Result<String> {
+    Ok(format!("{BEFORE_PROGRAM}{}{AFTER_PROGRAM}", shell_word(&program()?)))
 }
 
 fn create(path: &Path) -> Result<()> {
