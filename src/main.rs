@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    llfix::cli::main()
+    llfix::run_command_line()
 }

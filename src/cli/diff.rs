@@ -3,10 +3,9 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::shared::{
-    FileArguments, Mode, OutputArguments, Printer, ReportArguments, RuleArguments,
-};
+use super::shared::{FileArguments, OutputArguments, Printer, ReportArguments, RuleArguments};
 use super::{Status, apply};
+use crate::api::Mode;
 use crate::report::Streams;
 use crate::workspace::Job;
 

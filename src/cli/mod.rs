@@ -78,6 +78,7 @@ impl Status {
     }
 }
 
+/// Does what the `llfix` program does with the arguments of this process.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     match cli.color {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Status;
@@ -18,12 +18,17 @@ pub struct Rules {
     /// The rule to explain, or a folder of rules to list
     #[arg(value_name = "ID|FILE|FOLDER")]
     rule: Option<PathBuf>,
+
+    /// Print the rule's file, to read it or to start a rule of your own from it
+    #[arg(long, requires = "rule")]
+    source: bool,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   llfix rules
-  llfix rules amdgpu-kernel";
+  llfix rules amdgpu-kernel
+  llfix rules shuffle-mask-poison --source > my-rule.toml";
 
 impl Rules {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
@@ -33,6 +38,16 @@ impl Rules {
             Some(name) => library.find(name)?,
             None => library.catalogue.sources().cloned().collect(),
         };
+        if self.source {
+            let [source] = &sources[..] else {
+                bail!("--source takes one rule, and not a folder of them")
+            };
+            streams.print(source.text.as_bytes());
+            if source.native.is_some() {
+                streams.note("a part of this rule is written in Rust, and a copy of its file lacks that part");
+            }
+            return Ok(Status::Clean);
+        }
         let rules = sources.iter().map(RuleSource::describe).collect::<Result<Vec<_>, _>>()?;
         let palette = Palette::of(&io::stdout());
         streams.print(match &rules[..] {

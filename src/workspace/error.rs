@@ -45,6 +45,8 @@ pub enum Error {
     BadRule(#[from] RuleError),
     #[error(transparent)]
     BadUpgrade(#[from] UpgradeError),
+    #[error("a --verify in this tree has not reached its verdict")]
+    UnfinishedVerify,
     #[error("{0} is in no git repository")]
     NoRepository(String),
     #[error("--since {revision}")]
@@ -71,6 +73,7 @@ impl Error {
                 "pass --to N, --rule ID or --match PATTERN, or set `to` or `rules` in llfix.toml; \
                  `llfix rules` lists the rules"
             }
+            Self::UnfinishedVerify => "if it was killed, `llfix apply` restores its files",
             Self::NoMergeBase { .. } => {
                 "the revision has to share history with HEAD, which a shallow clone may have cut off"
             }
@@ -83,7 +86,7 @@ impl Error {
 /// The engine's refusal of a file, at its line and column.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
-pub(super) struct Refused {
+pub struct Refused {
     pub position: Option<Position>,
     pub message: String,
     pub is_conflict: bool,

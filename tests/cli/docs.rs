@@ -5,8 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use expect_test::expect_file;
-use llfix::builtin::{Catalogue, first_upgrade};
-use llfix::rule::Rule;
+use llfix::rules::{Catalogue, Rule, first_upgrade};
 use walkdir::WalkDir;
 
 use crate::sandbox::{LLFIX, Sandbox, text};

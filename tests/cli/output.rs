@@ -242,3 +242,12 @@ fn every_subcommand_has_examples_completions_and_a_man_page() {
         assert!(sandbox.read(format!("pages/llfix-{name}.1")).contains(".SH SYNOPSIS"));
     }
 }
+
+#[test]
+fn the_source_of_a_rule_is_a_rule_file_that_passes_its_examples() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.write("mine.toml", sandbox.run("rules undef-to-poison --source", 0).stdout);
+    sandbox.run("test mine.toml", 0);
+    let said = text(&sandbox.run("rules opaque-pointers --source", 0).stderr);
+    assert!(said.contains("written in Rust"), "{said}");
+}

@@ -6,11 +6,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 
 use bstr::ByteSlice;
-use llfix::edit::{Delta, Edit, Span, splice};
-use llfix::report::{Palette, Patch, Versions};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use crate::sandbox::{NEW, OLD, RENAME, Sandbox, expect};
@@ -88,20 +86,6 @@ fn bytes(most: usize) -> impl Strategy<Value = Vec<u8>> {
     vec(prop_oneof![5 => select(&b"\n\n\n\rab +-\\@\0"[..]), 1 => any::<u8>()], 0..most)
 }
 
-/// `text` after edits at the `places`, and their delta.
-fn edited(text: &[u8], places: &[(Index, usize, Vec<u8>)]) -> (Vec<u8>, Delta) {
-    let mut places: Vec<_> =
-        places.iter().map(|(at, cut, new)| (at.index(text.len() + 1), cut, new)).collect();
-    places.sort();
-    let (mut edits, mut free) = (Vec::new(), 0);
-    for (start, cut, new) in places {
-        let span = Span::new(start.max(free), (start.max(free) + cut).min(text.len()));
-        edits.push(Edit::replace(span, new.clone()));
-        free = span.end;
-    }
-    (splice(text, Span::new(0, text.len()), &edits), Delta::of(&edits))
-}
-
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 24,
@@ -109,30 +93,6 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
-
-    #[test]
-    fn git_applies_and_reverts_the_patch_of_any_edits(
-        files in vec((bytes(160), [(); 2].map(|()| vec((any::<Index>(), 0..9usize, bytes(6)), 0..6))), 60)
-    ) {
-        let (sandbox, expected) = (Sandbox::new(&[]), Sandbox::new(&[]));
-        let mut patch = Vec::new();
-        for (number, (old, [first, second])) in files.iter().enumerate() {
-            let (middle, one) = edited(old, first);
-            let (new, two) = edited(&middle, second);
-            let name = number.to_string();
-            if new != *old {
-                let versions = Versions { old, new: &new, delta: &one.then(&two) };
-                patch.extend(Patch::new(versions, Palette::default()).header(name.as_bytes(), false).hunks().0);
-            }
-            sandbox.write(&name, old);
-            expected.write(&name, new);
-        }
-        let before = sandbox.files();
-        sandbox.git_with_input("apply --whitespace=nowarn", &patch);
-        prop_assert_eq!(sandbox.files(), expected.files());
-        sandbox.git_with_input("apply --whitespace=nowarn -R", &patch);
-        prop_assert_eq!(sandbox.files(), before);
-    }
 
     #[test]
     fn git_apply_gives_what_apply_writes_for_any_bytes(

@@ -12,9 +12,8 @@ use clap::{Args, ValueEnum};
 pub(super) use verify::warn_of_journal;
 
 use super::Status;
-use super::shared::{
-    FileArguments, Mode, OutputArguments, Printer, ReportArguments, RuleArguments,
-};
+use super::shared::{FileArguments, OutputArguments, Printer, ReportArguments, RuleArguments};
+use crate::api::Mode;
 use crate::files::{Workers, interrupt, replace};
 use crate::report::{Layout, Patches, Streams};
 use crate::verify::{Lit, VerifyOptions};

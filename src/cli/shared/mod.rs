@@ -4,4 +4,4 @@ mod arguments;
 mod printer;
 
 pub use arguments::{FileArguments, OutputArguments, ReportArguments, RuleArguments};
-pub use printer::{Mode, Printer};
+pub use printer::Printer;

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 
 use super::ReportArguments;
+use crate::api::Mode;
 use crate::cli::Status;
 use crate::engine::Outcome;
 use crate::files::{Census, Input, Listing, Workers, interrupt};
@@ -65,12 +66,6 @@ impl Reporter<'_> {
             tally: Tally::of(outcome, rules),
         }))))
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    Preview,
-    Write,
 }
 
 pub struct Printer<'r> {

@@ -6,6 +6,8 @@ mod layout;
 mod mail;
 mod patches;
 mod series;
+#[cfg(test)]
+mod tests;
 mod unified;
 
 pub use hunks::Versions;

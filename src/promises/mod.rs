@@ -1,0 +1,1 @@
+//! Properties that hold across the layers, for any input.
