@@ -144,6 +144,9 @@ fn cause(test: &Test, unread: &Unread, matched_as: Region) -> Cause {
         (_, region @ (Region::Code | Region::Check)) if region == matched_as => {
             Cause::Language(language().unwrap_or(Language::Other))
         }
+        (_, Region::Code) if language().is_some_and(Language::is_source) => {
+            Cause::Language(language().unwrap_or(Language::Other))
+        }
         (_, region) => Cause::Region(region),
     }
 }

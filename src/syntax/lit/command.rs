@@ -113,6 +113,10 @@ impl Command {
         self.known.is_some_and(|tool| tool.roles.contains(&role))
     }
 
+    pub fn asks_for_old_form(&self) -> bool {
+        self.known.is_some_and(|tool| tool.old_form) || self.old_form_flag().is_some()
+    }
+
     /// The flag with which it asks its tool for the old syntax.
     pub fn old_form_flag(&self) -> Option<Flag<'_>> {
         let asking = Some(&self.known?.old_form_flags).filter(|flags| !flags.is_empty())?;

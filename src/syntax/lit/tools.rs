@@ -69,6 +69,7 @@ pub struct Tool {
     pub prints_with: Vec<PrintsWith>,
     pub complains_in: Option<Prints>,
     pub old_form_flags: Vec<String>,
+    pub old_form: bool,
     pub roles: Vec<Role>,
 }
 
@@ -161,6 +162,7 @@ impl Table {
             prints_with: tool.prints_with.into_iter().chain(inherited).collect(),
             complains_in: tool.complains_in.or(base.complains_in),
             old_form_flags: [tool.old_form_flags, base.old_form_flags.clone()].concat(),
+            old_form: tool.old_form || base.old_form,
             roles: [tool.roles, base.roles.clone()].concat(),
         };
         // Every command of every test points at its tool, and a run makes only a few tables.

@@ -32,8 +32,7 @@ impl Test<'_> {
         let reads_bitcode =
             || commands().flat_map(Command::all_words).any(|word| word.text == "%s.bc");
         let keeps_spelling = |command: &Command| {
-            command.old_form_flag().is_some()
-                || (command.must_fail() && expects_rejection(self, command))
+            command.asks_for_old_form() || (command.must_fail() && expects_rejection(self, command))
         };
         if commands().any(keeps_spelling) {
             Subject::OldSpelling

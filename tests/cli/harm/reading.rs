@@ -54,12 +54,17 @@ fn an_unknown_tool_prints_ir_only_where_its_checks_show_it() {
 fn a_tool_that_is_asked_for_the_old_form_keeps_it() {
     let test = "; RUN: acme-opt --typed -dce -S %s | FileCheck %s\n; CHECK: @f(i8*)\ndeclare void @f(i8*)\n";
     let sandbox = Sandbox::new(&[
-        ("llfix.toml", "[tools.acme-opt]\nlike = 'opt'\nold-form-flags = ['typed']\n"),
+        (
+            "llfix.toml",
+            "[tools.acme-opt]\nlike = 'opt'\nold-form-flags = ['typed']\n[tools.'*_typed']\nold-form = true\n",
+        ),
+        ("by-name.ll", &test.replace("acme-opt --typed -dce", "%opt_typed")),
         ("typed.ll", test),
         ("off.ll", &test.replace("--typed", "--typed=0")),
     ]);
     sandbox.llfix("apply --to 22").output().unwrap();
     assert_eq!(sandbox.read("typed.ll"), test.replace("-dce", "-passes=dce"));
+    assert_eq!(sandbox.read("by-name.ll").matches("i8*").count(), 2);
     assert!(!sandbox.read("off.ll").contains("i8*"));
 }
 
