@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::edit::{Edit, Proposal, Span, apart};
 use crate::rule::Rule;
 use crate::syntax::filecheck::CheckKind;
-use crate::syntax::{Language, Languages, Region, Stray, Test, Unread, lines};
+use crate::syntax::{Language, Region, Stray, Test, Unread, lines};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remnant {
@@ -64,7 +64,12 @@ impl Display for Cause {
             Self::Region(Region::Run) => "RUN lines",
             Self::Region(Region::String) => "strings",
             Self::Language(Language::Other) => "other text",
-            Self::Language(language) => &format!("the language `{language:?}`").to_lowercase(),
+            Self::Language(Language::Ir) => "IR",
+            Self::Language(Language::Mir) => "MIR",
+            Self::Language(Language::Asm) => "assembly",
+            Self::Language(Language::Mlir) => "MLIR",
+            Self::Language(Language::TableGen) => "TableGen",
+            Self::Language(Language::Cpp) => "C or C++",
         };
         write!(f, "in {place}, which the rule does not read")
     }
@@ -110,7 +115,7 @@ pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Survey {
     let reported = findings.iter().filter(|_| !rule.is_upgrade()).map(|finding| finding.span);
     let remnant = |site: Span| {
         let (span, one) = in_test(site).filter(|(_, one)| !is_reprinted(one))?;
-        Some((span, cause(test, one, loose.region_at(site.start))))
+        Some((span, cause(test, one)))
     };
     let mut remnants: Vec<_> =
         changes.iter().map(|change| change.at).chain(reported).filter_map(remnant).collect();
@@ -124,8 +129,7 @@ pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Survey {
     Survey { remnants, reprinted: apart(reprinted) }
 }
 
-/// `matched_as` is the region in which the rule took the copy of `unread`.
-fn cause(test: &Test, unread: &Unread, matched_as: Region) -> Cause {
+fn cause(test: &Test, unread: &Unread) -> Cause {
     let is_directive = || {
         let strays = test.strays();
         let stray = strays.get(strays.partition_point(|stray| stray.line.end < unread.span.end));
@@ -133,21 +137,14 @@ fn cause(test: &Test, unread: &Unread, matched_as: Region) -> Cause {
             stray.line.start <= unread.span.start && is_like_directive(stray, test.text)
         })
     };
-    let language =
-        || unread.languages.without(Languages::IR).iter().next().or(unread.languages.iter().next());
-    match (unread.unknown_printer, unread.region) {
-        (Some(printer), _) => Cause::UnknownTool(test.script().command(printer).program().into()),
-        (_, Region::Comment) if is_directive() => Cause::DeadPrefix,
-        (_, Region::Comment) if unread.languages == Languages::NONE => {
-            Cause::Language(Language::Other)
-        }
-        (_, region @ (Region::Code | Region::Check)) if region == matched_as => {
-            Cause::Language(language().unwrap_or(Language::Other))
-        }
-        (_, Region::Code) if language().is_some_and(Language::is_source) => {
-            Cause::Language(language().unwrap_or(Language::Other))
-        }
-        (_, region) => Cause::Region(region),
+    // Output in MIR is also in IR, and the last language says more.
+    let language = unread.languages.iter().last();
+    match (unread.unknown_printer, unread.region, language) {
+        (Some(printer), ..) => Cause::UnknownTool(test.script().command(printer).program().into()),
+        (_, Region::Comment, _) if is_directive() => Cause::DeadPrefix,
+        (_, _, None) => Cause::Language(Language::Other),
+        (_, _, Some(language)) if unread.is_region_read => Cause::Language(language),
+        (_, region, _) => Cause::Region(region),
     }
 }
 

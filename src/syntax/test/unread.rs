@@ -11,6 +11,8 @@ pub struct Unread {
     pub span: Span,
     pub region: Region,
     pub languages: Languages,
+    /// The rule reads this region, though only in other languages.
+    pub is_region_read: bool,
     /// For a CHECK line, the command that prints what llfix cannot tell.
     pub unknown_printer: Option<usize>,
 }
@@ -39,6 +41,9 @@ impl Test<'_> {
         let Log { places, scopes, .. } = &mut *self.unread.borrow_mut();
         let mut places = std::mem::take(places);
         places.retain(|one| !scopes.iter().any(|scope| scope.admits(one.region, one.languages)));
+        places.iter_mut().for_each(|one| {
+            one.is_region_read = scopes.iter().any(|scope| scope.reads(one.region))
+        });
         places.sort_by_key(|one| one.span);
         places.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         places
@@ -69,7 +74,13 @@ impl Test<'_> {
                 && self.prefixes().languages().meets(languages)
         };
         if log.keeps_all || region == Region::Comment || unknown_printer.is_some() || is_printed() {
-            log.places.push(Unread { span, region, languages, unknown_printer });
+            log.places.push(Unread {
+                span,
+                region,
+                languages,
+                is_region_read: false,
+                unknown_printer,
+            });
         }
         false
     }

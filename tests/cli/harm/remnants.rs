@@ -22,7 +22,20 @@ fn summary(arguments: &str) -> String {
 
 #[test]
 fn each_reason_has_its_count() {
-    insta::assert_snapshot!(summary("apply --lang ir -m freeze -w thaw"), @"");
+    insta::assert_snapshot!(summary("apply --lang ir -m freeze -w thaw"), @r#"
+    one-off  2 sites in 1 file
+    The old form remains (--remnants lists each site):
+      1 site under a prefix that no RUN line enables [one-off]
+      1 site in the output of the unknown tool `acme-dump` [one-off]
+      1 site in comments, which the rule does not read [one-off]
+      1 site in strings, which the rule does not read [one-off]
+      1 site in assembly, which the rule does not read [one-off]
+      1 site under a skip comment [one-off]
+    1 file searched: 1 file changed
+    hint: say in llfix.toml what each unknown tool prints:
+      [tools.acme-dump]
+      prints = "ir"  # or mir, asm, mlir, other
+    "#);
 }
 
 #[test]
