@@ -1,8 +1,16 @@
 //! Collects what a rule proposes for one test.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::claims::Claims;
+use super::command::follow_run_lines;
 use super::condition::Answers;
-use super::{CommandEdit, Rule};
-use crate::edit::{Change, Choice, Finding, Proposal, Severity, Span};
+use super::explain::Trace;
+use super::model::Section;
+use super::template::Stuck;
+use super::text::Mirrors;
+use super::{CommandEdit, Rule, Step};
+use crate::edit::{Change, Choice, Edit, Finding, Proposal, Severity, Span};
 use crate::syntax::lit::Flag;
 use crate::syntax::{Passage, Scope, Test};
 
@@ -14,6 +22,16 @@ pub struct Draft<'t> {
     pub(super) proposal: Proposal,
     pub(super) commands: Vec<CommandEdit<'t>>,
     pub(super) answers: Answers,
+    pub(super) mirrors: Mirrors<'t>,
+    /// Each site whose rewrite has a `run_before`, with that command.
+    pub(super) preparations: Vec<(Span, Section, String)>,
+    pub(super) findings_if_changed: Vec<Finding>,
+    /// Only the rewrites that have `repeat` run.
+    pub(super) is_repeating: bool,
+    pub(super) trace: Option<Trace>,
+    claims: Claims,
+    /// The edits that sites have made outside themselves.
+    outside_edits: HashMap<Span, Vec<u8>>,
 }
 
 impl<'t> Draft<'t> {
@@ -24,6 +42,13 @@ impl<'t> Draft<'t> {
             proposal: Proposal::default(),
             commands: Vec::new(),
             answers: Answers::default(),
+            mirrors: Mirrors::default(),
+            preparations: Vec::new(),
+            findings_if_changed: Vec::new(),
+            is_repeating: false,
+            trace: None,
+            claims: Claims::default(),
+            outside_edits: HashMap::new(),
         }
     }
 
@@ -49,7 +74,7 @@ impl<'t> Draft<'t> {
 
     /// The value of one of the rule's parameters.
     pub fn argument(&self, name: &str) -> &'t str {
-        &self.rule.arguments[name]
+        self.rule.argument(name)
     }
 
     pub fn change(&mut self, change: impl Into<Change>) {
@@ -91,10 +116,99 @@ impl<'t> Draft<'t> {
         });
     }
 
-    pub(super) fn finish(mut self) -> Proposal {
+    /// `section` has taken `site`. `has_all` says that no other may change any part of it.
+    pub(super) fn claim(&mut self, site: Span, section: Section, has_all: bool) {
+        if self.rule.steps.len() > 1 {
+            self.claims.add(site, section, has_all);
+        }
+    }
+
+    /// Records for `explain` what `section` makes of `site`.
+    pub(super) fn trace(&mut self, section: Section, site: Span, outcome: impl FnOnce() -> String) {
+        let is_asked =
+            |trace: &&mut Trace| site.start <= trace.line.end && trace.line.start <= site.end;
+        if let Some(trace) = self.trace.as_mut().filter(is_asked) {
+            trace.events.push((section, site, outcome()));
+        }
+    }
+
+    /// Several sites can want the same edit outside themselves. The first makes it.
+    pub(super) fn without_repeats(
+        &mut self,
+        site: Span,
+        mut edits: Vec<Edit>,
+    ) -> Result<Vec<Edit>, Stuck> {
+        let differs = |edit: &Edit| {
+            self.outside_edits.get(&edit.span).is_some_and(|made| *made != *edit.text)
+        };
+        if edits.iter().any(differs) {
+            return Err(Stuck("an earlier site wants another text at the same place".to_owned()));
+        }
+        edits.retain(|edit| {
+            let is_inside = site.start <= edit.span.start && edit.span.end <= site.end;
+            is_inside || self.outside_edits.insert(edit.span, edit.text.to_vec()).is_none()
+        });
+        Ok(edits)
+    }
+
+    /// Runs the steps that `is_wanted` accepts by their index.
+    pub(super) fn run_steps(
+        mut self,
+        is_named: bool,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> (Proposal, Option<Trace>) {
+        let steps = &self.rule.steps;
+        for (_, step) in steps.iter().enumerate().filter(|(index, _)| is_wanted(*index)) {
+            step.run(&mut self, is_named);
+            if steps.len() > 1 {
+                self.claims.end_step(&self.proposal);
+            }
+        }
+        let losers = std::mem::take(&mut self.claims).decide(&mut self.proposal);
+        self.preparations.retain(|(site, section, _)| !losers.contains(&(*section, *site)));
+        for (section, site) in losers {
+            self.trace.iter_mut().for_each(|trace| {
+                trace.events.retain(|event| (event.0, event.1) != (section, site))
+            });
+            self.trace(section, site, || "but another rewrite has that text first".to_owned());
+        }
         if !self.commands.is_empty() {
             self.finish_commands();
         }
-        self.proposal
+        if !self.proposal.changes.is_empty() {
+            self.proposal.findings.append(&mut self.findings_if_changed);
+            self.add_preparations();
+            if steps.iter().any(Step::may_edit_prefixes) && !steps.iter().any(Step::is_native) {
+                follow_run_lines(&mut self);
+            }
+        }
+        (self.proposal, self.trace)
+    }
+
+    /// Each command of a `run_before` runs once, before the first RUN line that can need it.
+    fn add_preparations(&mut self) {
+        if self.preparations.is_empty() {
+            return;
+        }
+        let (text, script) = (self.test.text, self.test.script());
+        let mut changes: BTreeMap<Span, &mut Change> =
+            self.proposal.changes.iter_mut().map(|one| (one.at, one)).collect();
+        let mut made = HashSet::new();
+        self.preparations.sort();
+        for (site, _, command) in &self.preparations {
+            let Some(change) = changes.get_mut(site).filter(|_| made.insert(command)) else {
+                continue;
+            };
+            // A DEFINE can stand after RUN lines, but none before it can use it.
+            let from = script.piece_at(site.start).map_or(0, |_| site.start);
+            let mut runs = script.lines.iter().map(|line| &script.directives[line.directive]);
+            let Some(run) = runs.find(|run| run.span().end > from) else { continue };
+            let on_same_line =
+                || Edit::insert(run.pieces[0].body.start, format!("{command} && ").into_bytes());
+            change.edits.insert(
+                0,
+                run.insert_above(text, &format!("RUN: {command}")).unwrap_or_else(on_same_line),
+            );
+        }
     }
 }

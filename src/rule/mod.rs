@@ -1,12 +1,16 @@
 //! What a rule is, how it is read from TOML, and how it turns a test into a proposal.
 
+mod claims;
 mod command;
 mod condition;
 mod draft;
 mod error;
+mod explain;
 mod load;
 pub mod model;
 mod pattern;
+mod repeat;
+mod site;
 mod step;
 mod template;
 mod text;
@@ -66,6 +70,8 @@ pub struct Rule {
     targets: Vec<Target>,
     /// The value of each parameter.
     arguments: Params,
+    /// One with an id holds only if no rule has that id.
+    warnings: Vec<(Option<String>, RuleError)>,
     steps: Vec<Step>,
     needles: Needles,
 }
@@ -93,14 +99,24 @@ impl Rule {
         is_named: bool,
         is_concerned: impl Fn(usize) -> bool,
     ) -> Proposal {
-        if !self.targets.is_empty() && condition::is_for(test, &self.targets) != Some(true) {
+        if !self.is_for(test) {
             return Proposal::default();
         }
-        let mut draft = Draft::new(self, test);
-        for (_, step) in self.steps.iter().enumerate().filter(|(index, _)| is_concerned(*index)) {
-            step.run(&mut draft, is_named);
-        }
-        draft.finish()
+        let (proposal, _) = Draft::new(self, test).run_steps(is_named, is_concerned);
+        self.repeated(test, is_named, proposal)
+    }
+
+    /// The value of one of its parameters.
+    pub fn argument(&self, name: &str) -> &str {
+        &self.arguments[name]
+    }
+
+    /// About what loads, and can never do what it seems to say. `exists` is asked about each id in `after`.
+    pub fn warnings(&self, exists: impl Fn(&str) -> bool) -> impl Iterator<Item = &RuleError> {
+        let is_due = move |(id, _): &&(Option<String>, RuleError)| {
+            id.as_deref().is_none_or(|id| !exists(id))
+        };
+        self.warnings.iter().filter(is_due).map(|(_, warning)| warning)
     }
 
     /// Without the rewrites that need a release after `release`.

@@ -1,9 +1,12 @@
 //! A part of a rule that has literals of its own, and so can be spared a test on its own.
 
-use super::command::CommandSweep;
+use super::command::{CommandSweep, PrefixRewrite, rename_prefixes};
+use super::explain::Miss;
+use super::model::Section;
 use super::text::Sweep;
 use super::{Draft, Native};
-use crate::syntax::{Languages, Needles};
+use crate::edit::Span;
+use crate::syntax::{Languages, Needles, Region, Test};
 
 #[derive(Debug)]
 pub struct Step(Work);
@@ -13,6 +16,7 @@ enum Work {
     Native(&'static Native, Needles),
     Text(Sweep),
     Commands(CommandSweep),
+    Prefixes(Vec<PrefixRewrite>, Needles),
 }
 
 impl Step {
@@ -20,16 +24,25 @@ impl Step {
         native: Option<&'static Native>,
         sweeps: Vec<Sweep>,
         commands: Option<CommandSweep>,
+        prefixes: Vec<PrefixRewrite>,
     ) -> Vec<Self> {
         let native = native.map(|native| Work::Native(native, Needles::new(native.needles)));
         let text = sweeps.into_iter().map(Work::Text);
-        native.into_iter().chain(text).chain(commands.map(Work::Commands)).map(Self).collect()
+        let prefixes =
+            (!prefixes.is_empty()).then(|| Work::Prefixes(prefixes, Needles::new(["RUN:"])));
+        native
+            .into_iter()
+            .chain(text)
+            .chain(commands.map(Work::Commands))
+            .chain(prefixes)
+            .map(Self)
+            .collect()
     }
 
     /// A test without any of these is of no concern to the step.
     pub fn needles(&self) -> &Needles {
         match &self.0 {
-            Work::Native(_, needles) => needles,
+            Work::Native(_, needles) | Work::Prefixes(_, needles) => needles,
             Work::Text(sweep) => &sweep.needles,
             Work::Commands(sweep) => &sweep.needles,
         }
@@ -40,12 +53,42 @@ impl Step {
         matches!(&self.0, Work::Text(sweep) if !sweep.scope.source.meets(Languages::IR))
     }
 
+    pub(super) fn is_native(&self) -> bool {
+        matches!(self.0, Work::Native(..))
+    }
+
+    pub(super) fn repeats(&self) -> bool {
+        matches!(&self.0, Work::Text(sweep) if sweep.repeats())
+    }
+
+    /// Could it change a prefix in a RUN line, without a thought for the directives?
+    pub(super) fn may_edit_prefixes(&self) -> bool {
+        match &self.0 {
+            Work::Text(sweep) => sweep.scope.reads(Region::Run),
+            Work::Commands(_) => true,
+            Work::Native(..) | Work::Prefixes(..) => false,
+        }
+    }
+
+    /// For each of its sections, why it would match nothing on `line`.
+    pub(super) fn misses<'t>(&self, test: &'t Test<'t>, line: Span) -> Vec<(Section, Miss)> {
+        match &self.0 {
+            Work::Native(..) => Vec::new(),
+            Work::Text(sweep) => sweep.misses(test, line),
+            Work::Commands(sweep) => sweep.misses(test, line),
+            Work::Prefixes(all, _) => {
+                let why = "matches no prefix that this line is the first to enable";
+                all.iter().map(|one| (one.section, Miss::Differs(why.to_owned()))).collect()
+            }
+        }
+    }
+
     /// Without the rewrites that need a release after `release`.
     pub(super) fn up_to(self, release: u32) -> Option<Self> {
         Some(Self(match self.0 {
             Work::Text(sweep) => Work::Text(sweep.up_to(release)?),
             Work::Commands(sweep) => Work::Commands(sweep.up_to(release)?),
-            native @ Work::Native(..) => native,
+            other @ (Work::Native(..) | Work::Prefixes(..)) => other,
         }))
     }
 
@@ -55,6 +98,7 @@ impl Step {
             Work::Text(sweep) if sweep.needs_named_file && !is_named => {}
             Work::Text(sweep) => sweep.run(draft),
             Work::Commands(sweep) => sweep.run(draft),
+            Work::Prefixes(rewrites, _) => rename_prefixes(rewrites, draft),
         }
     }
 }

@@ -52,7 +52,8 @@ fn a_line_end_in_a_template_starts_a_line_in_the_same_style() {
 
 #[test]
 fn a_repeated_hole_holds_the_same_and_a_use_equals_its_definition() {
-    with("--match 'add ${t:type} ${x:value}, ${x}' --with 'shl ${t} ${x}, 1'").gives(
+    with("--match 'add ${t:type} ${x:value}, ${x}' --with 'shl ${t} ${x}, 1'").reports(
+        "t.ll:3:10: left: this CHECK line concerns the rule, but it spells only the start",
         r"
          ; RUN: opt -S %s | FileCheck %s
         -; CHECK: add i8 [[X:%.*]], [[X]]
@@ -123,8 +124,10 @@ fn fragments_and_continued_checks_and_implicit_checks_follow() {
 fn a_check_line_that_a_regex_obscures_is_reported() {
     let run = "\n         ; RUN: opt -S %s | FileCheck %s\n";
     with(FNEG).reports("t.ll:2:10: left", &format!("{run}         ; CHECK: fsub {{{{.*}}}}, %x\n"));
-    with("--match undef --with poison")
-        .reports("t.ll:2:10: left", &format!("{run}         ; CHECK: i8 {{{{undef|0}}}}\n"));
+    with("--match undef --with poison").reports(
+        "t.ll:2:10: left",
+        &format!("{run}         ; CHECK: i8 {{{{undef[0-9]|undef+}}}}\n"),
+    );
     with("--match undef --with poison")
         .gives(&format!("{run}         ; CHECK: i8 {{{{undef|poison}}}}\n"));
 }
@@ -170,7 +173,7 @@ fn the_last_directive_of_a_prefix_stays() {
         r"
          ; RUN: opt -S %s | FileCheck %s
          ; CHECK: fence acquire
-        -  fence acquire
+           fence acquire
            ret void
         ",
     );
@@ -337,7 +340,7 @@ fn a_bad_rule_names_its_line_column_and_cause() {
     error: r.toml:3:18: unknown kind `typo`; expected a table's name or one of type, value, global, local, int, attribute, any, argument
     error: r.toml:4:15: unknown hole `ty`; the pattern has `t`
     error: r.toml:3:19: bad regex: unclosed group
-    error: r.toml:3:12: a hole cannot be part of a token; use a regex, as in `${f:/@old_(?<rest>.*)/}`
+    error: r.toml:3:13: a hole within a name takes `int`, a regex, words as in `(a | b)`, or with a name of its own a table
     error: r.toml:3:14: this `${` is never closed
     error: r.toml:4:20: the pattern must leave a bracket open, as in `Pat<` or `f(`
     error: r.toml:2:1: a rewrite needs either `match` or `regex`

@@ -2,19 +2,39 @@
 
 use std::collections::HashMap;
 
-use super::site::Functions;
+use super::functions::Functions;
+use super::sought::{Occurrences, Sought};
 use super::{Answer, Condition};
-use crate::rule::Draft;
+use crate::edit::Span;
+use crate::rule::pattern::Memo;
+use crate::syntax::Passage;
+
+/// A condition or its pattern, by its address.
+type Asker = usize;
+/// What the holes hold that a pattern refers to.
+type Known = Vec<Option<Vec<u8>>>;
+/// The slots that a pattern has filled.
+type Bound = Vec<(usize, Option<Span>)>;
 
 #[derive(Default)]
-pub(in crate::rule) struct Answers(HashMap<(*const Condition, Subject), Answer>);
+pub(in crate::rule) struct Answers {
+    plain: HashMap<(Asker, Subject), Answer>,
+    pub(super) of_patterns: HashMap<(Asker, Subject, Known), (Answer, Bound)>,
+    /// Each for the passage that was last asked about.
+    memos: HashMap<Asker, (Span, Memo)>,
+    occurrences: HashMap<Asker, Occurrences>,
+    /// Where each word of the script starts, with the index of its command, in the order of the file.
+    pub(super) words: Option<Vec<(usize, usize)>>,
+    /// The constraints of the inline assembly that was last asked about, by its offset.
+    pub(super) constraints: Option<(usize, Vec<(usize, Vec<u8>)>)>,
+}
 
 /// What an answer is about.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Subject {
     File,
-    /// By its offset.
-    Statement(usize),
+    /// A statement or a bracket, by its offset.
+    At(usize),
     /// By its address.
     Command(usize),
     /// The commands whose output a prefix reads, by the address of the prefix.
@@ -22,13 +42,34 @@ pub(super) enum Subject {
     Functions(Functions),
 }
 
-impl Condition {
+impl Answers {
     pub(super) fn once_for(
-        &self,
+        &mut self,
+        asker: &Condition,
         subject: Subject,
-        draft: &mut Draft,
-        work_out: impl FnOnce() -> Answer,
+        work_out: impl FnOnce(&mut Self) -> Answer,
     ) -> Answer {
-        *draft.answers.0.entry((self, subject)).or_insert_with(work_out)
+        let key = (std::ptr::from_ref(asker).addr(), subject);
+        self.plain.get(&key).copied().unwrap_or_else(|| {
+            let answer = work_out(self);
+            self.plain.insert(key, answer);
+            answer
+        })
+    }
+
+    pub(super) fn memo_for(&mut self, asker: &Sought, passage: &Passage) -> &mut Memo {
+        let (about, memo) = self.memos.entry(std::ptr::from_ref(asker).addr()).or_default();
+        if std::mem::replace(about, passage.span_of(passage.all())) != *about {
+            *memo = Memo::default();
+        }
+        memo
+    }
+
+    pub(super) fn occurrences(
+        &mut self,
+        asker: &Sought,
+        find: impl FnOnce() -> Occurrences,
+    ) -> &Occurrences {
+        self.occurrences.entry(std::ptr::from_ref(asker).addr()).or_insert_with(find)
     }
 }

@@ -2,100 +2,208 @@
 
 use globset::GlobBuilder;
 
-use super::{Condition, Sought};
+use super::{Condition, Neighbours, Sought};
 use crate::rule::error::Fault;
 use crate::rule::load::Compiler;
 use crate::rule::model::{self, Placed, Text};
-use crate::syntax::Region;
+use crate::rule::pattern::Holes;
+use crate::syntax::{Dialect, Region};
+
+/// Compiles the keys of one table, the cheapest questions first.
+struct Builder<'b> {
+    keys: &'b model::Condition,
+    compiler: &'b Compiler<'b>,
+    holes: &'b mut Holes,
+    /// The rewrite goes ahead where the table holds, so what its patterns match can be bound.
+    binds: bool,
+    asked: Vec<Condition>,
+}
 
 impl Condition {
-    pub fn compile(
+    pub(super) fn compile(
         table: &Placed<model::Condition>,
-        holes: &[String],
+        binds: bool,
+        holes: &mut Holes,
         compiler: &Compiler,
     ) -> Result<Self, Fault> {
-        let (keys, misuse) = (&**table, |message: &str| Fault::at(table.offset(), message));
-        let hole = |name: &Text| compiler.hole(name, holes);
-        let sought = |text: &Text| {
-            compiler.pattern(text).map(|pattern| Sought { needles: pattern.needles(), pattern })
-        };
-        let of = keys.of.as_ref().map(hole).transpose()?;
-        let inside = |text: &Text, directly| {
-            let pattern = compiler.pattern(text)?;
-            let unbracketed = || {
-                Fault::at(
-                    text.offset(),
-                    "the pattern must leave a bracket open, as in `Pat<` or `f(`",
-                )
-            };
-            let bracket = pattern.last_open_bracket().ok_or_else(unbracketed)?;
-            Ok(Self::Inside {
-                pattern,
-                bracket,
-                directly,
-                argument: keys.argument.filter(|_| keys.opcode.is_none()),
-            })
-        };
-        let glob = |source: &str| {
-            let anywhere =
-                GlobBuilder::new(&format!("**/{source}")).literal_separator(true).build();
-            anywhere
-                .map(|glob| glob.compile_matcher())
-                .map_err(|error| Fault::at(0, format!("bad glob: {}", error.kind())))
-        };
-        if keys.hole.is_some() != keys.matches.is_some() {
-            return Err(misuse("`hole` and `matches` go together"));
-        } else if keys.argument.is_some()
-            && [&keys.inside, &keys.directly_inside, &keys.opcode].iter().all(|key| key.is_none())
-        {
-            return Err(misuse("`argument` goes with `inside`, `directly_inside` or `opcode`"));
-        } else if of.is_some() && keys.signature_has.is_none() && keys.body_has.is_none() {
-            return Err(misuse("`of` goes with `signature_has` or `body_has`"));
+        if let Some(message) = misuse(table) {
+            return Err(Fault::at(table.offset(), message));
         }
-        let any_of = |tables: &[Placed<model::Condition>]| {
-            let compiled = tables.iter().map(|inner| Self::compile(inner, holes, compiler));
-            (!tables.is_empty()).then(|| compiled.collect::<Result<_, _>>().map(Self::Any))
-        };
-        // The cheapest questions come first.
-        let asked = [
-            keys.region.map(|region| Ok(Self::Region(region))),
-            keys.negative.map(|wanted| Ok(Self::Negative(wanted))),
-            keys.hole
-                .as_ref()
-                .zip(keys.matches.as_ref())
-                .map(|(name, regex)| Ok(Self::Matches(hole(name)?, compiler.name(regex)?))),
-            keys.must_fail.map(|wanted| Ok(Self::MustFail(wanted))),
-            keys.tool.as_ref().map(|name| compiler.name(name).map(Self::Tool)),
-            keys.flag.as_ref().map(|name| compiler.flag(name).map(Self::Flag)),
-            keys.path
-                .as_ref()
-                .map(|text| compiler.with_text(text, globset::escape, glob).map(Self::Path)),
-            keys.target.map(|target| Ok(Self::Target(target))),
-            keys.opcode.as_ref().map(|name| Ok(Self::Opcode(compiler.name(name)?, keys.argument))),
-            keys.preceded_by.as_ref().map(|text| compiler.pattern(text).map(Self::PrecededBy)),
-            keys.followed_by.as_ref().map(|text| compiler.pattern(text).map(Self::FollowedBy)),
-            keys.directly_inside.as_ref().map(|text| inside(text, true)),
-            keys.inside.as_ref().map(|text| inside(text, false)),
-            keys.statement_has.as_ref().map(|text| compiler.pattern(text).map(Self::StatementHas)),
-            keys.function.as_ref().map(|name| compiler.name(name).map(Self::Function)),
-            keys.case.as_ref().map(|regex| compiler.regex(regex).map(Self::Case)),
-            keys.if_.as_ref().map(|regex| compiler.regex(regex).map(Self::If)),
-            keys.defined.as_ref().map(|name| hole(name).map(Self::Defined)),
-            keys.called.as_ref().map(|name| hole(name).map(Self::Called)),
-            keys.address_taken.as_ref().map(|name| hole(name).map(Self::AddressTaken)),
-            keys.signature_has
-                .as_ref()
-                .map(|text| Ok(Self::FunctionHas { sought: sought(text)?, of, in_body: false })),
-            keys.body_has
-                .as_ref()
-                .map(|text| Ok(Self::FunctionHas { sought: sought(text)?, of, in_body: true })),
-            keys.file_has.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Code))),
-            keys.file_matches.as_ref().map(|text| compiler.lazy_regex(text).map(Self::FileMatches)),
-            keys.checks_have.as_ref().map(|text| Ok(Self::FileHas(sought(text)?, Region::Check))),
-            any_of(&keys.any_of),
-            any_of(&keys.none_of).map(|any| Ok(Self::Not(Box::new(any?)))),
+        let mut builder = Builder { keys: table, compiler, holes, binds, asked: Vec::new() };
+        builder.ask_about_site()?;
+        builder.ask_about_neighbours()?;
+        builder.ask_about_file()?;
+        builder.ask_tables()?;
+        match builder.asked.len() {
+            0 => Err(Fault::at(table.offset(), "this condition asks nothing")),
+            1 => Ok(builder.asked.remove(0)),
+            _ => Ok(Self::All(builder.asked)),
+        }
+    }
+}
+
+fn misuse(keys: &model::Condition) -> Option<&'static str> {
+    let asks_about_hole =
+        keys.matches.is_some() || keys.used.is_some() || keys.defined_by.is_some();
+    let lists = [&keys.inside, &keys.directly_inside, &keys.opcode];
+    if keys.hole.is_some() != asks_about_hole {
+        Some("`hole` goes together with `matches`, `used` or `defined_by`")
+    } else if keys.argument.is_some() && lists.iter().all(|key| key.is_none()) {
+        Some("`argument` goes with `inside`, `directly_inside` or `opcode`")
+    } else if keys.of.is_some() && keys.signature_has.is_none() && keys.body_has.is_none() {
+        Some("`of` goes with `signature_has` or `body_has`")
+    } else {
+        None
+    }
+}
+
+impl Builder<'_> {
+    fn ask(
+        &mut self,
+        key: &Option<Text>,
+        compile: impl FnOnce(&mut Self, &Text) -> Result<Condition, Fault>,
+    ) -> Result<(), Fault> {
+        let condition = key.as_ref().map(|text| compile(self, text)).transpose()?;
+        self.asked.extend(condition);
+        Ok(())
+    }
+
+    fn ask_near(
+        &mut self,
+        key: &Option<Text>,
+        compile: impl FnOnce(&mut Self, &Text) -> Result<Neighbours, Fault>,
+    ) -> Result<(), Fault> {
+        self.ask(key, |builder, text| compile(builder, text).map(Condition::Neighbours))
+    }
+
+    fn sought(&mut self, text: &Text) -> Result<Sought, Fault> {
+        let pattern = self.compiler.pattern_within(text, self.holes)?;
+        Ok(Sought::new(pattern, self.binds.then_some(self.holes)))
+    }
+
+    fn ask_about_site(&mut self) -> Result<(), Fault> {
+        let (keys, compiler) = (self.keys, self.compiler);
+        self.asked.extend(keys.region.map(Condition::Region));
+        let flags = [
+            keys.negative.map(Neighbours::Negative),
+            keys.whole.map(Neighbours::Whole),
+            keys.breaks_off.map(Neighbours::BreaksOff),
+            keys.attribute_of.map(Neighbours::AttributeOf),
         ];
-        let all: Vec<Self> = asked.into_iter().flatten().collect::<Result<_, _>>()?;
-        if all.is_empty() { Err(misuse("this condition asks nothing")) } else { Ok(Self::All(all)) }
+        self.asked.extend(flags.into_iter().flatten().map(Condition::Neighbours));
+        self.ask(&keys.directive, |_, name| compiler.name(name).map(Condition::Directive))?;
+        if let Some((value, regex)) = keys.hole.as_ref().zip(keys.matches.as_ref()) {
+            self.asked.push(Condition::Matches(
+                compiler.expression(value, self.holes)?,
+                compiler.name(regex)?,
+            ));
+        }
+        self.asked.extend(keys.must_fail.map(Condition::MustFail));
+        self.ask(&keys.tool, |_, name| compiler.name(name).map(Condition::Tool))?;
+        self.ask(&keys.flag, |_, name| compiler.flag(name).map(Condition::Flag))?;
+        self.ask(&keys.path, |_, text| {
+            compiler.with_text(text, globset::escape, |source| {
+                let glob =
+                    GlobBuilder::new(&format!("**/{source}")).literal_separator(true).build();
+                let glob =
+                    glob.map_err(|error| Fault::at(0, format!("bad glob: {}", error.kind())))?;
+                Ok(Condition::Path(glob.compile_matcher()))
+            })
+        })?;
+        self.asked.extend(keys.target.map(Condition::Target));
+        Ok(())
+    }
+
+    fn ask_about_neighbours(&mut self) -> Result<(), Fault> {
+        let (keys, compiler) = (self.keys, self.compiler);
+        self.ask_near(&keys.opcode, |_, name| {
+            Ok(Neighbours::Opcode(compiler.name(name)?, keys.argument))
+        })?;
+        self.ask_near(&keys.constraint, |_, name| compiler.name(name).map(Neighbours::Constraint))?;
+        self.ask_near(&keys.preceded_by, |this, text| {
+            this.sought(text).map(Neighbours::PrecededBy)
+        })?;
+        self.ask_near(&keys.followed_by, |this, text| {
+            this.sought(text).map(Neighbours::FollowedBy)
+        })?;
+        self.ask_near(&keys.beside, |this, text| this.sought(text).map(Neighbours::Beside))?;
+        self.ask_near(&keys.directly_inside, |this, text| this.inside(text, true))?;
+        self.ask_near(&keys.inside, |this, text| this.inside(text, false))?;
+        self.ask_near(&keys.statement_has, |this, text| {
+            this.sought(text).map(Neighbours::StatementHas)
+        })?;
+        self.ask(&keys.function, |_, name| {
+            Ok(match (compiler.name(name)?, compiler.context.dialect) {
+                (name, Dialect::Cpp | Dialect::TableGen) => {
+                    Condition::Neighbours(Neighbours::CppFunction(name))
+                }
+                (name, _) => Condition::Function(name),
+            })
+        })?;
+        self.ask_near(&keys.case, |_, regex| compiler.regex(regex).map(Neighbours::Case))?;
+        self.ask_near(&keys.if_, |_, regex| compiler.regex(regex).map(Neighbours::If))
+    }
+
+    fn inside(&mut self, text: &Text, directly: bool) -> Result<Neighbours, Fault> {
+        let sought = self.sought(text)?;
+        let advice = "the pattern must leave a bracket open, as in `Pat<` or `f(`";
+        let bracket =
+            sought.pattern.last_open_bracket().ok_or_else(|| Fault::at(text.offset(), advice))?;
+        let argument = self.keys.argument.filter(|_| self.keys.opcode.is_none());
+        Ok(Neighbours::Inside { sought, bracket, directly, argument })
+    }
+
+    fn ask_about_file(&mut self) -> Result<(), Fault> {
+        let (keys, compiler) = (self.keys, self.compiler);
+        let slot = |this: &Self, name: &Text| compiler.hole(name, this.holes);
+        self.ask(&keys.defined, |this, name| slot(this, name).map(Condition::Defined))?;
+        self.ask(&keys.called, |this, name| slot(this, name).map(Condition::Called))?;
+        self.ask(&keys.address_taken, |this, name| slot(this, name).map(Condition::AddressTaken))?;
+        if let Some(value) = &keys.hole {
+            let value = |this: &Self| compiler.expression(value, this.holes);
+            if let Some(wanted) = keys.used {
+                self.asked.push(Condition::Used(value(self)?, wanted));
+            }
+            self.ask(&keys.defined_by, |this, text| {
+                Ok(Condition::DefinedBy(value(this)?, this.sought(text)?))
+            })?;
+        }
+        let of = keys.of.as_ref().map(|name| slot(self, name)).transpose()?;
+        for (key, in_body) in [(&keys.signature_has, false), (&keys.body_has, true)] {
+            self.ask(key, |this, text| {
+                Ok(Condition::FunctionHas { sought: this.sought(text)?, of, in_body })
+            })?;
+        }
+        for (key, region) in [(&keys.file_has, Region::Code), (&keys.checks_have, Region::Check)] {
+            self.ask(key, |this, text| Ok(Condition::FileHas(this.sought(text)?, region)))?;
+        }
+        self.ask(&keys.script_matches, |_, text| {
+            compiler.lazy_regex(text).map(Condition::ScriptMatches)
+        })?;
+        self.ask(&keys.file_matches, |_, text| {
+            compiler.lazy_regex(text).map(Condition::FileMatches)
+        })
+    }
+
+    fn ask_tables(&mut self) -> Result<(), Fault> {
+        let keys = self.keys;
+        let any = self.any_of(&keys.any_of, self.binds)?;
+        let none = self.any_of(&keys.none_of, false)?.map(|any| Condition::Not(any.into()));
+        let command =
+            self.any_of(&keys.any_command, false)?.map(|any| Condition::AnyCommand(any.into()));
+        self.asked.extend([any, none, command].into_iter().flatten());
+        Ok(())
+    }
+
+    fn any_of(
+        &mut self,
+        tables: &model::Conditions,
+        binds: bool,
+    ) -> Result<Option<Condition>, Fault> {
+        let compiled =
+            tables.iter().map(|table| Condition::compile(table, binds, self.holes, self.compiler));
+        (!tables.is_empty())
+            .then(|| compiled.collect::<Result<_, _>>().map(Condition::Any))
+            .transpose()
     }
 }

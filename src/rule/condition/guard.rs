@@ -1,13 +1,13 @@
 //! A rewrite's `when` and `unless`, and what it says about a site that it does not change.
 
-use std::borrow::Cow;
-
-use super::{Answer, Condition, Site, combine};
+use super::{Answer, Answers, Condition, combine};
 use crate::edit::{Choice, Severity};
 use crate::rule::Draft;
 use crate::rule::error::Fault;
 use crate::rule::load::Compiler;
-use crate::rule::model::{self, Placed, Text};
+use crate::rule::model::{self, Conditions, Section, Text};
+use crate::rule::pattern::Holes;
+use crate::rule::site::Site;
 use crate::rule::template::Template;
 use crate::syntax::{Needles, Test};
 
@@ -19,6 +19,8 @@ struct Guard {
     condition: Condition,
     wanted: bool,
     reason: Reason,
+    /// As it was written, for `explain`.
+    table: Box<model::Condition>,
 }
 
 /// Why a site stays, and what a person can do about it.
@@ -37,70 +39,97 @@ pub(in crate::rule) enum Decision {
     Stop,
 }
 
-type Tables<'k> = &'k [Placed<model::Condition>];
-
 impl Guards {
+    /// Adds the holes that the patterns of `when` bind to `holes`.
     pub fn compile(
-        when: Tables,
-        unless: Tables,
-        holes: &[String],
+        when: &Conditions,
+        unless: &Conditions,
+        holes: &mut Holes,
         compiler: &Compiler,
     ) -> Result<Self, Fault> {
         let tables =
             when.iter().map(|table| (table, true)).chain(unless.iter().map(|table| (table, false)));
         let guards = tables.map(|(table, wanted)| {
+            let condition = Condition::compile(table, wanted, holes, compiler)?;
             let reason = Reason::compile(&table.because, &table.todo, holes, compiler)?;
-            Ok(Guard { condition: Condition::compile(table, holes, compiler)?, wanted, reason })
+            Ok(Guard { condition, wanted, reason, table: Box::new((**table).clone()) })
         });
         let mut guards: Vec<Guard> = guards.collect::<Result<_, Fault>>()?;
-        // A site that is none of the rewrite's business gets no note.
-        guards.sort_by_key(|guard| guard.reason.is_given());
+        // A site that is none of the rewrite's business gets no note. But a hole is bound before it is used.
+        if !holes.are_bound_ones_needed() {
+            guards.sort_by_key(|guard| guard.reason.is_given());
+        }
         Ok(Self(guards))
     }
 
     /// Literals without which a statement is passed over in silence.
     pub fn needles(&self) -> impl Iterator<Item = Needles> {
-        let required = self.0.iter().filter(|guard| guard.wanted && !guard.reason.is_given());
-        required.map(|guard| guard.condition.needles())
+        self.required().map(Condition::needles)
     }
 
     /// False if every site in `test` would be passed over in silence.
     pub fn may_hold_in(&self, test: &Test) -> bool {
-        let mut required = self.0.iter().filter(|guard| guard.wanted && !guard.reason.is_given());
-        required.all(|guard| guard.condition.may_hold_in(test))
+        self.required().all(|condition| condition.may_hold_in(test))
     }
 
-    pub fn hold(&self, site: &Site, draft: &mut Draft) -> Answer {
-        combine(false, self.0.iter().map(|guard| guard.holds(site, draft)))
+    fn required(&self) -> impl Iterator<Item = &Condition> {
+        let silent = self.0.iter().filter(|guard| guard.wanted && !guard.reason.is_given());
+        silent.map(|guard| &guard.condition)
     }
 
-    pub fn judge(&self, site: &Site, draft: &mut Draft) -> Decision {
-        let mut is_undecided = false;
-        for guard in &self.0 {
-            match guard.holds(site, draft) {
+    /// Does one ask about the very tokens before or behind the site?
+    pub fn look_beside(&self) -> bool {
+        self.0.iter().any(|guard| guard.condition.looks_beside())
+    }
+
+    pub fn hold(&self, site: &Site, answers: &mut Answers) -> Answer {
+        combine(false, self.0.iter().map(|guard| guard.holds(site, answers)))
+    }
+
+    /// `section` is the one that the guards belong to.
+    pub fn judge(&self, section: Section, site: &Site, draft: &mut Draft) -> Decision {
+        let mut undecided = None;
+        for (index, guard) in self.0.iter().enumerate() {
+            match guard.holds(site, &mut draft.answers) {
                 Some(true) => {}
-                Some(false) if guard.reason.is_given() => {
+                None => undecided = undecided.or(Some(guard)),
+                Some(false) => {
+                    draft.trace(section, site.span, || guard.outcome("does not hold", "holds"));
+                    let mut later = self.0[index..].iter().filter(|one| !one.reason.is_given());
+                    if later.any(|one| {
+                        std::ptr::eq(one, guard)
+                            || one.holds(site, &mut draft.answers) == Some(false)
+                    }) {
+                        return Decision::PassOver;
+                    }
                     let severity =
                         if guard.reason.todo.is_some() { Severity::Left } else { Severity::Note };
                     guard.reason.report(severity, site, None, Vec::new(), draft);
                     return Decision::Stop;
                 }
-                Some(false) => return Decision::PassOver,
-                None => is_undecided = true,
             }
         }
-        if is_undecided {
+        if let Some(guard) = undecided {
+            draft.trace(section, site.span, || {
+                guard.outcome("has no one answer", "has no one answer")
+            });
             let message = "this line serves several functions, tools or targets, and the rule applies to only some";
             draft.leave(site.span, message, "change it by hand, or make it specific and run again");
             return Decision::Stop;
         }
+        draft.trace(section, site.span, || "and takes it".to_owned());
         Decision::Go
     }
 }
 
 impl Guard {
-    fn holds(&self, site: &Site, draft: &mut Draft) -> Answer {
-        self.condition.holds(site, draft).map(|answer| answer == self.wanted)
+    fn holds(&self, site: &Site, answers: &mut Answers) -> Answer {
+        self.condition.holds(site, answers).map(|answer| answer == self.wanted)
+    }
+
+    fn outcome(&self, of_when: &str, of_unless: &str) -> String {
+        let (key, outcome) = if self.wanted { ("when", of_when) } else { ("unless", of_unless) };
+        format!("but `{key}` {} {outcome}", self.table.to_toml())
     }
 }
 
@@ -108,12 +137,10 @@ impl Reason {
     pub fn compile(
         because: &Option<Text>,
         todo: &Option<Text>,
-        holes: &[String],
+        holes: &Holes,
         compiler: &Compiler,
     ) -> Result<Self, Fault> {
-        let compile = |text: &Option<Text>| {
-            text.as_ref().map(|text| compiler.template(text, holes)).transpose()
-        };
+        let compile = |text| compiler.optional_template(text, holes);
         Ok(Self { because: compile(because)?, todo: compile(todo)? })
     }
 
@@ -130,13 +157,7 @@ impl Reason {
         choices: Vec<Choice>,
         draft: &mut Draft,
     ) {
-        let fill = |template: &Option<Template>| {
-            let text = template
-                .as_ref()?
-                .fill(|slot| Some(Cow::Borrowed(site.holes[slot].unwrap_or(b"..."))))
-                .ok()?;
-            Some(String::from_utf8_lossy(&text).into_owned())
-        };
+        let fill = |template: &Option<Template>| template.as_ref()?.message(site);
         let message = fill(&self.because)
             .unwrap_or_else(|| otherwise.unwrap_or(&draft.rule.summary).to_owned());
         draft.report(severity, site.span, message, fill(&self.todo), choices);

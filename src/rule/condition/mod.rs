@@ -1,44 +1,38 @@
 //! The questions that a rule can ask about a site's surroundings.
 
 mod answers;
+mod commands;
 mod compile;
+mod functions;
 mod guard;
-mod site;
-
-use std::ops::Range;
+mod neighbours;
+mod sought;
 
 pub(super) use answers::Answers;
 use answers::Subject;
+use functions::Functions;
 use globset::GlobMatcher;
 pub(super) use guard::{Decision, Guards, Reason};
-use regex::bytes::Regex;
-pub(super) use site::Site;
+use neighbours::Neighbours;
+use sought::Sought;
 
-use super::Draft;
-use super::pattern::{LazyRegex, Name, Pattern};
-use crate::edit::Span;
+use super::pattern::{LazyRegex, Name};
+use super::site::Site;
+use super::template::Expression;
 use crate::syntax::ir::{Function, bare_name};
-use crate::syntax::lit::Command;
-use crate::syntax::{Dialect, Needles, Passage, Region, Scope, Target, Test, cpp, lines};
+use crate::syntax::{Needles, Region, Target, Test, lines};
 
 /// None where the test does not tell.
 pub(super) type Answer = Option<bool>;
 
 #[derive(Debug)]
-pub(super) enum Condition {
+enum Condition {
     All(Vec<Condition>),
     Any(Vec<Condition>),
     Not(Box<Condition>),
-    Inside {
-        pattern: Pattern,
-        bracket: usize,
-        directly: bool,
-        argument: Option<isize>,
-    },
-    Opcode(Name, Option<isize>),
-    PrecededBy(Pattern),
-    FollowedBy(Pattern),
-    StatementHas(Pattern),
+    /// It holds for one of the test's commands, whatever the site.
+    AnyCommand(Box<Condition>),
+    Neighbours(Neighbours),
     /// The function that a hole names, or else the one around the site.
     FunctionHas {
         sought: Sought,
@@ -48,129 +42,133 @@ pub(super) enum Condition {
     FileHas(Sought, Region),
     /// Anywhere in the text, whatever the region.
     FileMatches(LazyRegex),
+    ScriptMatches(LazyRegex),
     Function(Name),
-    Case(Regex),
-    If(Regex),
-    Matches(usize, Name),
+    Matches(Expression, Name),
+    Used(Expression, bool),
+    DefinedBy(Expression, Sought),
     Defined(usize),
     Called(usize),
     AddressTaken(usize),
     Path(GlobMatcher),
     Target(Target),
     Region(Region),
-    Negative(bool),
+    Directive(Name),
     Tool(Name),
     Flag(Name),
     MustFail(bool),
 }
 
-#[derive(Debug)]
-pub(super) struct Sought {
-    pattern: Pattern,
-    needles: Needles,
-}
-
 impl Condition {
     /// Literals of which the site's statement holds one wherever the condition is true.
-    pub fn needles(&self) -> Needles {
+    fn needles(&self) -> Needles {
         match self {
             Self::All(conditions) => Needles::rarest(conditions.iter().map(Self::needles)),
             Self::Any(conditions) => {
                 Needles::union(&conditions.iter().map(Self::needles).collect::<Vec<_>>())
             }
-            Self::Inside { pattern, .. }
-            | Self::PrecededBy(pattern)
-            | Self::FollowedBy(pattern)
-            | Self::StatementHas(pattern) => pattern.needles(),
-            Self::Opcode(name, _) => Needles::union([name.openings()]),
+            Self::Neighbours(question) => question.needles(),
             _ => Needles::default(),
         }
     }
 
     /// False if it is false at every site in `test`.
-    pub fn may_hold_in(&self, test: &Test) -> bool {
+    fn may_hold_in(&self, test: &Test) -> bool {
         match self {
             Self::All(conditions) => conditions.iter().all(|one| one.may_hold_in(test)),
             Self::Any(conditions) => conditions.iter().any(|one| one.may_hold_in(test)),
             Self::Target(target) => test.targets().contains(target),
-            Self::Tool(name) => {
-                test.script().commands().any(|command| name.is_match(command.tool().as_bytes()))
-            }
+            Self::Tool(name) => test.script().commands().any(|command| name.names_tool_of(command)),
             _ => true,
         }
     }
 
-    pub fn holds(&self, site: &Site, draft: &mut Draft) -> Answer {
-        let test = draft.test;
-        let name_of = |function: &Function| bare_name(&test.text[function.name]);
+    /// Does it ask about the very tokens before or behind the site?
+    fn looks_beside(&self) -> bool {
         match self {
-            Self::All(conditions) => {
-                combine(false, conditions.iter().map(|one| one.holds(site, draft)))
+            Self::All(conditions) | Self::Any(conditions) => {
+                conditions.iter().any(Self::looks_beside)
             }
-            Self::Any(conditions) => {
-                combine(true, conditions.iter().map(|one| one.holds(site, draft)))
+            Self::Not(condition) => condition.looks_beside(),
+            Self::Neighbours(question) => {
+                matches!(
+                    question,
+                    Neighbours::PrecededBy(_) | Neighbours::FollowedBy(_) | Neighbours::Whole(_)
+                )
             }
+            _ => false,
+        }
+    }
+
+    fn holds(&self, site: &Site, answers: &mut Answers) -> Answer {
+        let test = site.test;
+        match self {
+            Self::All(all) => combine(false, all.iter().map(|one| one.holds(site, answers))),
+            Self::Any(all) => combine(true, all.iter().map(|one| one.holds(site, answers))),
+            Self::Not(condition) => condition.holds(site, answers).map(|answer| !answer),
+            Self::AnyCommand(condition) => answers.once_for(self, Subject::File, |answers| {
+                let sites = test.script().commands().map(|command| {
+                    let mut site = Site::new(test, site.span, site.scope, &[], 0);
+                    site.command = Some(command);
+                    site
+                });
+                combine(true, sites.map(|site| condition.holds(&site, answers)))
+            }),
+            Self::Neighbours(question) => Some(question.hold(site, answers)),
             Self::FunctionHas { sought, of, in_body } => {
-                self.for_functions(site, *of, draft, |function| {
-                    let body =
-                        function.extent.map(|extent| Span::new(function.header.end, extent.end));
-                    let window = if *in_body { body } else { Some(function.header) };
-                    // A body on the header's line is part of the header's statement.
-                    let window = window
-                        .map(|window| if window.is_empty() { function.header } else { window });
-                    window.is_some_and(|window| sought.is_within(test, window, Scope::IR_CODE))
+                sought.is_in_function(site, *of, *in_body, answers)
+            }
+            Self::FileHas(sought, region) => {
+                sought.once_for(Subject::File, site, answers, |answers| {
+                    let scope = site.scope.with_regions(&[*region]);
+                    Some(sought.is_within(site, lines::content(test.text), scope, answers))
                 })
             }
-            Self::FileHas(sought, region) => self.once_for(Subject::File, draft, || {
-                let scope = site.scope.with_regions(&[*region]);
-                Some(sought.is_within(test, lines::content(test.text), scope))
+            Self::FileMatches(regex) => answers
+                .once_for(self, Subject::File, |_| Some(regex.compiled()?.is_match(test.text))),
+            Self::ScriptMatches(regex) => answers.once_for(self, Subject::File, |_| {
+                regex
+                    .compiled()
+                    .map(|regex| commands::script_lines(test).any(|line| regex.is_match(line)))
             }),
-            Self::FileMatches(regex) => {
-                self.once_for(Subject::File, draft, || Some(regex.compiled()?.is_match(test.text)))
+            Self::Matches(value, name) => about(value, site, |text| name.is_match(text)),
+            Self::Used(value, wanted) => {
+                about(value, site, |name| site.module().is_used(name) == *wanted)
             }
-            Self::Matches(slot, name) => site.holes[*slot].map(|held| name.is_match(held)),
+            Self::DefinedBy(value, sought) => about(value, site, |name| {
+                let found = site.module().definition(name, |statement, start| {
+                    Some(sought.is_pinned(site, statement, 0, start))
+                });
+                found == Some(true)
+            }),
             // Where a declaration and a definition disagree, there is a definition.
             Self::Defined(slot) => self
-                .for_functions(site, Some(*slot), draft, |function| function.extent.is_some())
+                .for_functions(site, Some(*slot), answers, |one| one.extent.is_some())
                 .or(Some(true)),
-            Self::Called(slot) => self.for_functions(site, Some(*slot), draft, |function| {
-                test.symbols().is_called(test, name_of(function))
-            }),
-            Self::AddressTaken(slot) => self.for_functions(site, Some(*slot), draft, |function| {
-                test.symbols().is_address_taken(test, name_of(function))
-            }),
-            Self::Function(name) if site.scope.dialect == Dialect::Ir => {
-                self.for_functions(site, None, draft, |function| name.is_match(name_of(function)))
+            Self::Called(slot) => {
+                self.for_functions(site, Some(*slot), answers, |one| one.is_called(test))
             }
-            Self::StatementHas(pattern) => {
-                let Some((passage, tokens)) = &site.tokens else { return Some(false) };
-                let statement = passage.statement_at(tokens.start);
-                let subject = Subject::Statement(passage.span(statement.start).start);
-                self.once_for(subject, draft, || Some(pattern.is_in(passage, statement)))
+            Self::AddressTaken(slot) => {
+                self.for_functions(site, Some(*slot), answers, |one| one.is_address_taken(test))
             }
-            Self::Not(condition) => condition.holds(site, draft).map(|answer| !answer),
+            Self::Function(name) => self.for_functions(site, None, answers, |one| {
+                name.is_match(bare_name(&test.text[one.name]))
+            }),
             Self::Path(glob) => Some(glob.is_match(test.path)),
             Self::Target(target) => is_for(test, &[*target]),
-            Self::Region(region) => Some(
-                site.tokens.as_ref().map_or(Region::Run, |(passage, _)| passage.region) == *region,
-            ),
+            Self::Region(region) => Some(site.region() == *region),
+            Self::Directive(name) => {
+                Some(commands::directive_of(site).is_some_and(|one| name.is_match(one.as_bytes())))
+            }
             Self::Tool(name) => {
-                self.for_commands(site, draft, |command| name.is_match(command.tool().as_bytes()))
+                self.for_commands(site, answers, |command| name.names_tool_of(command))
+            }
+            Self::Flag(name) => {
+                self.for_commands(site, answers, |command| name.names_flag_of(command))
             }
             Self::MustFail(wanted) => {
-                self.for_commands(site, draft, |command| command.must_fail() == *wanted)
+                self.for_commands(site, answers, |command| command.must_fail() == *wanted)
             }
-            Self::Flag(name) => self.for_commands(site, draft, |command| {
-                command.flags().any(|flag| {
-                    name.is_match(flag.name.as_bytes())
-                        || name.is_match(flag.word.text.trim_start_matches('-').as_bytes())
-                })
-            }),
-            _ => Some(
-                site.tokens
-                    .as_ref()
-                    .is_some_and(|(passage, range)| self.holds_among(passage, range)),
-            ),
         }
     }
 
@@ -178,80 +176,23 @@ impl Condition {
         &self,
         site: &Site,
         slot: Option<usize>,
-        draft: &mut Draft,
+        answers: &mut Answers,
         ask: impl FnMut(&Function) -> bool,
     ) -> Answer {
-        let (symbols, functions) = (draft.test.symbols(), site.functions(draft.test, slot));
-        self.once_for(Subject::Functions(functions.clone()), draft, || {
-            unanimous(functions.among(symbols).into_iter().map(ask))
+        let functions = Functions::of(site, slot);
+        answers.once_for(self, Subject::Functions(functions.clone()), |_| {
+            functions.ask(site.test.symbols(), ask)
         })
-    }
-
-    /// Asks the site's command, or all those whose output its CHECK line reads.
-    fn for_commands(
-        &self,
-        site: &Site,
-        draft: &mut Draft,
-        ask: impl Fn(&Command) -> bool,
-    ) -> Answer {
-        let test = draft.test;
-        match (site.command, site.check()) {
-            (Some(command), _) => {
-                let subject = Subject::Command(std::ptr::from_ref(command).addr());
-                self.once_for(subject, draft, || Some(ask(command)))
-            }
-            (None, Some(check)) => {
-                let subject = Subject::Printers(std::ptr::from_ref(check.prefix).addr());
-                self.once_for(subject, draft, || unanimous(test.printers(check).map(ask)))
-            }
-            (None, None) => {
-                self.once_for(Subject::File, draft, || Some(test.script().commands().any(ask)))
-            }
-        }
-    }
-
-    fn holds_among(&self, passage: &Passage, site: &Range<usize>) -> bool {
-        match self {
-            Self::Inside { pattern, bracket, directly, argument } => {
-                let brackets =
-                    passage.ancestors(site.start).take(if *directly { 1 } else { usize::MAX });
-                brackets.into_iter().any(|open| {
-                    pattern.is_pinned(passage, *bracket, open)
-                        && is_argument(passage, passage.inside(open), site.start, *argument)
-                })
-            }
-            Self::Opcode(name, argument) => passage
-                .operands_around(site.start, |opcode| name.is_match(opcode))
-                .is_some_and(|operands| is_argument(passage, operands, site.start, *argument)),
-            Self::PrecededBy(pattern) => {
-                pattern.is_pinned(passage, pattern.items.len(), site.start)
-            }
-            Self::FollowedBy(pattern) => pattern.is_pinned(passage, 0, site.end),
-
-            Self::Function(name) => cpp::enclosing_function(passage, site.start)
-                .is_some_and(|at| name.is_match(passage.bytes(at))),
-            Self::Case(regex) => cpp::governing_labels(passage, site.start).any(|labels| {
-                !labels.is_empty()
-                    && labels.into_iter().all(|label| regex.is_match(passage.bytes_of(label)))
-            }),
-            Self::If(regex) => cpp::governing_conditions(passage, site.start)
-                .into_iter()
-                .any(|condition| cpp::implies(passage, condition, &|text| regex.is_match(text))),
-            Self::Negative(wanted) => passage.is_negative() == *wanted,
-            _ => false,
-        }
     }
 }
 
-/// Does `token` lie in the item of `list` with that number? 1 is the first, and -1 the last.
-fn is_argument(passage: &Passage, list: Range<usize>, token: usize, number: Option<isize>) -> bool {
-    let Some(number) = number else { return true };
-    let outward = std::iter::once(token).chain(passage.ancestors(token));
-    let outermost = outward.take_while(|&index| index >= list.start).last().unwrap_or(token);
-    let side = if number > 0 { list.start..outermost } else { outermost..list.end };
-    let commas = passage.outermost(side).filter(|&index| passage.is(index, ","));
-    let passed = commas.take(number.unsigned_abs()).count();
-    passed + 1 == number.unsigned_abs()
+/// Unknown if a CHECK line leaves out a hole of `value`, and false if `value` cannot be worked out.
+fn about(value: &Expression, site: &Site, ask: impl FnOnce(&[u8]) -> bool) -> Answer {
+    match value.evaluate(site, &|slot| site.held(slot).map(Into::into)) {
+        Ok(text) => Some(ask(&text)),
+        Err(_) if value.needs(&|slot| site.held(slot).is_none()) => None,
+        Err(_) => Some(false),
+    }
 }
 
 /// `decisive` if any answer is; otherwise unknown if any is.
@@ -275,14 +216,4 @@ fn unanimous(mut answers: impl Iterator<Item = bool>) -> Answer {
 
 pub(super) fn is_for(test: &Test, targets: &[Target]) -> Answer {
     unanimous(test.targets().iter().map(|target| targets.contains(target)))
-}
-
-impl Sought {
-    fn is_within<'t>(&self, test: &'t Test<'t>, window: Span, scope: Scope) -> bool {
-        let mut is_found = false;
-        test.read_within(window, scope, &self.needles, |passage| {
-            is_found = is_found || self.pattern.is_in(passage, passage.all())
-        });
-        is_found
-    }
 }

@@ -1,25 +1,26 @@
 //! Turns the model of a rule into a rule that can run.
 
+mod call;
 mod compiler;
 mod one_off;
 mod reach;
 mod source;
 
+use std::collections::HashSet;
 use std::mem::take;
-use std::sync::Arc;
 
 pub(super) use compiler::Compiler;
 pub use one_off::{OneOff, Search};
 use reach::Reach;
 pub use source::RuleSource;
 
-use super::command::{CommandSweep, RunRewrite};
+use super::command::{CommandSweep, PrefixRewrite, RunRewrite};
 use super::error::Fault;
-use super::model::{Params, RuleFile};
-use super::pattern::Table;
+use super::model::{self, Params, Placed, RuleFile, Section};
+use super::pattern::Context;
 use super::text::{Rewrite, Sweep};
 use super::{Native, Rule, RuleError, Step};
-use crate::syntax::{Dialect, Language};
+use crate::syntax::Language;
 
 impl RuleFile {
     /// The rule, with the defaults of its parameters.
@@ -82,39 +83,116 @@ impl<'l> Loader<'l> {
     }
 
     fn complete(&self, rule: Rule, file: RuleFile, given: &Params) -> Result<Rule, RuleError> {
-        let origin = if self.origin.is_empty() { self.id } else { self.origin };
-        self.compile(rule, file, given).map_err(|fault| fault.locate(origin, self.text))
+        self.compile(rule, file, given).map_err(|fault| self.locate(fault))
+    }
+
+    fn locate(&self, fault: Fault) -> RuleError {
+        fault.locate(if self.origin.is_empty() { self.id } else { self.origin }, self.text)
     }
 
     fn compile(&self, rule: Rule, mut file: RuleFile, given: &Params) -> Result<Rule, Fault> {
-        if self.native.is_none() && file.rewrites.is_empty() && file.run_rewrites.is_empty() {
-            return Err(Fault::at(0, "a rule needs at least one `[[rewrite]]` or `[[run]]`"));
+        if self.native.is_none() && file.sections().next().is_none() {
+            return Err(Fault::at(
+                0,
+                "a rule needs at least one `[[rewrite]]`, `[[call]]`, `[[run]]` or `[[prefix]]`",
+            ));
         }
-        let tables = take(&mut file.tables).into_iter();
-        let tables = tables.map(|(name, entries)| (name, Arc::new(Table::new(entries)))).collect();
         let params = arguments(&file, given)?;
-        let mut compiler = Compiler { file: self.text, params, tables, dialect: Dialect::Ir };
+        let context = Context::new(&mut file, params);
+        let mut compiler = Compiler { file: self.text, context, warnings: Default::default() };
+        warn_of_idle_rewrites(&file, &compiler);
 
         let mut rewrites = Vec::new();
-        for (number, keys) in file.rewrites.iter().enumerate() {
-            for reading in self.reach.readings(&file, keys) {
-                compiler.dialect = reading.scope.dialect;
-                match Rewrite::compile(keys, number, reading.scope, &compiler) {
-                    Ok(mut rewrite) => {
-                        rewrite.needs_named_file = reading.needs_named_file;
-                        rewrites.push(rewrite);
-                    }
-                    Err(_) if reading.is_optional => {}
-                    Err(fault) => return Err(fault),
-                }
+        for (index, keys) in file.rewrites.iter().enumerate() {
+            rewrites.extend(self.rewrites(&file, keys, Section::Rewrite(index), &mut compiler)?);
+        }
+        for (index, call) in file.calls.iter().enumerate() {
+            for keys in call::rewrites(call)? {
+                rewrites.extend(self.rewrites(
+                    &file,
+                    &keys,
+                    Section::Call(index),
+                    &mut compiler,
+                )?);
             }
         }
-        compiler.dialect = file.first_language().dialect();
-        let run_rewrites =
-            file.run_rewrites.iter().map(|keys| RunRewrite::compile(keys, &compiler));
-        let commands = CommandSweep::new(run_rewrites.collect::<Result<_, _>>()?);
-        let rule = Rule { targets: file.targets, arguments: compiler.params, ..rule };
-        Ok(rule.with_steps(Step::all_for(self.native, Sweep::all_for(rewrites), commands)))
+        compiler.context.dialect = file.first_language().dialect();
+        let runs = file
+            .run_rewrites
+            .iter()
+            .zip(0..)
+            .map(|(keys, index)| RunRewrite::compile(keys, index, &compiler));
+        let commands = CommandSweep::new(runs.collect::<Result<_, _>>()?);
+        let prefixes = file
+            .prefixes
+            .iter()
+            .zip(0..)
+            .map(|(keys, index)| PrefixRewrite::compile(keys, index, &compiler));
+        let steps = Step::all_for(
+            self.native,
+            Sweep::all_for(rewrites),
+            commands,
+            prefixes.collect::<Result<_, _>>()?,
+        );
+
+        let mut warnings: Vec<_> =
+            compiler.warnings.take().into_iter().map(|fault| (None, self.locate(fault))).collect();
+        warnings.dedup();
+        for id in &file.after {
+            let fault = Fault::at(0, format!("`after` names `{}`, and no rule has that id", **id));
+            warnings.push((Some(id.to_string()), self.locate(fault.within(self.text, id))));
+        }
+        let rule =
+            Rule { targets: file.targets, arguments: compiler.context.params, warnings, ..rule };
+        Ok(rule.with_steps(steps))
+    }
+
+    /// One for each dialect that it reads. A one-off has to be valid in only one of those that nobody named.
+    fn rewrites(
+        &self,
+        file: &RuleFile,
+        keys: &Placed<model::Rewrite>,
+        section: Section,
+        compiler: &mut Compiler,
+    ) -> Result<Vec<Rewrite>, Fault> {
+        let (mut rewrites, mut first_fault) = (Vec::new(), None);
+        for reading in self.reach.readings(file, keys) {
+            compiler.context.dialect = reading.scope.dialect;
+            match Rewrite::compile(keys, section, reading.scope, compiler) {
+                Ok(mut rewrite) => {
+                    rewrite.needs_named_file = reading.needs_named_file;
+                    rewrites.push(rewrite);
+                }
+                Err(fault) if reading.is_optional => first_fault = first_fault.or(Some(fault)),
+                Err(fault) => return Err(fault),
+            }
+        }
+        match first_fault.filter(|_| rewrites.iter().all(|rewrite| rewrite.needs_named_file)) {
+            Some(fault) => Err(fault),
+            None => Ok(rewrites),
+        }
+    }
+}
+
+/// An earlier rewrite that has the same pattern and no condition takes every site.
+fn warn_of_idle_rewrites(file: &RuleFile, compiler: &Compiler) {
+    let mut taken = HashSet::new();
+    for keys in &file.rewrites {
+        let Some(text) = keys.pattern.as_ref().or(keys.regex.as_ref()) else { continue };
+        let regions = keys.regions.iter().flatten().map(|region| *region as u8).collect::<Vec<_>>();
+        let sites = (
+            text.as_str(),
+            keys.regex.is_some(),
+            &keys.languages,
+            regions,
+            keys.fragments,
+            &keys.literals,
+        );
+        if taken.contains(&sites) {
+            compiler.warn(text, 0, "an earlier rewrite takes every site of this one");
+        } else if keys.when.is_empty() && keys.unless.is_empty() && keys.since.is_none() {
+            taken.insert(sites);
+        }
     }
 }
 

@@ -20,7 +20,7 @@ pub struct OneOff {
     pub with: Option<String>,
     /// Empty: code and CHECK lines.
     pub regions: Vec<Region>,
-    /// None: IR, MIR, all CHECK lines, and the code of C++ and TableGen files that are named.
+    /// None: IR, MIR, assembly, MLIR, all CHECK lines, and the code of C++ and TableGen files that are named.
     pub language: Option<Language>,
 }
 

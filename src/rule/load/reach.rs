@@ -1,7 +1,7 @@
 //! The languages and regions that a rewrite reads. It is compiled once for each dialect among them.
 
 use crate::rule::model::{Rewrite, RuleFile};
-use crate::syntax::{Language, Languages, Region, Scope};
+use crate::syntax::{Language, Region, Scope};
 
 const DEFAULT_REGIONS: &[Region] = &[Region::Code, Region::Check];
 
@@ -26,36 +26,29 @@ impl Reach {
         let regions =
             keys.regions.as_deref().or(file.regions.as_deref()).unwrap_or(DEFAULT_REGIONS);
         let languages = if keys.languages.is_empty() { &file.languages } else { &keys.languages };
-        let mut scopes: Vec<Scope> = Vec::new();
-        for scope in languages.iter().map(|language| Scope::of(Some(*language), regions)) {
-            match scopes.iter_mut().find(|known| known.dialect == scope.dialect) {
-                Some(known) => *known = known.or(scope),
-                None => scopes.push(scope),
-            }
-        }
-        match (scopes.is_empty(), self) {
-            (false, _) => scopes.into_iter().map(Reading::required).collect(),
-            (true, Self::Usual) => vec![Reading::required(Scope::of(None, regions))],
-            (true, Self::Wide) => wide(regions),
+        let required = |scope| Reading { scope, is_optional: false, needs_named_file: false };
+        match (languages.is_empty(), self) {
+            (false, _) => Scope::each(languages.iter().copied().collect(), regions)
+                .into_iter()
+                .map(required)
+                .collect(),
+            (true, Self::Usual) => vec![required(Scope::of(None, regions))],
+            (true, Self::Wide) => wide(regions, keys.regex.is_some()),
         }
     }
 }
 
-impl Reading {
-    fn required(scope: Scope) -> Self {
-        Self { scope, is_optional: false, needs_named_file: false }
+fn wide(regions: &[Region], is_regex: bool) -> Vec<Reading> {
+    let mut in_tests = Scope::each_default(regions);
+    // A regex is the same in every dialect, so one search serves them all.
+    if is_regex {
+        in_tests = Vec::from_iter(in_tests.into_iter().reduce(Scope::or));
     }
-}
-
-fn wide(regions: &[Region]) -> Vec<Reading> {
-    let mut scope = Scope::of(None, regions);
-    scope.output = Languages::ALL;
     let in_source = |region: &Region| !matches!(region, Region::Check | Region::Run);
     let source_regions: Vec<Region> = regions.iter().copied().filter(in_source).collect();
-    let named = [Language::Cpp, Language::TableGen].map(|language| Reading {
-        scope: Scope::of(Some(language), &source_regions),
-        is_optional: true,
-        needs_named_file: true,
-    });
-    std::iter::once(Reading::required(scope)).chain(named).collect()
+    let sources = Language::ALL.into_iter().filter(|language| language.is_source());
+    let in_sources = sources.map(|language| (Scope::of(Some(language), &source_regions), true));
+    let all = in_tests.into_iter().map(|scope| (scope, false)).chain(in_sources);
+    all.map(|(scope, needs_named_file)| Reading { scope, is_optional: true, needs_named_file })
+        .collect()
 }

@@ -13,6 +13,7 @@
 //! ```
 
 mod placed;
+mod sections;
 mod toml_text;
 
 use std::collections::BTreeMap;
@@ -22,7 +23,9 @@ pub use placed::{Placed, Text};
 use serde::{Deserialize, Serialize};
 use toml_text::one_or_more;
 
+use crate::syntax::ir::Owner;
 use crate::syntax::{Language, Region, Target};
+pub use sections::{Call, Insertion, Move, PrefixRewrite, RunRewrite, Section};
 
 /// Values for rules' parameters, by name.
 pub type Params = BTreeMap<String, String>;
@@ -66,10 +69,16 @@ pub struct RuleFile {
     pub new_form_read_from: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub params: BTreeMap<String, Placed<Parameter>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub patterns: BTreeMap<String, Text>,
     #[serde(rename = "rewrite", skip_serializing_if = "is_default")]
     pub rewrites: Vec<Placed<Rewrite>>,
+    #[serde(rename = "call", skip_serializing_if = "is_default")]
+    pub calls: Vec<Placed<Call>>,
     #[serde(rename = "run", skip_serializing_if = "is_default")]
     pub run_rewrites: Vec<Placed<RunRewrite>>,
+    #[serde(rename = "prefix", skip_serializing_if = "is_default")]
+    pub prefixes: Vec<Placed<PrefixRewrite>>,
     #[serde(skip_serializing_if = "is_default")]
     pub tables: BTreeMap<String, BTreeMap<String, String>>,
     #[serde(rename = "example", skip_serializing_if = "is_default")]
@@ -141,6 +150,19 @@ pub struct Rewrite {
     pub choose: Vec<Choice>,
     #[serde(skip_serializing_if = "is_default")]
     pub delete_line: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub print_order: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub set: BTreeMap<String, Text>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub add_attributes: BTreeMap<String, Text>,
+    pub directive: Option<Text>,
+    pub run_before: Option<Text>,
+    pub note: Option<Text>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub repeat: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub only_if_changed: bool,
     pub fragments: Option<bool>,
     pub literals: Option<Vec<String>>,
     pub since: Option<u32>,
@@ -162,31 +184,6 @@ pub struct Choice {
     pub unless: Conditions,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct RunRewrite {
-    /// Written above its section, and never read.
-    #[serde(skip)]
-    pub comment: String,
-    pub tool: Option<Text>,
-    pub flag: Option<Text>,
-    pub value: Option<Text>,
-    pub rename: Option<Text>,
-    pub set: Option<Text>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub replace: BTreeMap<String, String>,
-    pub add: Option<Text>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub remove: bool,
-    pub since: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub when: Conditions,
-    #[serde(skip_serializing_if = "is_default")]
-    pub unless: Conditions,
-    pub because: Option<Text>,
-    pub todo: Option<Text>,
-}
-
 /// All the questions that one table asks must hold.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -198,11 +195,17 @@ pub struct Condition {
     pub preceded_by: Option<Text>,
     pub followed_by: Option<Text>,
     pub statement_has: Option<Text>,
+    pub beside: Option<Text>,
+    pub attribute_of: Option<Owner>,
+    pub constraint: Option<Text>,
+    pub whole: Option<bool>,
+    pub breaks_off: Option<bool>,
     pub signature_has: Option<Text>,
     pub body_has: Option<Text>,
     pub of: Option<Text>,
     pub file_has: Option<Text>,
     pub file_matches: Option<Text>,
+    pub script_matches: Option<Text>,
     pub checks_have: Option<Text>,
     pub function: Option<Text>,
     pub case: Option<Text>,
@@ -210,12 +213,15 @@ pub struct Condition {
     pub if_: Option<Text>,
     pub hole: Option<Text>,
     pub matches: Option<Text>,
+    pub used: Option<bool>,
+    pub defined_by: Option<Text>,
     pub defined: Option<Text>,
     pub called: Option<Text>,
     pub address_taken: Option<Text>,
     pub path: Option<Text>,
     pub target: Option<Target>,
     pub region: Option<Region>,
+    pub directive: Option<Text>,
     pub negative: Option<bool>,
     pub tool: Option<Text>,
     pub flag: Option<Text>,
@@ -224,6 +230,8 @@ pub struct Condition {
     pub any_of: Conditions,
     #[serde(skip_serializing_if = "is_default")]
     pub none_of: Conditions,
+    #[serde(skip_serializing_if = "is_default")]
+    pub any_command: Conditions,
     pub because: Option<Text>,
     pub todo: Option<Text>,
 }

@@ -29,6 +29,11 @@ impl<T> Placed<T> {
         Self { value, written: Written::InOption(option) }
     }
 
+    /// Another value, whose faults are shown at the start of this one.
+    pub(in crate::rule) fn in_its_place<U>(&self, value: U) -> Placed<U> {
+        Placed { value, written: self.written.clone() }
+    }
+
     /// Where it starts in its file, or 0.
     pub(in crate::rule) fn offset(&self) -> usize {
         match &self.written {

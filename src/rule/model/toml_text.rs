@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Placed, RuleFile};
+use super::{Condition, Placed, RuleFile};
 use crate::rule::RuleError;
 use crate::rule::error::{Fault, explain_toml};
 use crate::syntax::Language;
@@ -30,8 +30,7 @@ impl RuleFile {
     /// Laid out as a person would write it: a section for each rewrite, with its conditions inline.
     pub fn to_toml(&self) -> String {
         // toml spells and quotes every value. Only the sections are arranged here.
-        let mut inline = String::new();
-        self.serialize(toml::ser::ValueSerializer::new(&mut inline)).expect("TOML can hold a rule");
+        let inline = inline(self);
         let whole = DeValue::parse(&inline).expect("toml reads what it wrote");
         let line = |(key, value): Entry| format!("{key} = {}\n", &inline[value.span()]);
         let (mut keys, mut sections) = (String::new(), String::new());
@@ -40,6 +39,7 @@ impl RuleFile {
                 DeValue::Array(items) if items.iter().all(|item| item.get_ref().is_table()) => {
                     items.iter().map(|item| (format!("[[{key}]]"), item)).collect()
                 }
+                DeValue::Table(_) if key == "patterns" => vec![(format!("[{key}]"), value)],
                 DeValue::Table(_) => entries(&inline, value)
                     .map(|(name, table)| (format!("[{key}.{name}]"), table))
                     .collect(),
@@ -68,6 +68,19 @@ impl RuleFile {
             _ => "",
         }
     }
+}
+
+impl Condition {
+    /// As an inline table, without what it says about a site.
+    pub fn to_toml(&self) -> String {
+        inline(&Self { because: None, todo: None, ..self.clone() })
+    }
+}
+
+fn inline(value: &impl Serialize) -> String {
+    let mut text = String::new();
+    value.serialize(toml::ser::ValueSerializer::new(&mut text)).expect("TOML can hold a rule");
+    text
 }
 
 /// A key as it is spelled, and its value.

@@ -6,11 +6,13 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::program::Op;
-use super::{Atom, Filter, LazyRegex, Pattern, as_checked};
+use super::{Filter, LazyRegex, Memo, Pattern};
 use crate::edit::Span;
-use crate::syntax::{Dialect, Kind, Passage, cpp, wildcard};
+use crate::syntax::{Passage, wildcard};
 
-const UNSET: usize = usize::MAX;
+pub(super) const UNSET: usize = usize::MAX;
+/// The span of a hole in a branch that the match did not take. It holds nothing, and has no place.
+pub(in crate::rule) const NOWHERE: Span = Span::new(0, 0);
 const BASE_BUDGET: usize = 1 << 22;
 const BUDGET_PER_TOKEN_AND_OP: usize = 16;
 
@@ -22,7 +24,11 @@ pub(in crate::rule) enum Fit {
     Fragment,
     /// A regex such as `{{.*}}` may also stand for several items.
     Loose,
+    /// A CHECK pattern may break off anywhere, and counts as doing so at such a regex.
+    Start,
 }
+
+const FITS: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::rule) struct Attempt {
@@ -50,28 +56,40 @@ pub(in crate::rule) struct Match {
 }
 
 impl Match {
-    /// What each slot holds.
-    pub fn held<'t>(&self, passage: &Passage<'t>) -> SmallVec<[Option<&'t [u8]>; 4]> {
-        self.holes.iter().map(|span| span.map(|span| &passage.text[span])).collect()
+    /// One of which only the place is known.
+    pub fn somewhere(pattern: &Pattern, tokens: Range<usize>) -> Self {
+        Self { tokens, items: SmallVec::new(), holes: smallvec![None; pattern.holes.len()] }
     }
 }
 
 enum Undo {
-    Resume { op: usize, at: usize },
-    Restore { register: usize, value: usize },
+    Resume {
+        op: usize,
+        at: usize,
+    },
+    Restore {
+        register: usize,
+        value: usize,
+    },
+    /// Both ways from the fork with this bit in the memo have failed.
+    Leave(usize),
 }
 
 pub(in crate::rule) struct Matcher<'m> {
     pattern: &'m Pattern,
-    passage: &'m Passage<'m>,
-    range: Range<usize>,
+    pub(super) passage: &'m Passage<'m>,
+    pub(super) range: Range<usize>,
+    /// What `${=name}` stands for, by the slots of the rewrite.
+    pub known: &'m [Option<&'m [u8]>],
+    /// The caller asks only whether there is a match. Of one that is found, nothing else is right.
+    pub only_asks: bool,
+    pub memo: Memo,
+    /// The last item that any attempt has got to, and the token there.
+    pub furthest: (usize, usize),
     /// Four for each slot, one for each boundary, and the token that may start a statement.
-    registers: SmallVec<[usize; 12]>,
+    pub(super) registers: SmallVec<[usize; 12]>,
     stack: Vec<Undo>,
-    /// A bit for each fit, op and token.
-    tried: Vec<u64>,
-    tried_now: Vec<usize>,
-    budget: usize,
+    pub(super) budget: usize,
 }
 
 impl<'m> Matcher<'m> {
@@ -85,8 +103,10 @@ impl<'m> Matcher<'m> {
             range,
             registers,
             stack: Vec::new(),
-            tried: Vec::new(),
-            tried_now: Vec::new(),
+            known: &[],
+            only_asks: false,
+            memo: Memo::default(),
+            furthest: (0, 0),
             budget,
         }
     }
@@ -98,21 +118,38 @@ impl<'m> Matcher<'m> {
     pub fn run(&mut self, attempt: Attempt) -> Option<Match> {
         self.registers.fill(UNSET);
         self.stack.clear();
-        self.tried_now.clear();
         let new_line = self.registers.len() - 1;
         self.registers[new_line] = attempt.start;
         let mut state = (self.pattern.program.boundaries[attempt.first_item], attempt.start);
         loop {
             self.budget = self.budget.checked_sub(1)?;
-            if let Op::Boundary(item) = self.pattern.program.ops[state.0]
-                && self.ends_at(item, state.1, attempt)
-            {
-                return Some(self.accept(attempt, item, state.1));
+            if let Some(end_item) = self.end_item(state.0, state.1, attempt) {
+                return Some(self.accept(attempt, end_item, state.1));
             }
             state = match self.execute(state.0, state.1, attempt) {
                 Some(next) => next,
                 None => self.backtrack()?,
             };
+        }
+    }
+
+    /// If the match can end before the op `index` and token `at`, the first item that it lacks.
+    #[inline]
+    fn end_item(&self, index: usize, at: usize, attempt: Attempt) -> Option<usize> {
+        let program = &self.pattern.program;
+        match program.ops[index] {
+            Op::Boundary(item) if self.ends_at(item, at, attempt) => Some(item),
+            Op::Fork(..)
+                if self.only_asks && self.memo.good.has(self.bit(index, at, attempt.fit)) =>
+            {
+                Some(0)
+            }
+            _ if attempt.fit == Fit::Start && at > attempt.start => {
+                let stops = self.passage.breaks_off_at(at)
+                    || wildcard::spans_tokens(self.passage.bytes(at));
+                stops.then(|| program.boundaries.partition_point(|boundary| *boundary < index))
+            }
+            _ => None,
         }
     }
 
@@ -130,6 +167,7 @@ impl<'m> Matcher<'m> {
             match self.stack.pop()? {
                 Undo::Resume { op, at } => return Some((op, at)),
                 Undo::Restore { register, value } => self.registers[register] = value,
+                Undo::Leave(_) => {}
             }
         }
     }
@@ -158,10 +196,12 @@ impl<'m> Matcher<'m> {
             Op::Filter(slot, filter) => {
                 let judged = self.passage.bytes_of(self.registers[4 * slot + 2]..at);
                 self.budget = self.budget.saturating_sub(judged.len() / 16);
-                filter.name.is_match(judged).then(|| self.set(4 * slot + 3, at))?;
+                filter.accepts(judged).then(|| self.set(4 * slot + 3, at))?;
             }
             Op::NewLine => self.set(self.registers.len() - 1, at),
-            Op::NoMore { takes_comma } => self.balanced(at, *takes_comma).is_none().then_some(())?,
+            Op::NoMore { takes_comma } => (self.balanced(at, *takes_comma).is_none()
+                || self.passage.shows_comment_at(at))
+            .then_some(())?,
             taking => {
                 return Some((
                     index + 1,
@@ -174,6 +214,7 @@ impl<'m> Matcher<'m> {
 
     fn boundary(&mut self, index: usize, item: usize, at: usize, attempt: Attempt) -> Option<()> {
         let pattern = self.pattern;
+        self.furthest = self.furthest.max((item, at));
         let is_astray = attempt.pin.is_some_and(|pin| pin.0 == item && pin.1 != at);
         (item < pattern.items.len() && !is_astray)
             .then(|| self.set(4 * pattern.holes.len() + item, at))?;
@@ -197,85 +238,29 @@ impl<'m> Matcher<'m> {
         {
             return Some(());
         }
-        let bit = ((at - self.range.start) * program.ops.len() + op) * 3 + fit as usize;
-        if self.tried.len() <= bit / 64 {
-            self.tried.resize(bit / 64 + 1, 0);
-        }
-        (self.tried[bit / 64] & 1 << (bit % 64) == 0).then(|| {
-            self.tried[bit / 64] |= 1 << (bit % 64);
-            self.tried_now.push(bit);
+        let bit = self.bit(op, at, fit);
+        (!self.memo.tried.has(bit)).then(|| {
+            self.memo.tried.set(bit, true);
+            self.stack.push(Undo::Leave(bit));
         })
     }
 
-    fn can_take(&self, at: usize) -> bool {
-        let crosses = self.passage.get(at).is_some_and(|token| token.starts_statement)
-            && self.passage.dialect == Dialect::Ir
-            && self.registers.last() != Some(&at);
-        at < self.range.end && !crosses
-    }
-
-    fn take(&mut self, op: &Op, at: usize) -> Option<usize> {
-        let (tokens, is_ir) = (self.passage, self.passage.dialect == Dialect::Ir);
-        let kind = tokens.kind(at).filter(|_| self.can_take(at));
-        let fits = match (op, kind) {
-            (Op::SameAs(slot), _) => return self.same_as(*slot, at),
-            (_, None) => false,
-            (Op::Literal(bytes), _) => {
-                tokens.bytes(at) == bytes
-                    || (tokens.is_check() && tokens.bytes(at) == as_checked(bytes))
-            }
-            (Op::Balanced { takes_comma }, _) => return self.balanced(at, *takes_comma),
-            (Op::BaseType, _) if is_ir => return tokens.after_base_type(at),
-            (Op::BaseType, _) => return cpp::after_type_name(tokens, at),
-            (Op::TypeSuffix, _) if is_ir => return tokens.after_type_suffix(at),
-            (Op::TypeSuffix, _) => tokens.is_any(at, &["*", "&", "&&", "const"]),
-            (Op::One(Atom::Value), _) => return tokens.after_value(at),
-            (Op::One(Atom::Attribute), _) => return tokens.after_attribute(at),
-            (Op::One(Atom::Token), _) | (_, Some(Kind::Wild)) => true,
-            (Op::One(Atom::Int), Some(Kind::Number)) => !tokens.bytes(at).contains(&b'.'),
-            (Op::One(Atom::Global), Some(kind)) => {
-                kind == if is_ir { Kind::Global } else { Kind::Word }
-            }
-            (Op::One(Atom::Local), Some(kind)) => {
-                kind == if tokens.dialect == Dialect::Cpp { Kind::Word } else { Kind::Local }
-            }
-            _ => false,
-        };
-        fits.then_some(at + 1)
-    }
-
-    fn balanced(&self, at: usize, takes_comma: bool) -> Option<usize> {
-        let tokens = self.passage;
-        let token = tokens.get(at).filter(|_| self.can_take(at))?;
-        let ends_statement = tokens.dialect != Dialect::Ir
-            && (tokens.is(at, ";") || (token.starts_statement && tokens.is(at - 1, "}")));
-        let stops =
-            ends_statement || token.kind == Kind::Close || (!takes_comma && tokens.is(at, ","));
-        // A bracket that nothing closes, such as that of a function's body, is a token like any other.
-        let end = if tokens.partner(at).is_some() || tokens.is_check() {
-            tokens.step(at)
-        } else {
-            at + 1
-        };
-        (!stops && end <= self.range.end).then_some(end)
-    }
-
-    /// A use of a FileCheck variable is the same as its definition.
-    fn same_as(&mut self, slot: usize, at: usize) -> Option<usize> {
-        let earlier = self.registers[4 * slot]..self.registers[4 * slot + 1];
-        let length = Some(earlier.len()).filter(|_| earlier.end != UNSET)?;
-        self.budget = self.budget.saturating_sub(length);
-        let spelling = |index| wildcard::as_uses(self.passage.bytes(index));
-        let is_same = earlier
-            .zip(at..)
-            .all(|(earlier, here)| self.can_take(here) && spelling(earlier) == spelling(here));
-        is_same.then_some(at + length)
+    fn bit(&self, op: usize, at: usize, fit: Fit) -> usize {
+        ((at - self.range.start) * self.pattern.program.ops.len() + op) * FITS + fit as usize
     }
 
     fn accept(&mut self, attempt: Attempt, end_item: usize, end: usize) -> Match {
         // What led to a match has not failed, and a later search may need it.
-        for bit in self.tried_now.drain(..) {
-            self.tried[bit / 64] &= !(1 << (bit % 64));
+        for undo in self.stack.drain(..) {
+            if let Undo::Leave(bit) = undo {
+                self.memo.tried.set(bit, false);
+                if self.only_asks {
+                    self.memo.good.set(bit, true);
+                }
+            }
+        }
+        if self.only_asks {
+            return Match::somewhere(self.pattern, attempt.start..end);
         }
         let (pattern, registers) = (self.pattern, &self.registers);
         let boundary = |item: usize| {
@@ -287,7 +272,7 @@ impl<'m> Matcher<'m> {
                 .then(|| boundary(item)..boundary(item + 1))
         };
         let is_whole = attempt.first_item == 0 && end_item == pattern.items.len();
-        let nothing = Some(Span::at(self.passage.span(attempt.start).start)).filter(|_| is_whole);
+        let nothing = Some(NOWHERE).filter(|_| is_whole && attempt.fit != Fit::Start);
         let hole = |slot: usize| match registers[4 * slot + 1] {
             UNSET => nothing,
             close => Some(self.passage.span_of(registers[4 * slot]..close)),
@@ -310,13 +295,23 @@ impl<'m> Matcher<'m> {
 }
 
 impl Filter {
+    fn accepts(&self, text: &[u8]) -> bool {
+        let group = |number| self.name.regex()?.compiled()?.captures(text)?.get(number);
+        self.name.is_match(text)
+            && self.tables.iter().all(|(number, table)| {
+                group(*number).is_some_and(|key| table.get(key.as_bytes()).is_some())
+            })
+    }
+
     fn fill_groups(&self, text: &[u8], judged: Span, holes: &mut [Option<Span>]) {
         let regex =
             self.name.regex().filter(|_| !self.groups.is_empty()).and_then(LazyRegex::compiled);
         let Some(captures) = regex.and_then(|regex| regex.captures(&text[judged])) else { return };
         for &(number, slot) in &self.groups {
-            let range = captures.get(number).map_or(0..0, |group| group.range());
-            holes[slot] = Some(Span::new(judged.start + range.start, judged.start + range.end));
+            let span = |group: regex::bytes::Match| {
+                Span::new(judged.start + group.start(), judged.start + group.end())
+            };
+            holes[slot] = Some(captures.get(number).map_or(NOWHERE, span));
         }
     }
 }

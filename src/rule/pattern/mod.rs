@@ -1,28 +1,39 @@
 //! Token patterns with holes.
 
+mod chunks;
+mod context;
+mod glued;
 mod matcher;
+mod memo;
 mod name;
 mod parse;
 mod program;
 mod regexes;
 mod table;
+mod taking;
 
 use std::ops::Range;
+use std::sync::Arc;
 
-pub(super) use matcher::{Attempt, Fit, Match, Matcher};
+pub(super) use chunks::{Chunk, template_chunks};
+pub(super) use context::{Context, Holes};
+pub(super) use matcher::{Attempt, Fit, Match, Matcher, NOWHERE};
+pub(super) use memo::Memo;
 pub(super) use name::Name;
-pub(super) use parse::{Chunk, chunks, slot_of};
 pub(super) use regexes::{LazyRegex, regex};
-pub(super) use table::{Table, Tables};
+use table::Keys;
+pub(super) use table::Table;
 
 use super::error::Fault;
-use crate::syntax::{Dialect, Kind, Needles, Passage, Tokens};
+use crate::syntax::{HoleKind, Kind, Needles, Passage};
 
 #[derive(Debug)]
 pub(super) struct Pattern {
     pub items: Vec<Item>,
     /// The name of each slot: holes, and named groups of their regexes. Empty for a hole without one.
     pub holes: Vec<String>,
+    /// The slots that hold part of a token.
+    pub parts: Vec<usize>,
     program: program::Program,
     /// The first token of every match starts with one of these.
     openings: Needles,
@@ -57,43 +68,38 @@ struct Filter {
     name: Name,
     /// The number and the slot of each named group.
     groups: Vec<(usize, usize)>,
+    /// The groups that must hold a key of a table, by their numbers.
+    tables: Vec<(usize, Arc<Table>)>,
 }
 
 #[derive(Debug)]
 enum Shape {
-    One(Atom),
-    Type,
+    One(HoleKind),
+    Keys(Arc<Keys>),
     Any,
     Argument,
     Alternatives(Vec<Vec<Item>>),
     /// What an earlier hole holds.
     SameAs(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Atom {
-    Token,
-    Value,
-    Global,
-    Local,
-    Int,
-    Attribute,
+    /// In a condition, what this slot of the rewrite holds.
+    Known(usize),
 }
 
 impl Pattern {
-    pub fn parse(source: &str, dialect: Dialect, tables: &Tables) -> Result<Self, Fault> {
-        let (items, holes) = parse::items(source, dialect, tables)?;
+    pub fn parse(source: &str, context: &Context, known: &Holes) -> Result<Self, Fault> {
+        let (items, holes, parts) = parse::items(source, context, known)?;
         if items.iter().all(Item::can_be_empty) {
             return Err(Fault::at(
                 0,
                 "the pattern can match nothing at all; give it a token that must be there",
             ));
         }
-        let program = program::compile(&items, dialect)?;
+        let program = program::compile(&items, context.dialect)?;
         Ok(Self {
             openings: Needles::new(openings(&items).unwrap_or_default()),
             items,
             holes,
+            parts,
             program,
         })
     }
@@ -136,18 +142,35 @@ impl Pattern {
         open.pop()
     }
 
-    /// Is there a match within `range`?
-    pub fn is_in(&self, passage: &Passage, range: Range<usize>) -> bool {
-        let mut matcher = Matcher::new(self, passage, range.clone());
-        range.into_iter().any(|start| matcher.run(Attempt::whole(start)).is_some())
+    /// Does a search go on from a fork in the same way, wherever it started? A regex on a hole
+    /// that can grow judges all that the hole has taken.
+    pub fn can_share_memo(&self) -> bool {
+        let ops = &self.program.ops;
+        let is_short = |at: usize| matches!(ops.get(at + 2), Some(program::Op::Filter(..)));
+        self.known_slots().next().is_none()
+            && (0..ops.len()).all(|at| !matches!(ops[at], program::Op::Mark(_)) || is_short(at))
     }
 
-    /// Is there a match whose item `item`, or whose end for one past the last, lies at token `at`?
-    pub fn is_pinned(&self, passage: &Passage, item: usize, at: usize) -> bool {
+    /// The slots of the rewrite that it refers to with `${=name}`.
+    pub fn known_slots(&self) -> impl Iterator<Item = usize> {
+        self.program.ops.iter().filter_map(|op| match op {
+            program::Op::Known(slot) => Some(*slot),
+            _ => None,
+        })
+    }
+
+    /// The tokens at which a match may start, if its item `item`, or its end for one past the last,
+    /// is to lie at token `at`. The nearest comes first.
+    pub fn starts_for(
+        &self,
+        passage: &Passage,
+        item: usize,
+        at: usize,
+    ) -> impl Iterator<Item = usize> {
         /// How many tokens or pairs of brackets back a pattern with holes is looked for.
         const LOOK_BEHIND: usize = 64;
         let is_fixed = self.items[..item].iter().all(|item| matches!(item.node, Node::Literal(..)));
-        let back = |&index: &usize| {
+        let back = move |&index: &usize| {
             let previous = index.checked_sub(1)?;
             Some(
                 passage
@@ -156,24 +179,15 @@ impl Pattern {
                     .unwrap_or(previous),
             )
         };
-        let starts = || {
-            std::iter::successors(Some(at), back)
-                .take(1 + if is_fixed { item } else { LOOK_BEHIND })
-        };
-        let end = if item == self.items.len() { at } else { passage.len() };
-        let mut matcher = None;
-        starts().filter(|&start| self.may_start_at(passage, start)).any(|start| {
-            let matcher = matcher.get_or_insert_with(|| {
-                Matcher::new(self, passage, starts().last().unwrap_or(at)..end)
-            });
-            matcher.run(Attempt { pin: Some((item, at)), ..Attempt::whole(start) }).is_some()
-        })
+        let starts = std::iter::successors(Some(at), back)
+            .take(1 + if is_fixed { item } else { LOOK_BEHIND });
+        starts.filter(move |&start| self.may_start_at(passage, start))
     }
 
     /// Tells most tokens at which no match starts, without setting up a matcher.
     #[inline]
-    pub fn may_start_at(&self, tokens: &Tokens, index: usize) -> bool {
-        self.openings.may_start(tokens.bytes(index))
+    pub fn may_start_at(&self, passage: &Passage, index: usize) -> bool {
+        self.openings.may_start(passage.glued_bytes(index))
     }
 }
 
@@ -190,7 +204,7 @@ impl Item {
     }
 
     /// Would nearly any text that fits the rest of the pattern fit this item too?
-    fn says_little(&self) -> bool {
+    pub fn says_little(&self) -> bool {
         match &self.node {
             Node::Literal(kind, bytes) => {
                 matches!(kind, Kind::Open | Kind::Close) || bytes == b"," || bytes == b"="
@@ -198,20 +212,45 @@ impl Item {
             Node::Hole(hole) => {
                 let is_broad = !matches!(
                     hole.shape,
-                    Shape::One(Atom::Int) | Shape::Alternatives(_) | Shape::SameAs(_)
+                    Shape::One(HoleKind::Int)
+                        | Shape::Alternatives(_)
+                        | Shape::Keys(_)
+                        | Shape::SameAs(_)
+                        | Shape::Known(_)
                 );
                 self.can_be_empty() || (is_broad && hole.filter.is_none())
             }
         }
     }
 
+    /// Is it a hole of the kind `any`?
+    pub fn takes_any(&self) -> bool {
+        matches!(&self.node, Node::Hole(Hole { shape: Shape::Any, .. }))
+    }
+
+    /// Does it take a varying number of operands or attributes?
+    pub fn stretches(&self) -> bool {
+        self.takes_any() || matches!(&self.node, Node::Hole(hole) if hole.repeat.end > 1)
+    }
+
     /// Can it hold text that the pattern does not spell, in which there may be more matches?
     pub fn is_open(&self) -> bool {
         matches!(&self.node, Node::Hole(hole) if match &hole.shape {
-            Shape::Alternatives(alternatives) => alternatives.iter().flatten().any(Item::is_open),
-            Shape::One(Atom::Token) => hole.filter.is_none(),
-            _ => true,
-        })
+                    Shape::Alternatives(alternatives) => alternatives.iter().flatten().any(Item::is_open),
+                    Shape::One(HoleKind::Token) => hole.filter.is_none(),
+        Shape::Keys(_) => false,
+                    _ => true,
+                })
+    }
+}
+
+impl Filter {
+    fn needles(&self) -> Needles {
+        let keys = self.tables.iter().map(|(_, table)| Needles::new(&table.keys));
+        let openings = Needles::union([self.name.openings()]);
+        let within =
+            self.name.regex().filter(|_| openings.literals().iter().all(|one| one.len() < 3));
+        Needles::rarest([openings].into_iter().chain(within.map(LazyRegex::needles)).chain(keys))
     }
 }
 
@@ -241,8 +280,11 @@ fn openings(items: &[Item]) -> Option<Vec<Vec<u8>>> {
             .map(|items| openings(items))
             .collect::<Option<Vec<_>>>()
             .map(|sets| sets.concat()),
-        Node::Hole(Hole { shape: Shape::One(Atom::Token), filter, .. }) => {
+        Node::Hole(Hole { shape: Shape::One(HoleKind::Token), filter, .. }) => {
             Some(filter.as_ref()?.name.openings().literals().to_vec()).filter(|all| !all.is_empty())
+        }
+        Node::Hole(Hole { shape: Shape::Keys(keys), .. }) => {
+            Some(keys.openings.literals().to_vec()).filter(|all| !all.is_empty())
         }
         Node::Hole(_) => None,
     }
@@ -255,6 +297,7 @@ fn required_literals(items: &[Item]) -> Needles {
         Node::Hole(Hole { shape: Shape::Alternatives(alternatives), .. }) => Needles::union(
             &alternatives.iter().map(|items| required_literals(items)).collect::<Vec<_>>(),
         ),
-        Node::Hole(hole) => Needles::union(hole.filter.iter().map(|filter| filter.name.openings())),
+        Node::Hole(Hole { shape: Shape::Keys(keys), .. }) => Needles::union([&keys.needles]),
+        Node::Hole(hole) => hole.filter.as_ref().map(Filter::needles).unwrap_or_default(),
     }))
 }

@@ -2,169 +2,102 @@
 
 use std::ops::Range;
 
-use super::{Atom, Filter, Hole, Item, LazyRegex, Name, Node, Shape};
+use super::chunks::{group_end, pattern_chunks, regex_end};
+use super::{Chunk, Context, Filter, Hole, Holes, Item, LazyRegex, Node, Shape, glued};
 use crate::edit::Span;
 use crate::rule::error::Fault;
-use crate::rule::pattern::Tables;
-use crate::syntax::{Dialect, Kind, is_name_byte, lex_pattern};
+use crate::syntax::{HoleKind, Kind, lex_pattern};
 
-const MAX_GROUP_DEPTH: usize = 32;
 const KINDS: &str = "type, value, global, local, int, attribute, any, argument";
+/// How often a pattern may use named patterns. They can use each other, even in a circle.
+const MAX_EXPANSIONS: usize = 200;
 
-/// The text of a pattern or template, cut at its holes.
-pub(in crate::rule) enum Chunk {
-    Text(Range<usize>),
-    /// What stands between `${` and `}`.
-    Hole(Range<usize>),
-}
-
-/// `$${` is a literal `${`.
-pub(in crate::rule) fn chunks(source: &str, range: Range<usize>) -> Result<Vec<Chunk>, Fault> {
-    let (mut chunks, mut at) = (Vec::new(), range.start);
-    while let Some(dollar) = source[at..range.end].find("${").map(|found| at + found) {
-        if source[at..dollar].ends_with('$') {
-            chunks.extend([Chunk::Text(at..dollar), Chunk::Text(dollar + 1..dollar + 2)]);
-            at = dollar + 2;
-            continue;
-        }
-        let close = hole_end(&source.as_bytes()[..range.end], dollar + 2, 0);
-        let close = close.ok_or_else(|| Fault::at(dollar, "this `${` is never closed"))?;
-        chunks.extend([Chunk::Text(at..dollar), Chunk::Hole(dollar + 2..close)]);
-        at = close + 1;
-    }
-    chunks.push(Chunk::Text(at..range.end));
-    Ok(chunks)
-}
-
-/// The `}` of the hole whose name starts at `at`.
-fn hole_end(source: &[u8], mut at: usize, depth: usize) -> Option<usize> {
-    loop {
-        at = match source.get(at)? {
-            b'}' => return Some(at),
-            b'(' => group_end(source, at + 1, b")", depth + 1)?,
-            b'/' => regex_end(source, at + 1)?,
-            b'{' => at + source[at..].iter().position(|byte| *byte == b'}')?,
-            _ => at,
-        } + 1;
-    }
-}
-
-/// The first of `stops` that lies in no inner parenthesis or hole.
-fn group_end(source: &[u8], mut at: usize, stops: &[u8], depth: usize) -> Option<usize> {
-    (depth < MAX_GROUP_DEPTH).then_some(())?;
-    loop {
-        at = match source.get(at..)? {
-            [stop, ..] if stops.contains(stop) => return Some(at),
-            [b'\\', ..] => at + 1,
-            [b'$', b'{', ..] => hole_end(source, at + 2, depth)?,
-            [b'(', ..] => group_end(source, at + 1, b")", depth + 1)?,
-            _ => at,
-        } + 1;
-    }
-}
-
-fn regex_end(source: &[u8], mut at: usize) -> Option<usize> {
-    while *source.get(at)? != b'/' {
-        at += 1 + usize::from(source[at] == b'\\');
-    }
-    Some(at)
-}
-
-/// The slot of the hole `name`, which is written at `offset`.
-pub(in crate::rule) fn slot_of(
-    name: &str,
-    holes: &[String],
-    offset: usize,
-) -> Result<usize, Fault> {
-    holes.iter().position(|hole| hole == name && !name.is_empty()).ok_or_else(|| {
-        let known: Vec<_> =
-            holes.iter().filter(|hole| !hole.is_empty()).map(|hole| format!("`{hole}`")).collect();
-        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
-        Fault::at(offset, format!("unknown hole `{name}`; the pattern has {known}"))
-    })
-}
-
+/// With the name of each slot, and the slots that hold part of a token. `known` has the holes that `${=name}` can refer to.
 pub(super) fn items(
     source: &str,
-    dialect: Dialect,
-    tables: &Tables,
-) -> Result<(Vec<Item>, Vec<String>), Fault> {
-    let mut parser = Parser { source, dialect, tables, holes: Vec::new() };
-    Ok((parser.sequence(0..source.len(), false)?, parser.holes))
+    context: &Context,
+    known: &Holes,
+) -> Result<(Vec<Item>, Vec<String>, Vec<usize>), Fault> {
+    let mut parser =
+        Parser { source, context, known, holes: Vec::new(), groups: Vec::new(), expansions: 0 };
+    Ok((parser.sequence(0..source.len(), false)?, parser.holes, parser.groups))
 }
 
-struct Parser<'p> {
-    source: &'p str,
-    dialect: Dialect,
-    tables: &'p Tables,
-    holes: Vec<String>,
+pub(super) enum Unit {
+    Token(Kind),
+    /// With what stands between `${` and `}`.
+    Hole(Range<usize>),
+    /// `${$}`.
+    Dollar,
 }
 
-impl Parser<'_> {
+pub(super) struct Parser<'p> {
+    pub source: &'p str,
+    pub context: &'p Context,
+    known: &'p Holes,
+    pub holes: Vec<String>,
+    /// The slots that hold part of a token.
+    groups: Vec<usize>,
+    expansions: usize,
+}
+
+impl<'p> Parser<'p> {
     fn sequence(&mut self, range: Range<usize>, is_in_group: bool) -> Result<Vec<Item>, Fault> {
-        let (source, mut items) = (self.source, Vec::new());
-        let mut end = range.start;
-        let mut push = |node, span: Span| {
-            let gap = &source[end..span.start];
-            items.push(Item {
-                node,
-                is_spaced: gap.contains(char::is_whitespace),
-                starts_line: gap.contains('\n'),
-            });
-            end = span.end;
-        };
-        for chunk in chunks(source, range)? {
-            match chunk {
-                Chunk::Text(text) => {
-                    for (kind, span) in lex_pattern(
-                        source.as_bytes(),
-                        Span::new(text.start, text.end),
-                        self.dialect,
-                    ) {
-                        let bytes = &source.as_bytes()[span];
-                        if kind == Kind::String
-                            && !bytes[1..].ends_with(b"\"")
-                            && bytes.contains(&b'"')
-                        {
-                            return Err(Fault::at(
-                                span.start,
-                                "a string is one token; match it whole, as in `${s:/\"a.*\"/}`",
-                            ));
-                        } else if !(is_in_group && bytes == b"\\") {
-                            push(Node::Literal(kind, bytes.to_vec()), span);
-                        }
-                    }
+        let (source, mut items, mut end) = (self.source, Vec::new(), range.start);
+        let units = self.units(range, is_in_group)?;
+        for run in glued::runs(source, &units, self.context.dialect) {
+            let node = match run {
+                [(span, Unit::Token(kind))] => {
+                    Node::Literal(*kind, source.as_bytes()[*span].to_vec())
                 }
-                Chunk::Hole(inside) => {
-                    let span = Span::new(inside.start - 2, inside.end + 1);
-                    self.refuse_glued(span)?;
-                    push(Node::Hole(self.hole(inside)?), span);
-                }
-            }
+                [(_, Unit::Dollar)] => Node::Literal(Kind::Punctuation, b"$".to_vec()),
+                [(_, Unit::Hole(inside))] => Node::Hole(self.hole(inside.clone())?),
+                _ => Node::Hole(self.glued(run)?),
+            };
+            let gap = &source[end..run[0].0.start];
+            let (is_spaced, starts_line) = (gap.contains(char::is_whitespace), gap.contains('\n'));
+            items.push(Item { node, is_spaced, starts_line });
+            end = run[run.len() - 1].0.end;
         }
         Ok(items)
     }
 
-    /// A hole holds whole tokens, so `@${name}` would never match.
-    fn refuse_glued(&self, hole: Span) -> Result<(), Fault> {
-        let bytes = self.source.as_bytes();
-        let joins = |byte: &u8| match self.dialect {
-            Dialect::Ir => is_name_byte(*byte) && *byte != b'$',
-            _ => byte.is_ascii_alphanumeric() || *byte == b'_',
-        };
-        let is_sigil = |byte: &u8| self.dialect == Dialect::Ir && b"%@#".contains(byte);
-        if bytes[..hole.start].last().is_some_and(|byte| joins(byte) || is_sigil(byte))
-            || bytes.get(hole.end).is_some_and(joins)
-        {
-            let advice =
-                "a hole cannot be part of a token; use a regex, as in `${f:/@old_(?<rest>.*)/}`";
-            return Err(Fault::at(hole.start, advice));
+    fn units(&self, range: Range<usize>, is_in_group: bool) -> Result<Vec<(Span, Unit)>, Fault> {
+        let (source, mut units) = (self.source.as_bytes(), Vec::new());
+        for chunk in pattern_chunks(self.source, range)? {
+            let text = match chunk {
+                Chunk::Text(text) => Span::new(text.start, text.end),
+                Chunk::Hole(inside) => {
+                    let span = Span::new(inside.start - 2, inside.end + 1);
+                    let is_dollar = source[inside.clone()] == *b"$";
+                    units.push((span, if is_dollar { Unit::Dollar } else { Unit::Hole(inside) }));
+                    continue;
+                }
+            };
+            for (kind, span) in lex_pattern(source, text, self.context.dialect) {
+                let bytes = &source[span];
+                if kind == Kind::String && !bytes[1..].ends_with(b"\"") && bytes.contains(&b'"') {
+                    let advice = "a string is one token; match it whole, as in `${s:/\"a.*\"/}`";
+                    return Err(Fault::at(span.start, advice));
+                } else if !(is_in_group && bytes == b"\\") {
+                    units.push((span, Unit::Token(kind)));
+                }
+            }
         }
-        Ok(())
+        Ok(units)
+    }
+
+    pub fn new_slot(&mut self, name: &str) -> usize {
+        self.holes.push(if name == "_" { String::new() } else { name.to_owned() });
+        self.holes.len() - 1
     }
 
     fn hole(&mut self, inside: Range<usize>) -> Result<Hole, Fault> {
         let source = self.source;
+        if let Some(name) = source[inside.clone()].strip_prefix('=') {
+            let shape = Shape::Known(self.known.slot(name, inside.start + 1)?);
+            return Ok(Hole { slot: self.new_slot(""), shape, filter: None, repeat: 1..1 });
+        }
         let word_end = |from: usize| {
             let word =
                 source[from..inside.end].find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
@@ -172,14 +105,9 @@ impl Parser<'_> {
         };
         let name = &source[inside.start..word_end(inside.start)];
         let mut at = inside.start + name.len();
-        let (mut shape, mut filter) = (Shape::One(Atom::Token), None);
+        let (mut shape, mut filter) = (Shape::One(HoleKind::Token), None);
         let earlier = self.holes.iter().position(|hole| hole == name && !name.is_empty());
-        let slot = self.holes.len();
-        self.holes.push(if earlier.is_some() || name == "_" {
-            String::new()
-        } else {
-            name.to_owned()
-        });
+        let slot = self.new_slot(if earlier.is_some() { "" } else { name });
 
         if source[at..].starts_with(':') {
             at += 1;
@@ -191,47 +119,87 @@ impl Parser<'_> {
             }
             if source[at..].starts_with('/') {
                 let end = regex_end(source.as_bytes(), at + 1).unwrap_or(inside.end);
-                filter = Some(self.filter(at + 1..end)?);
+                filter =
+                    Some(self.filter(&source[at + 1..end]).map_err(|fault| fault.after(at + 1))?);
                 at = end + 1;
             }
         }
         let repeat = repeat(&source[at.min(inside.end)..inside.end]).ok_or_else(|| {
             Fault::at(at, "expected `:kind`, `:/regex/` or `:(a | b)`, and then `?`, `*`, `+`, `{N}` or the closing `}`")
         })?;
-        if let Some(earlier) = earlier {
-            shape = Shape::SameAs(earlier);
-        } else if repeat.end == usize::MAX && shape.can_be_empty() {
-            return Err(Fault::at(
-                inside.start,
-                "what is repeated can be empty, so this could backtrack without bound",
-            ));
-        }
-        Ok(Hole { slot, shape, filter, repeat })
+        let misuse = match earlier {
+            Some(earlier) if self.groups.contains(&earlier) => {
+                "this hole holds part of a token, so no whole token can repeat it"
+            }
+            Some(earlier) => {
+                return Ok(Hole { slot, shape: Shape::SameAs(earlier), filter, repeat });
+            }
+            None if repeat.end == usize::MAX && shape.can_be_empty() => {
+                "what is repeated can be empty, so this could backtrack without bound"
+            }
+            None => return Ok(Hole { slot, shape, filter, repeat }),
+        };
+        Err(Fault::at(inside.start, misuse))
     }
 
     fn kind(&mut self, name: &str, offset: usize) -> Result<Shape, Fault> {
+        let context = self.context;
         Ok(match name {
-            "type" => Shape::Type,
-            "value" if self.dialect != Dialect::Ir => Shape::Argument,
-            "value" => Shape::One(Atom::Value),
-            "global" => Shape::One(Atom::Global),
-            "local" => Shape::One(Atom::Local),
-            "int" => Shape::One(Atom::Int),
-            "attribute" => Shape::One(Atom::Attribute),
+            "type" => Shape::One(HoleKind::Type),
+            "value" if !context.dialect.has_values() => Shape::Argument,
+            "value" => Shape::One(HoleKind::Value),
+            "global" => Shape::One(HoleKind::Global),
+            "local" => Shape::One(HoleKind::Local),
+            "int" => Shape::One(HoleKind::Int),
+            "attribute" => Shape::One(HoleKind::Attribute),
             "any" => Shape::Any,
             "argument" => Shape::Argument,
             _ => {
-                let unknown = || {
-                    Fault::at(
-                        offset,
-                        format!("unknown kind `{name}`; expected a table's name or one of {KINDS}"),
-                    )
+                let shape = match (context.tables.get(name), context.patterns.get(name)) {
+                    (Some(table), _) => match table.keys_in(context.dialect) {
+                        Some(keys) => Ok(Shape::Keys(keys)),
+                        None => self.keys_with_holes(&table.keys),
+                    },
+                    (None, Some(source)) => self.named_pattern(source),
+                    (None, None) => {
+                        let message = format!(
+                            "unknown kind `{name}`; expected a table's name or one of {KINDS}"
+                        );
+                        return Err(Fault::at(offset, message));
+                    }
                 };
-                let keys = self.tables.get(name).ok_or_else(unknown)?.keys.iter();
-                let keys = keys.map(|key| Ok(items(key, self.dialect, &Tables::new())?.0));
-                Shape::Alternatives(keys.collect::<Result<_, Fault>>()?)
+                shape.map_err(|fault| match fault.message.starts_with("in `") {
+                    true => Fault::at(offset, fault.message),
+                    false => Fault::at(offset, format!("in `{name}`: {}", fault.message)),
+                })?
             }
         })
+    }
+
+    fn keys_with_holes(&mut self, keys: &'p [String]) -> Result<Shape, Fault> {
+        let each =
+            keys.iter().map(|key| self.within(key, |parser| parser.sequence(0..key.len(), false)));
+        each.collect::<Result<_, _>>().map(Shape::Alternatives)
+    }
+
+    fn named_pattern(&mut self, source: &'p str) -> Result<Shape, Fault> {
+        self.within(source, |parser| Ok(parser.alternatives(0)?.0))
+    }
+
+    /// Reads another text, whose holes join those of this pattern.
+    fn within<T>(
+        &mut self,
+        source: &'p str,
+        read: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.expansions += usize::from(source.contains("${"));
+        if self.expansions > MAX_EXPANSIONS {
+            return Err(Fault::at(0, "named patterns go round in a circle, or are too many"));
+        }
+        let own = std::mem::replace(&mut self.source, source);
+        let result = read(self);
+        self.source = own;
+        result
     }
 
     /// The alternatives that start at `at`, and the offset behind their `)`.
@@ -248,15 +216,12 @@ impl Parser<'_> {
         }
     }
 
-    fn filter(&mut self, range: Range<usize>) -> Result<Filter, Fault> {
-        let name =
-            Name::new(&self.source[range.clone()]).map_err(|fault| fault.after(range.start))?;
-        let mut groups = Vec::new();
-        for (number, group) in name.regex().into_iter().flat_map(LazyRegex::named_groups) {
-            groups.push((number, self.holes.len()));
-            self.holes.push(group);
-        }
-        Ok(Filter { name, groups })
+    pub fn filter(&mut self, regex: &str) -> Result<Filter, Fault> {
+        let name = self.context.name(regex)?;
+        let named = name.regex().into_iter().flat_map(LazyRegex::named_groups);
+        let groups: Vec<_> = named.map(|(number, group)| (number, self.new_slot(&group))).collect();
+        self.groups.extend(groups.iter().map(|(_, slot)| slot));
+        Ok(Filter { name, groups, tables: Vec::new() })
     }
 }
 

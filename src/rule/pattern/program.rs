@@ -1,17 +1,22 @@
 //! Compiles a pattern into ops for the matcher.
 
-use super::{Atom, Filter, Hole, Item, Node, Shape};
+use std::sync::Arc;
+
+use super::{Filter, Hole, Item, Keys, Node, Shape};
 use crate::rule::error::Fault;
-use crate::syntax::Dialect;
+use crate::syntax::{Dialect, HoleKind};
 
 const MAX_OPS: usize = 20_000;
 
 #[derive(Debug)]
 pub(super) enum Op {
     Literal(Vec<u8>),
-    One(Atom),
-    BaseType,
-    TypeSuffix,
+    One(HoleKind),
+    /// More of a hole of this kind, such as the `*` of a type.
+    Suffix(HoleKind),
+    /// A table's key of so many tokens.
+    Key(Arc<Keys>, usize),
+    Known(usize),
     /// One token or one pair of brackets, within the statement.
     Balanced {
         takes_comma: bool,
@@ -35,8 +40,9 @@ pub(super) enum Op {
     Boundary(usize),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Program {
+    dialect: Dialect,
     pub ops: Vec<Op>,
     /// The op of each `Boundary`.
     pub boundaries: Vec<usize>,
@@ -47,7 +53,13 @@ pub(super) struct Program {
 }
 
 pub(super) fn compile(items: &[Item], dialect: Dialect) -> Result<Program, Fault> {
-    let mut program = Program::default();
+    let mut program = Program {
+        dialect,
+        ops: Vec::new(),
+        boundaries: Vec::new(),
+        optional_tail: 0,
+        is_memoizable: true,
+    };
     for (index, item) in items.iter().enumerate() {
         program.boundaries.push(program.ops.len());
         program.ops.push(Op::Boundary(index));
@@ -58,11 +70,13 @@ pub(super) fn compile(items: &[Item], dialect: Dialect) -> Result<Program, Fault
     program.is_memoizable = !program.ops.iter().any(|op| matches!(op, Op::SameAs(_)));
 
     // `i32 ${a}, ${b}` must not take every line that ends in `i32 0` for a fragment of itself.
-    let names_operation =
-        |word: &[u8]| dialect != Dialect::Ir || !crate::syntax::ir::is_primitive(word);
+    let names_operation = |word: &[u8]| {
+        !matches!(dialect, Dialect::Ir | Dialect::Mlir) || !crate::syntax::ir::is_primitive(word)
+    };
     let is_distinctive = items.iter().any(|item| match &item.node {
         Node::Hole(hole) => {
-            !item.says_little() && !matches!(hole.shape, Shape::One(Atom::Int) | Shape::SameAs(_))
+            !item.says_little()
+                && !matches!(hole.shape, Shape::One(HoleKind::Int) | Shape::SameAs(_))
         }
         Node::Literal(..) => item.word().is_some_and(names_operation),
     });
@@ -111,13 +125,21 @@ impl Program {
     fn shape(&mut self, shape: &Shape, is_last: bool) -> Result<(), Fault> {
         let here = self.ops.len();
         match shape {
-            Shape::One(atom) => self.ops.push(Op::One(*atom)),
+            Shape::One(kind) if !self.dialect.has_suffixes(*kind) => self.ops.push(Op::One(*kind)),
+            Shape::Known(slot) => self.ops.push(Op::Known(*slot)),
+            Shape::Keys(keys) => {
+                let longest_first: Vec<usize> = keys.lengths.iter().rev().copied().collect();
+                self.one_of(&longest_first, |program, length| {
+                    program.ops.push(Op::Key(keys.clone(), *length));
+                    Ok(())
+                })?
+            }
             Shape::SameAs(slot) => self.ops.push(Op::SameAs(*slot)),
-            Shape::Type => {
+            Shape::One(kind) => {
                 self.ops.extend([
-                    Op::BaseType,
+                    Op::One(*kind),
                     Op::Fork(here + 2, here + 4),
-                    Op::TypeSuffix,
+                    Op::Suffix(*kind),
                     Op::Jump(here + 1),
                 ]);
             }
@@ -135,18 +157,25 @@ impl Program {
                 self.ops.extend([Op::Balanced { takes_comma }, Op::Fork(here + 2, here)]);
                 self.ops.extend(is_last.then_some(Op::NoMore { takes_comma }));
             }
-            Shape::Alternatives(alternatives) => self.alternatives(alternatives, is_last)?,
+            Shape::Alternatives(alternatives) => self.one_of(alternatives, |program, items| {
+                let mut all = items.iter().enumerate();
+                all.try_for_each(|(index, item)| {
+                    program.item(item, is_last && index + 1 == items.len())
+                })
+            })?,
         }
         Ok(())
     }
 
-    fn alternatives(&mut self, alternatives: &[Vec<Item>], is_last: bool) -> Result<(), Fault> {
+    fn one_of<T>(
+        &mut self,
+        alternatives: &[T],
+        compile: impl Fn(&mut Self, &T) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let mut exits = Vec::new();
-        for (index, items) in alternatives.iter().enumerate() {
+        for (index, alternative) in alternatives.iter().enumerate() {
             let fork = (index + 1 < alternatives.len()).then(|| self.placeholder());
-            for (index, item) in items.iter().enumerate() {
-                self.item(item, is_last && index + 1 == items.len())?;
-            }
+            compile(self, alternative)?;
             if let Some(fork) = fork {
                 exits.push(self.placeholder());
                 self.ops[fork] = Op::Fork(fork + 1, self.ops.len());

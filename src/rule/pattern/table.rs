@@ -1,9 +1,17 @@
 //! Lookup tables, whose keys are compared without their blanks.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 use std::sync::Arc;
 
-pub(in crate::rule) type Tables = BTreeMap<String, Arc<Table>>;
+use smallvec::SmallVec;
+
+use super::as_checked;
+use crate::edit::Span;
+use crate::syntax::{Dialect, Needles, Passage, lex_pattern};
+
+/// With more keys than this, one lookup is quicker than comparing a token with their starts.
+const MAX_OPENINGS: usize = 64;
 
 #[derive(Debug)]
 pub(in crate::rule) struct Table {
@@ -21,9 +29,59 @@ impl Table {
         Self { keys, values: values.collect() }
     }
 
+    /// A CHECK line can name an intrinsic without its `@`.
     pub fn get(&self, key: &[u8]) -> Option<&str> {
-        self.values.get(&without_blanks(key)).map(String::as_str)
+        let key = without_blanks(key);
+        let with_sigil =
+            || key.starts_with(b"llvm.").then(|| self.values.get(&[b"@", &key[..]].concat()))?;
+        self.values.get(&key).or_else(with_sigil).map(String::as_str)
     }
+
+    /// None if a key has a hole or no token, and so has to be matched as a pattern.
+    pub(super) fn keys_in(&self, dialect: Dialect) -> Option<Arc<Keys>> {
+        self.keys.first()?;
+        let (mut keys, mut first, mut longest) = (Keys::default(), Vec::new(), Vec::new());
+        for key in &self.keys {
+            let text = Some(key.as_bytes()).filter(|_| !key.contains("${"))?;
+            let tokens = lex_pattern(text, Span::new(0, text.len()), dialect);
+            let tokens: SmallVec<[&[u8]; 4]> = tokens.map(|(_, span)| &text[span]).collect();
+            first.extend([*tokens.first()?, as_checked(tokens[0])]);
+            longest.push(as_checked(tokens.iter().rev().max_by_key(|token| token.len())?));
+            keys.lengths.insert(tokens.len());
+            if tokens.iter().any(|token| as_checked(token) != *token) {
+                keys.in_checks
+                    .insert(joined(tokens.iter().map(|token| as_checked(token))).to_vec());
+            }
+            keys.spellings.insert(joined(tokens).to_vec());
+        }
+        keys.openings = Needles::new(first.into_iter().filter(|_| self.keys.len() <= MAX_OPENINGS));
+        keys.needles = Needles::new(longest);
+        Some(Arc::new(keys))
+    }
+}
+
+/// The keys of a table as tokens. Matching them costs one lookup for each length, however many they are.
+#[derive(Debug, Default)]
+pub(super) struct Keys {
+    spellings: HashSet<Vec<u8>>,
+    /// Further spellings, which count in CHECK lines alone.
+    in_checks: HashSet<Vec<u8>>,
+    /// In tokens.
+    pub lengths: BTreeSet<usize>,
+    pub openings: Needles,
+    pub needles: Needles,
+}
+
+impl Keys {
+    pub fn have(&self, passage: &Passage, tokens: Range<usize>) -> bool {
+        let spelling = joined(tokens.map(|index| passage.bytes(index)));
+        self.spellings.contains(&*spelling)
+            || (passage.is_check() && self.in_checks.contains(&*spelling))
+    }
+}
+
+fn joined<'t>(tokens: impl IntoIterator<Item = &'t [u8]>) -> SmallVec<[u8; 64]> {
+    tokens.into_iter().flat_map(|token| token.iter().copied().chain([b' '])).collect()
 }
 
 fn without_blanks(text: &[u8]) -> Vec<u8> {

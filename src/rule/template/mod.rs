@@ -1,18 +1,20 @@
-//! Templates, and the smallest edits that turn a match into one.
+//! What a rewrite writes: text and holes.
 
+mod edits;
+mod expression;
+mod functions;
 mod writer;
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
-use bstr::ByteSlice;
-use writer::Writer;
+pub(super) use expression::Expression;
+use expression::Held;
 
-use crate::edit::{Edit, Span, apart, splice, within};
-use crate::rule::error::Fault;
-use crate::rule::pattern::{Chunk, Match, Node, Pattern, chunks, slot_of};
-use crate::rule::pattern::{Table, Tables};
-use crate::syntax::{Dialect, Passage, lex_pattern, wildcard};
+use super::error::Fault;
+use super::pattern::{Chunk, Context, Holes, Node, Pattern, template_chunks};
+use super::site::Site;
+use crate::edit::Span;
+use crate::syntax::lex_pattern;
 
 #[derive(Debug)]
 pub(in crate::rule) struct Template {
@@ -32,55 +34,38 @@ struct Part {
 #[derive(Debug)]
 enum Content {
     Literal(Vec<u8>),
-    Hole(usize),
-    Lookup(usize, String, Arc<Table>),
+    Value(Expression),
 }
 
 /// Why a template cannot be filled in.
-pub(in crate::rule) struct Stuck(pub String);
+pub(super) struct Stuck(pub String);
+
+impl Stuck {
+    fn left_out() -> Self {
+        Self("the CHECK line leaves out a part that the rewrite needs".to_owned())
+    }
+}
 
 impl Template {
-    pub fn parse(
-        source: &str,
-        dialect: Dialect,
-        holes: &[String],
-        tables: &Tables,
-    ) -> Result<Self, Fault> {
+    pub fn parse(source: &str, context: &Context, holes: &Holes) -> Result<Self, Fault> {
         let (mut parts, mut end) = (Vec::new(), 0);
         let mut push = |content, span: Span| {
             let gap = source[end..span.start].chars().filter(|c| c.is_ascii_whitespace()).collect();
             parts.push(Part { gap, content, keeps: None });
             end = span.end;
         };
-        for chunk in chunks(source, 0..source.len())? {
+        for chunk in template_chunks(source)? {
             match chunk {
                 Chunk::Text(text) => {
-                    lex_pattern(source.as_bytes(), Span::new(text.start, text.end), dialect)
-                        .for_each(|(_, span)| {
-                            push(Content::Literal(source.as_bytes()[span].to_vec()), span)
-                        })
+                    let (bytes, text) = (source.as_bytes(), Span::new(text.start, text.end));
+                    for (_, span) in lex_pattern(bytes, text, context.dialect) {
+                        push(Content::Literal(bytes[span].to_vec()), span);
+                    }
                 }
                 Chunk::Hole(inside) => {
-                    let content = match source[inside.clone()].split_once('|') {
-                        None => {
-                            Content::Hole(slot_of(&source[inside.clone()], holes, inside.start)?)
-                        }
-                        Some((hole, name)) => {
-                            let unknown = || {
-                                Fault::at(
-                                    inside.end - name.len(),
-                                    format!("unknown table `{name}`"),
-                                )
-                            };
-                            let table = tables.get(name).ok_or_else(unknown)?.clone();
-                            Content::Lookup(
-                                slot_of(hole, holes, inside.start)?,
-                                name.to_owned(),
-                                table,
-                            )
-                        }
-                    };
-                    push(content, Span::new(inside.start - 2, inside.end + 1));
+                    let value = Expression::parse(&source[inside.clone()], context, holes);
+                    let value = value.map_err(|fault| fault.after(inside.start))?;
+                    push(Content::Value(value), Span::new(inside.start - 2, inside.end + 1));
                 }
             }
         }
@@ -92,7 +77,7 @@ impl Template {
     pub fn aligned_to(mut self, pattern: &Pattern) -> Self {
         let weight = |part: &Part, item: usize| match (&part.content, &pattern.items[item].node) {
             (Content::Literal(ours), Node::Literal(_, theirs)) if ours == theirs => 1,
-            (Content::Hole(slot), Node::Hole(hole)) if *slot == hole.slot => 4,
+            (Content::Value(Expression::Hole(slot)), Node::Hole(hole)) if *slot == hole.slot => 4,
             _ => 0,
         };
         let (rows, columns) = (self.parts.len(), pattern.items.len());
@@ -116,6 +101,10 @@ impl Template {
             }
         }
         self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty()
     }
 
     pub fn keeps(&self, item: usize) -> bool {
@@ -144,111 +133,45 @@ impl Template {
             .filter_map(|[new, kept]| kept.keeps.filter(|_| new.keeps.is_none()))
     }
 
-    /// The whole text, with `value` giving what each slot holds.
-    pub fn fill<'v>(
-        &self,
-        value: impl Fn(usize) -> Option<Cow<'v, [u8]>>,
-    ) -> Result<Vec<u8>, Stuck> {
+    /// The whole text, for a site whose own tokens need not be kept.
+    pub fn fill(&self, site: &Site) -> Result<Vec<u8>, Stuck> {
+        self.fill_from(site, &|slot| site.held(slot).map(Cow::Borrowed))
+    }
+
+    pub fn text(&self, site: &Site) -> Result<String, Stuck> {
+        self.fill(site).map(|text| String::from_utf8_lossy(&text).into_owned())
+    }
+
+    /// The same with `...` for each hole that the site lacks.
+    pub fn message(&self, site: &Site) -> Option<String> {
+        let text = self.fill_from(site, &|slot| Some(site.held(slot).unwrap_or(b"...").into()));
+        Some(String::from_utf8_lossy(&text.ok()?).into_owned())
+    }
+
+    pub fn fill_from<'v>(&'v self, site: &Site<'v>, held: Held<'_, 'v>) -> Result<Vec<u8>, Stuck> {
         let mut text = Vec::new();
         for part in &self.parts {
             text.extend_from_slice(part.gap.as_bytes());
-            text.extend_from_slice(&part.fill(&value)?);
+            text.extend_from_slice(&part.fill(site, held)?);
         }
         text.extend_from_slice(self.trailing.as_bytes());
         Ok(text)
     }
-
-    /// The edits for `found`. `inner` holds those for the matches within its holes, in order.
-    pub fn edits(
-        &self,
-        pattern: &Pattern,
-        passage: &Passage,
-        found: &Match,
-        inner: &[Edit],
-    ) -> Result<Vec<Edit>, Stuck> {
-        let mut writer = Writer::new(passage, found);
-        let mut written: Vec<usize> = Vec::new();
-        let mut next_item = 0;
-        for (index, part) in self.parts.iter().enumerate() {
-            let kept = part.keeps.map(|item| (item, found.items[item].clone()));
-            match kept {
-                Some((_, None))
-                    if writer.next == found.tokens.start
-                        && index < self.kept_head()
-                        && found.items[0].is_none() => {}
-                Some((_, None)) => break,
-                Some((_, Some(tokens))) if tokens.is_empty() => writer.skip(&part.gap),
-                Some((item, Some(tokens))) => {
-                    let was_spaced = [next_item, item].map(|item| pattern.items[item].is_spaced);
-                    writer.keep(tokens.clone(), &part.gap, was_spaced);
-                    writer.edits.extend(within(inner, passage.span_of(tokens)).iter().cloned());
-                    next_item = item + 1;
-                }
-                None if found.items.last() == Some(&None)
-                    && part.is_cut_off(found, writer.next) =>
-                {
-                    break;
-                }
-                None => {
-                    let copy = |slot: usize| {
-                        let span = found.holes[slot]?;
-                        let text = copy_of(passage, span, within(inner, span).iter());
-                        Some(
-                            if written.contains(&slot) {
-                                wildcard::as_uses(&text).into_owned()
-                            } else {
-                                text
-                            }
-                            .into(),
-                        )
-                    };
-                    writer.write(&part.gap, &part.fill(&copy)?);
-                }
-            }
-            if let Content::Hole(slot) = part.content {
-                written.push(slot);
-            }
-        }
-        writer.finish(pattern.items.get(next_item).is_some_and(|item| item.is_spaced));
-        Ok(writer.edits)
-    }
 }
 
 impl Part {
-    fn fill<'p, 'v: 'p>(
-        &'p self,
-        value: &impl Fn(usize) -> Option<Cow<'v, [u8]>>,
-    ) -> Result<Cow<'p, [u8]>, Stuck> {
-        let value = |slot| {
-            value(slot).ok_or_else(|| {
-                Stuck("the CHECK line leaves out a part that the rewrite needs".into())
-            })
-        };
+    fn fill<'v>(&'v self, site: &Site<'v>, held: Held<'_, 'v>) -> Result<Cow<'v, [u8]>, Stuck> {
         match &self.content {
             Content::Literal(bytes) => Ok(bytes.into()),
-            Content::Hole(slot) => value(*slot),
-            Content::Lookup(slot, name, table) => {
-                let key = value(*slot)?;
-                let missing =
-                    || Stuck(format!("table `{name}` has no entry for `{}`", key.as_bstr()));
-                Ok(table.get(&key).ok_or_else(missing)?.as_bytes().into())
-            }
+            Content::Value(value) => value.evaluate(site, held),
         }
     }
 
-    /// Does it belong behind the place where a fragment breaks off?
-    fn is_cut_off(&self, found: &Match, next_token: usize) -> bool {
-        next_token == found.tokens.end
-            || matches!(self.content, Content::Hole(slot) if found.holes[slot].is_none())
+    /// The slot of the hole that it writes as it is.
+    fn hole(&self) -> Option<usize> {
+        match self.content {
+            Content::Value(Expression::Hole(slot)) => Some(slot),
+            _ => None,
+        }
     }
-}
-
-/// The text of a hole after its own edits, on one line if comments or directives lie within it.
-fn copy_of<'e>(passage: &Passage, span: Span, edits: impl Iterator<Item = &'e Edit>) -> Vec<u8> {
-    let tokens = passage.index_at(span.start) + 1..passage.index_at(span.end.saturating_sub(1)) + 1;
-    let gaps = tokens
-        .filter(|&index| passage.is_interrupted_at(index))
-        .map(|index| passage.gap_before(index));
-    let joined = gaps.map(|gap| Edit::replace(gap, b" "));
-    splice(passage.text, span, &apart(joined.chain(edits.cloned())))
 }

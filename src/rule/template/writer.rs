@@ -99,17 +99,14 @@ impl<'w> Writer<'w> {
             let body = body.strip_prefix(b"@").filter(|_| lacks_sigil).unwrap_or(body);
             let mut edits = passage.replace(removed, body.to_vec());
             let last = edits.len() - 1;
-            let glues = |a: Option<&u8>, b: Option<&u8>| {
-                a.zip(b)
-                    .is_some_and(|(a, b)| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric())
-            };
+            let glues = |left, right| passage.dialect.run_together(left, right);
             let source = passage.text;
             match lead.filter(|lead| lead.is_empty() == was_spaced[0]) {
                 Some("") if is_inline(source, gaps[0]) => edits[0].span.start = gaps[0].start,
                 Some(lead) if gaps[0].is_empty() => {
                     edits[0].text = [&self.with_line_ends(lead), body].concat().into()
                 }
-                _ if glues(source[..edits[0].span.start].last(), body.first()) => {
+                _ if glues(&source[..edits[0].span.start], body) => {
                     edits[0].text = [b" ", body].concat().into()
                 }
                 _ => {}
@@ -119,7 +116,7 @@ impl<'w> Writer<'w> {
                 Some(trail) if gaps[1].is_empty() => {
                     edits[last].text.to_mut().extend(self.with_line_ends(trail))
                 }
-                _ if glues(body.last(), source.get(edits[last].span.end)) => {
+                _ if glues(body, &source[edits[last].span.end..]) => {
                     edits[last].text.to_mut().push(b' ')
                 }
                 _ => {}

@@ -1,15 +1,13 @@
 //! Runs a `regex` rewrite over a test.
 
-use std::borrow::Cow;
-
 use regex::bytes::{Match, Regex};
 
 use super::rewrite::Rewrite;
 use crate::edit::{Change, Edit, Span};
 use crate::rule::Draft;
 use crate::rule::condition::Decision;
-use crate::rule::condition::Site;
-use crate::rule::pattern::LazyRegex;
+use crate::rule::pattern::{LazyRegex, NOWHERE};
+use crate::rule::site::Site;
 use crate::rule::template::Template;
 use crate::syntax::{Kind, Locator, Needles, Passage, Region, lines};
 
@@ -36,9 +34,7 @@ pub(in crate::rule) fn run(
         let stays_inside = span.end <= place.span.end
             || (place.region == Region::Code
                 && matches!(locator.place(span.end - 1).region, Region::Code | Region::String));
-        rewrite.scope.admits(place.region, place.languages)
-            && place.span.start <= span.start
-            && stays_inside
+        test.admits(rewrite.scope, &place) && place.span.start <= span.start && stays_inside
     };
     let needles = Some(&rewrite.needles).filter(|_| keeps_to_lines);
     let mut sites = find_all(regex, needles, test.text);
@@ -54,8 +50,10 @@ pub(in crate::rule) fn run(
             .then(|| regex.captures_at(&test.text[content], span.start - content.start))
             .flatten();
         let group = |&number: &usize| match &captures {
-            Some(captures) => Some(captures.get(number).map_or(&[][..], |found| found.as_bytes())),
-            None => Some(&test.text[span]),
+            Some(captures) => Some(captures.get(number).map_or(NOWHERE, |found| {
+                Span::new(content.start + found.start(), content.start + found.end())
+            })),
+            None => Some(span),
         };
         let holes: Vec<_> = groups.iter().map(group).collect();
         let tokens = passage.map(|passage| {
@@ -67,12 +65,16 @@ pub(in crate::rule) fn run(
                         .min(passage.len()),
             )
         });
-        let site = Site { span, holes: &holes, tokens, command: None, scope: rewrite.scope };
+        let mut site = Site::new(test, span, rewrite.scope, &holes, rewrite.slots);
+        site.tokens = tokens;
         let edits_by = |template: &Template| {
-            let text = template.fill(|slot| holes[slot].map(Cow::Borrowed))?;
+            let text = template.fill(&site)?;
             Ok(vec![Edit::replace(span, lines::with_endings_as_at(test.text, span.start, text))])
         };
-        let decision = rewrite.guards.judge(&site, draft);
+        let decision = rewrite.guards.judge(rewrite.section, &site, draft);
+        if decision != Decision::PassOver {
+            draft.claim(span, rewrite.section, true);
+        }
         if let Some(edits) =
             (decision == Decision::Go).then(|| rewrite.act(&site, edits_by, draft)).flatten()
         {

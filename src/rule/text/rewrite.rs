@@ -2,22 +2,24 @@
 
 use bstr::ByteSlice;
 
-use super::renamed::Renamed;
+use super::checks::Renamed;
+use super::effects::Effects;
 use crate::edit::{Change, Choice, Edit, Severity, Span, splice};
 use crate::rule::Draft;
-use crate::rule::condition::Site;
 use crate::rule::condition::{Guards, Reason};
 use crate::rule::error::Fault;
 use crate::rule::load::Compiler;
-use crate::rule::model::{self, Placed, Text};
-use crate::rule::pattern::{LazyRegex, Pattern};
+use crate::rule::model::{self, Placed, Section, Text};
+use crate::rule::pattern::{Holes, LazyRegex, Match, Pattern};
+use crate::rule::site::Site;
 use crate::rule::template::{Stuck, Template};
-use crate::syntax::{Needles, Scope};
+use crate::syntax::{Needles, Passage, Scope, Test};
 
 #[derive(Debug)]
 pub(in crate::rule) struct Rewrite {
-    /// Its place among the rule's rewrites, from 0.
-    pub number: usize,
+    pub section: Section,
+    /// Its pattern or regex, as written.
+    pub source: String,
     pub finder: Finder,
     pub scope: Scope,
     pub needles: Needles,
@@ -26,7 +28,13 @@ pub(in crate::rule) struct Rewrite {
     pub since: Option<u32>,
     pub takes_fragments: bool,
     pub needs_named_file: bool,
-    pub renamed: Option<Renamed>,
+    pub repeats: bool,
+    pub(super) renamed: Option<Renamed>,
+    pub(super) effects: Effects,
+    /// How many holes a site has, with those that conditions bind.
+    pub slots: usize,
+    /// Its findings count only in a file that the rule changes.
+    only_if_changed: bool,
     action: Action,
     reason: Reason,
 }
@@ -43,57 +51,40 @@ enum Action {
     Replace(Template),
     Choose(Vec<(Template, Guards)>),
     DeleteLine,
+    /// The match stays, but for the effects.
+    Keep,
     Report,
 }
 
 impl Rewrite {
     pub fn compile(
         keys: &Placed<model::Rewrite>,
-        number: usize,
+        section: Section,
         mut scope: Scope,
         compiler: &Compiler,
     ) -> Result<Self, Fault> {
-        let offset = keys.offset();
-        let (finder, holes, needles) = match (&keys.pattern, &keys.regex) {
+        let (source, finder, mut holes, needles) = match (&keys.pattern, &keys.regex) {
             (Some(text), None) => {
                 let pattern = compiler.pattern(text)?;
                 scope.joins_statements = pattern.spans_statements();
-                let (holes, needles) = (pattern.holes.clone(), pattern.needles());
-                (Finder::Pattern(Box::new(pattern)), holes, needles)
+                let (holes, needles) = (Holes::of_pattern(&pattern), pattern.needles());
+                (text, Finder::Pattern(Box::new(pattern)), holes, needles)
             }
             (None, Some(text)) => {
                 let regex = compiler.lazy_regex(text)?;
-                let ((holes, groups), needles) = (regex.groups().unzip(), regex.needles());
-                (Finder::Regex(regex, groups), holes, needles)
+                let ((names, groups), needles) = (regex.groups().unzip(), regex.needles());
+                (text, Finder::Regex(regex, groups), Holes::of_words(names), needles)
             }
-            _ => return Err(Fault::at(offset, "a rewrite needs either `match` or `regex`")),
+            _ => return Err(Fault::at(keys.offset(), "a rewrite needs either `match` or `regex`")),
         };
-        let template = |text: &Text| match &finder {
-            Finder::Pattern(pattern) => Ok(compiler.template(text, &holes)?.aligned_to(pattern)),
-            Finder::Regex(..) => compiler.regex_template(text, &holes),
+        let guards = Guards::compile(&keys.when, &keys.unless, &mut holes, compiler)?;
+        let action = Action::compile(keys, &finder, &mut holes, compiler)?;
+        let effects = Effects::compile(keys, scope, &holes, compiler)?;
+        let action = if matches!(action, Action::Report) && !effects.are_none() {
+            Action::Keep
+        } else {
+            action
         };
-        let choice = |keys: &model::Choice| {
-            Ok((
-                template(&keys.with)?,
-                Guards::compile(&keys.when, &keys.unless, &holes, compiler)?,
-            ))
-        };
-        let action = match (&keys.with, keys.choose.as_slice(), keys.delete_line) {
-            (None, [], false) => Action::Report,
-            (None, [], true) => Action::DeleteLine,
-            (Some(with), [], false) => Action::Replace(template(with)?),
-            (None, choices, false) => {
-                Action::Choose(choices.iter().map(choice).collect::<Result<_, Fault>>()?)
-            }
-            _ => {
-                return Err(Fault::at(
-                    offset,
-                    "a rewrite takes only one of `with`, `choose` and `delete_line`",
-                ));
-            }
-        };
-        let guards = Guards::compile(&keys.when, &keys.unless, &holes, compiler)?;
-        let reason = Reason::compile(&keys.because, &keys.todo, &holes, compiler)?;
         let renamed = match (&action, &finder) {
             (Action::Replace(template), Finder::Pattern(pattern)) => Renamed::by(template, pattern),
             _ => None,
@@ -103,20 +94,43 @@ impl Rewrite {
             (None, Some(renamed)) => Needles::union([&needles, &renamed.needles()]),
             (None, None) => Needles::rarest(std::iter::once(needles).chain(guards.needles())),
         };
-        let (since, takes_fragments) = (keys.since, keys.fragments.unwrap_or(true));
         Ok(Self {
-            number,
+            section,
+            source: source.to_string(),
+            since: keys.since,
+            takes_fragments: keys.fragments.unwrap_or(true),
             needs_named_file: false,
+            repeats: keys.repeat,
+            only_if_changed: keys.only_if_changed,
+            reason: Reason::compile(&keys.because, &keys.todo, &holes, compiler)?,
+            slots: holes.needed(),
             finder,
             scope,
             needles,
             guards,
-            since,
-            takes_fragments,
             renamed,
+            effects,
             action,
-            reason,
         })
+    }
+
+    pub fn site<'s>(&self, test: &'s Test, passage: &'s Passage, found: &Match) -> Site<'s> {
+        let span = passage.span_of(found.tokens.clone());
+        Site::new(test, span, self.scope, &found.holes, self.slots)
+            .among(passage, found.tokens.clone())
+    }
+
+    /// Its `with`, if it does nothing else.
+    pub(super) fn plain_template(&self) -> Option<&Template> {
+        match &self.action {
+            Action::Replace(template) if self.effects.are_none() => Some(template),
+            _ => None,
+        }
+    }
+
+    /// Does it leave the tokens of its match to `set` and its kin?
+    pub(super) fn keeps_match(&self) -> bool {
+        matches!(self.action, Action::Keep)
     }
 
     pub fn pattern(&self) -> Option<&Pattern> {
@@ -130,7 +144,7 @@ impl Rewrite {
         let (one, several) = match &self.action {
             Action::Replace(template) => (Some(template), &[][..]),
             Action::Choose(choices) => (None, &choices[..]),
-            Action::DeleteLine | Action::Report => (None, &[][..]),
+            Action::DeleteLine | Action::Keep | Action::Report => (None, &[][..]),
         };
         one.into_iter().chain(several.iter().map(|(template, _)| template))
     }
@@ -142,19 +156,33 @@ impl Rewrite {
         edits_by: impl Fn(&Template) -> Result<Vec<Edit>, Stuck>,
         draft: &mut Draft,
     ) -> Option<Vec<Edit>> {
+        let edits_by = |template: &Template| match self.effects.keeps_print_order {
+            true => self.effects.in_print_order(template, site),
+            false => edits_by(template),
+        };
         let edits = match &self.action {
             Action::Replace(template) => edits_by(template),
             Action::DeleteLine => {
                 let (passage, tokens) =
                     site.tokens.as_ref().filter(|(passage, _)| !passage.is_negative())?;
-                return Some(passage.remove_statements(tokens.clone()).into_vec());
+                Ok(passage.remove_statements(tokens.clone()).into_vec())
             }
+            Action::Keep => Ok(Vec::new()),
             Action::Report => {
                 self.reason.report(Severity::Left, site, None, Vec::new(), draft);
+                if self.only_if_changed {
+                    draft.findings_if_changed.extend(draft.proposal.findings.pop());
+                }
                 return None;
             }
             Action::Choose(choices) => edits_by(self.choose(choices, site, &edits_by, draft)?),
         };
+        let edits = edits.and_then(|mut edits| {
+            if !self.effects.are_none() {
+                self.effects.add_to(self.section, &mut edits, site, draft)?;
+            }
+            Ok(edits)
+        });
         edits
             .inspect_err(|Stuck(why)| draft.leave(site.span, why.as_str(), "change it by hand"))
             .ok()
@@ -168,7 +196,8 @@ impl Rewrite {
         edits_by: &impl Fn(&Template) -> Result<Vec<Edit>, Stuck>,
         draft: &mut Draft,
     ) -> Option<&'c Template> {
-        let answers: Vec<_> = choices.iter().map(|(_, guards)| guards.hold(site, draft)).collect();
+        let answers: Vec<_> =
+            choices.iter().map(|(_, guards)| guards.hold(site, &mut draft.answers)).collect();
         let possible: Vec<usize> =
             (0..choices.len()).filter(|&index| answers[index] != Some(false)).collect();
         if let [only] = possible[..]
@@ -195,5 +224,35 @@ impl Rewrite {
         };
         self.reason.report(Severity::Left, site, Some(why), candidates.collect(), draft);
         None
+    }
+}
+
+impl Action {
+    fn compile(
+        keys: &Placed<model::Rewrite>,
+        finder: &Finder,
+        holes: &mut Holes,
+        compiler: &Compiler,
+    ) -> Result<Self, Fault> {
+        let template = |text: &Text, holes: &Holes| match finder {
+            Finder::Pattern(pattern) => Ok(compiler.template(text, holes)?.aligned_to(pattern)),
+            Finder::Regex(..) => compiler.regex_template(text, holes),
+        };
+        let misuse = match (&keys.with, keys.choose.as_slice(), keys.delete_line) {
+            (None, [], _) if keys.print_order => "`print_order` goes with `with` or `choose`",
+            (None, [], false) => return Ok(Self::Report),
+            _ if keys.only_if_changed => "`only_if_changed` is for a rewrite that only reports",
+            (None, [], true) => return Ok(Self::DeleteLine),
+            (Some(with), [], false) => return template(with, holes).map(Self::Replace),
+            (None, choices, false) => {
+                let each = choices.iter().map(|choice| {
+                    let guards = Guards::compile(&choice.when, &choice.unless, holes, compiler)?;
+                    Ok((template(&choice.with, holes)?, guards))
+                });
+                return each.collect::<Result<_, Fault>>().map(Self::Choose);
+            }
+            _ => "a rewrite takes only one of `with`, `choose` and `delete_line`",
+        };
+        Err(Fault::at(keys.offset(), misuse))
     }
 }

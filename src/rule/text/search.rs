@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::near_miss;
-use super::rewrite::Rewrite;
+use super::{Rewrite, checks};
 use crate::edit::{Change, Edit};
 use crate::rule::Draft;
 use crate::rule::condition::Decision;
-use crate::rule::condition::Site;
 use crate::rule::pattern::{Attempt, Fit, Match, Matcher, Pattern};
-use crate::rule::template::Template;
+use crate::rule::template::{Stuck, Template};
 use crate::syntax::{MAX_NESTING, Passage, Region};
 
 /// A template that copies a hole doubles the text at each level of nesting.
@@ -25,9 +23,16 @@ struct Search<'s, 't> {
     budget: usize,
 }
 
-pub(in crate::rule) fn run<'t>(rewrites: &[Rewrite], passage: &Passage<'t>, draft: &mut Draft<'t>) {
-    let admitted =
-        rewrites.iter().filter(|rewrite| rewrite.scope.admits(passage.region, passage.languages));
+pub(super) fn run<'r, 't>(
+    rewrites: impl Iterator<Item = &'r Rewrite> + Clone,
+    passage: &Passage<'t>,
+    draft: &mut Draft<'t>,
+) {
+    let is_repeating = draft.is_repeating;
+    let admitted = rewrites.filter(move |rewrite| {
+        rewrite.scope.admits(passage.region, passage.languages)
+            && (rewrite.repeats || !is_repeating)
+    });
     run_all(admitted.clone(), passage, draft);
     // The strings in a CHECK line mirror those in the code.
     let for_strings = admitted.filter(|rewrite| rewrite.scope.reads(Region::String));
@@ -44,12 +49,22 @@ fn run_all<'r, 't>(
     let rewrites = rewrites.filter_map(|rewrite| Some((rewrite, rewrite.pattern()?))).collect();
     let findings = draft.proposal.findings.len();
     let mut search = Search { rewrites, passage, draft, budget: MAX_COPIED };
-    let changes = search.within(passage.all(), 0);
+    let mut changes = search.within(passage.all(), 0);
     let Search { rewrites, draft, .. } = search;
-    if passage.is_check() && changes.is_empty() && findings == draft.proposal.findings.len() {
-        rewrites
-            .iter()
-            .any(|(rewrite, pattern)| near_miss::report(rewrite, pattern, passage, draft));
+    if passage.is_check() {
+        let rest = changes.last().map_or(0, |last| passage.index_at(last.at.end));
+        changes.extend(checks::rewrite_regexes(&rewrites, passage, &changes, draft));
+        let mut all = rewrites.iter().copied();
+        let is_reported = findings < draft.proposal.findings.len()
+            || (changes.is_empty()
+                && all.clone().any(|(rewrite, pattern)| {
+                    checks::report_hidden(rewrite, pattern, passage, draft)
+                }));
+        if !is_reported {
+            all.any(|(rewrite, pattern)| {
+                checks::report_stopping_short(rewrite, pattern, passage, rest, draft)
+            });
+        }
     }
     changes.into_iter().for_each(|change| draft.change(change));
 }
@@ -124,9 +139,8 @@ impl Search<'_, '_> {
         changes: &mut Vec<Change>,
     ) -> bool {
         let passage = self.passage;
-        let holes = found.held(passage);
-        let site = Site::of_match(passage, rewrite.scope, found, &holes);
-        let decision = rewrite.guards.judge(&site, self.draft);
+        let site = rewrite.site(self.draft.test, passage, found);
+        let decision = rewrite.guards.judge(rewrite.section, &site, self.draft);
         if decision == Decision::PassOver {
             return false;
         } else if depth > MAX_NESTING {
@@ -136,6 +150,7 @@ impl Search<'_, '_> {
             );
             return true;
         }
+        self.draft.claim(site.span, rewrite.section, false);
         let open_holes = pattern.items.iter().zip(&found.items).filter(|(item, _)| item.is_open());
         let open_holes = open_holes
             .filter_map(|(_, tokens)| tokens.clone())
@@ -144,7 +159,15 @@ impl Search<'_, '_> {
             open_holes.flat_map(|tokens| self.within(tokens, depth + 1)).collect();
         let inner_edits: Vec<Edit> =
             inner.iter().flat_map(|change| change.edits.iter().cloned()).collect();
-        let edits_by = |template: &Template| template.edits(pattern, passage, found, &inner_edits);
+        let edits_by = |template: &Template| {
+            let edits = template.edits(pattern, &site, (passage, found), &inner_edits)?;
+            match passage.is_check() && checks::rests_on_regex(pattern, passage, found, &edits) {
+                true => Err(Stuck(
+                    "a regex here may stand for more than the one hole that it fills".to_owned(),
+                )),
+                false => Ok(edits),
+            }
+        };
         match (decision == Decision::Go).then(|| rewrite.act(&site, edits_by, self.draft)).flatten()
         {
             Some(edits) => {
@@ -156,7 +179,17 @@ impl Search<'_, '_> {
                         "nested matches make the text grow without bound",
                     );
                 } else {
+                    let is_free = |change: &Change| {
+                        !edits.iter().any(|edit| {
+                            edit.span.start < change.at.end && change.at.start < edit.span.end
+                        })
+                    };
+                    let kept: Vec<Change> = inner
+                        .into_iter()
+                        .filter(|one| rewrite.keeps_match() && is_free(one))
+                        .collect();
                     changes.push(Change::new(site.span, edits));
+                    changes.extend(kept);
                 }
             }
             None => changes.extend(inner),

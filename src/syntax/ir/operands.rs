@@ -1,7 +1,9 @@
 //! Reads operands, and the instructions, calls and signatures that list them.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
+use super::Call;
 use super::opcodes::is_opcode;
 use crate::syntax::{Kind, Tokens};
 
@@ -33,8 +35,39 @@ impl<'t> Tokens<'t> {
 
     /// The arguments or parameters behind the function's name at `name`, if all are operands.
     pub fn operands_of(&self, name: usize) -> Option<Vec<Operand>> {
-        let arguments = self.is(name + 1, "(").then(|| self.arguments(name + 1))?;
-        arguments.into_iter().map(|argument| self.operand(argument)).collect()
+        self.call_at(name)?.operands()
+    }
+
+    /// For each value that has its type spelled before it in `range`, by its first token, that type.
+    pub fn types_of_values(&self, range: Range<usize>) -> HashMap<usize, Range<usize>> {
+        let mut types = HashMap::new();
+        for start in range {
+            let Some(ty) = self.after_type(start).map(|end| start..end) else { continue };
+            let value = self.after_attributes(ty.end);
+            let Some(end) = self.after_value(value).filter(|&end| !self.is(end, "(")) else {
+                continue;
+            };
+            // Both operands of `add i32 %a, %b` have the one type.
+            let is_last =
+                |end: usize| end == self.len() || self.kind(end + 1) == Some(Kind::Metadata);
+            if self.is(1, "=")
+                && self.is(end, ",")
+                && self.after_value(end + 1).is_some_and(is_last)
+            {
+                types.entry(end + 1).or_insert(ty.clone());
+            }
+            types.entry(value).or_insert(ty);
+        }
+        types
+    }
+
+    /// The type that is spelled before the value at token `index`.
+    pub fn type_before(&self, index: usize) -> Option<Range<usize>> {
+        /// More tokens and pairs of brackets than a type, its attributes and another value have.
+        const REACH: usize = 32;
+        let start = self.siblings_before(index).take(REACH).last()?;
+        let types = self.outermost(start..index).map(|at| self.types_of_values(at..at + 1));
+        types.filter_map(|mut types| types.remove(&index)).next()
     }
 
     /// The tokens that name a global, in a CHECK pattern also without their `@`, and start with `start` behind it.
@@ -89,8 +122,7 @@ impl<'t> Tokens<'t> {
 
     /// The result and parameter types of the function whose name is at `name`, without blanks.
     pub fn signature(&self, name: usize) -> Vec<u8> {
-        let result =
-            (0..name).find(|&index| self.after_type(index) == Some(name)).map(|start| start..name);
+        let result = self.call_at(name).and_then(Call::result_type);
         let parameters = self
             .arguments(name + 1)
             .into_iter()

@@ -1,9 +1,12 @@
-//! The index that answers questions about a module: which functions it has, and how each is used.
+//! The functions of a test and how each is used, with the other indices of its modules.
 
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashSet};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
 use std::sync::LazyLock;
 
+use super::names::{Assignments, Uses};
+use super::{Module, Setting, settings};
 use crate::edit::Span;
 use crate::syntax::{Dialect, Kind, Languages, Needles, Passage, Region, Scope, Test, lines};
 
@@ -24,11 +27,16 @@ pub struct Symbols {
     /// The indices of those with a body.
     defined: Vec<usize>,
     by_name: BTreeMap<Vec<u8>, Vec<usize>>,
-    uses: OnceCell<Uses>,
+    /// By where their module starts.
+    callees: OnceCell<HashMap<usize, Callees>>,
+    assignments: OnceCell<Assignments>,
+    /// By the stretch of code that was read; none for the CHECK lines.
+    uses: RefCell<HashMap<Option<Span>, Rc<Uses>>>,
+    settings: OnceCell<Vec<(Setting, Span)>>,
 }
 
 #[derive(Debug, Default)]
-struct Uses {
+struct Callees {
     called: HashSet<Vec<u8>>,
     address_taken: HashSet<Vec<u8>>,
 }
@@ -106,28 +114,59 @@ impl Symbols {
         self.function_at(offset).or_else(|| Some(&self.functions[*self.defined.get(started)?]))
     }
 
-    pub fn is_called(&self, test: &Test, name: &[u8]) -> bool {
-        self.uses(test).called.contains(name)
-    }
-
-    /// Is it used as a value, so that anything might call it? Metadata and `@llvm.used` do not count.
+    /// In any of the test's modules.
     pub fn is_address_taken(&self, test: &Test, name: &[u8]) -> bool {
-        self.uses(test).address_taken.contains(name)
+        self.callees(test).values().any(|callees| callees.address_taken.contains(name))
     }
 
-    fn uses(&self, test: &Test) -> &Uses {
+    pub(super) fn assignments<'t>(&self, test: &'t Test<'t>) -> &Assignments {
+        self.assignments.get_or_init(|| Assignments::of(test))
+    }
+
+    pub(super) fn uses_within(
+        &self,
+        window: Option<Span>,
+        read: impl FnOnce() -> Uses,
+    ) -> Rc<Uses> {
+        self.uses.borrow_mut().entry(window).or_insert_with(|| Rc::new(read())).clone()
+    }
+
+    pub(super) fn settings<'t>(&self, test: &'t Test<'t>) -> &[(Setting, Span)] {
+        self.settings.get_or_init(|| settings::of(test))
+    }
+
+    fn callees(&self, test: &Test) -> &HashMap<usize, Callees> {
         static GLOBALS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["@"]));
         const ALL_CODE: Scope =
             Scope::new(Languages::IR.and(Languages::MIR), Dialect::Ir, &[Region::Code]);
-        self.uses.get_or_init(|| {
-            let mut uses = Uses::default();
-            test.read(ALL_CODE, &GLOBALS, |statement| uses.add(statement));
-            uses
+        self.callees.get_or_init(|| {
+            let mut all: HashMap<usize, Callees> = HashMap::new();
+            test.read(ALL_CODE, &GLOBALS, |statement| {
+                all.entry(Module::of(test, statement).span.start).or_default().add(statement)
+            });
+            all
         })
     }
 }
 
-impl Uses {
+impl Function {
+    /// In its own module.
+    pub fn is_called(&self, test: &Test) -> bool {
+        self.callees(test).is_some_and(|all| all.called.contains(bare_name(&test.text[self.name])))
+    }
+
+    /// Does its module use it as a value, so that anything might call it? Metadata and `@llvm.used` do not count.
+    pub fn is_address_taken(&self, test: &Test) -> bool {
+        let name = bare_name(&test.text[self.name]);
+        self.callees(test).is_some_and(|all| all.address_taken.contains(name))
+    }
+
+    fn callees<'t>(&self, test: &'t Test<'t>) -> Option<&'t Callees> {
+        test.symbols().callees(test).get(&Module::at(test, self.header.start, false).span.start)
+    }
+}
+
+impl Callees {
     fn add(&mut self, statement: &Passage) {
         if statement.kind(0) == Some(Kind::Metadata)
             || statement.is_any(0, &["@llvm.used", "@llvm.compiler.used"])

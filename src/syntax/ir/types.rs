@@ -1,6 +1,25 @@
 //! Reads IR types, typed pointers included. In a CHECK pattern a wildcard can be any part of one.
 
+use std::ops::Range;
+
 use crate::syntax::{Kind, Tokens};
+
+/// A type that has a size. Widths are in bits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    Integer(u64),
+    Float(u64),
+    /// With its address space.
+    Pointer(u64),
+    Vector(u64, Box<Type>),
+    Array(u64, Box<Type>),
+    Structure {
+        fields: Vec<Type>,
+        is_packed: bool,
+    },
+    /// With its `%`.
+    Named(Vec<u8>),
+}
 
 #[rustfmt::skip]
 pub fn is_primitive(word: &[u8]) -> bool {
@@ -13,6 +32,50 @@ pub fn is_primitive(word: &[u8]) -> bool {
 }
 
 impl Tokens<'_> {
+    /// None unless `range` is exactly one type with a fixed size, and has no wildcard where that matters.
+    pub fn type_in(&self, range: Range<usize>) -> Option<Type> {
+        self.nested_type(range, 0)
+    }
+
+    fn nested_type(&self, range: Range<usize>, depth: usize) -> Option<Type> {
+        const MAX_DEPTH: usize = 64;
+        let (start, number) = (range.start, |text: &[u8]| str::from_utf8(text).ok()?.parse().ok());
+        if depth > MAX_DEPTH || self.after_type(start) != Some(range.end) {
+            return None;
+        } else if self.is_pointer(&range) {
+            return number(self.address_space(&range)).map(Type::Pointer);
+        } else if self.after_base_type(start) != Some(range.end) {
+            return None;
+        }
+        let inner = |range| self.nested_type(range, depth + 1);
+        let element = || inner(self.element_type(&range)?).map(Box::new);
+        let structure = |open, is_packed| {
+            let fields = self.arguments(open).into_iter().map(inner).collect::<Option<_>>()?;
+            Some(Type::Structure { fields, is_packed })
+        };
+        Some(match self.bytes(start) {
+            b"{" => structure(start, false)?,
+            b"<" if self.is(start + 1, "{") => structure(start + 1, true)?,
+            b"<" => Type::Vector(number(self.bytes(start + 1))?, element()?),
+            b"[" => Type::Array(number(self.bytes(start + 1))?, element()?),
+            b"half" | b"bfloat" => Type::Float(16),
+            b"float" => Type::Float(32),
+            b"double" => Type::Float(64),
+            b"x86_fp80" => Type::Float(80),
+            b"fp128" | b"ppc_fp128" => Type::Float(128),
+            [b'i' | b'b', digits @ ..] => Type::Integer(number(digits)?),
+            name @ [b'%', ..] => Type::Named(name.to_vec()),
+            _ => return None,
+        })
+    }
+
+    /// What the vector or array type `ty` holds.
+    pub fn element_type(&self, ty: &Range<usize>) -> Option<Range<usize>> {
+        let is_sequence = self.is_any(ty.start, &["<", "["]) && self.step(ty.start) == ty.end;
+        let times = self.outermost(self.inside(ty.start)).filter(|&at| self.is(at, "x")).last()?;
+        is_sequence.then(|| times + 1..ty.end - 1)
+    }
+
     /// The index behind the type that starts at `index`.
     pub fn after_type(&self, index: usize) -> Option<usize> {
         let mut end = self.after_base_type(index)?;
@@ -31,6 +94,7 @@ impl Tokens<'_> {
             }
             Kind::Word if word == b"target" => self.after_pair(index + 1, "("),
             Kind::Word => is_primitive(word).then_some(index + 1),
+            Kind::Wild if self.is_optional_attribute(index) => None,
             Kind::Local | Kind::Wild => Some(index + 1),
             Kind::Open => {
                 let first = self.kind(index + 1) == Some(Kind::Wild);

@@ -9,6 +9,7 @@ impl Tokens<'_> {
     pub fn after_value(&self, index: usize) -> Option<usize> {
         let next = index + 1;
         match (self.kind(index)?, self.bytes(index)) {
+            (Kind::Wild, _) if self.is_optional_attribute(index) => None,
             (Kind::Metadata, _) => Some(self.after_pair(next, "(").unwrap_or(next)),
             (Kind::Local | Kind::Global | Kind::Number | Kind::String | Kind::Wild, _) => {
                 Some(next)

@@ -1,22 +1,18 @@
 //! Names the CHECK lines that concern a pattern and do not match it, so that none goes dead unseen.
 
-use std::ops::Range;
-
 use bstr::ByteSlice;
-use smallvec::SmallVec;
 
-use super::renamed::Renamed;
-use super::rewrite::Rewrite;
+use super::{Renamed, stops_short};
 use crate::edit::Span;
 use crate::rule::Draft;
-use crate::rule::condition::Site;
 use crate::rule::pattern::{Attempt, Fit, Match, Matcher, Pattern};
 use crate::rule::template::Template;
+use crate::rule::text::Rewrite;
 use crate::syntax::ir::bare_name;
 use crate::syntax::{Kind, Passage, name_length, wildcard};
 
 /// Returns whether it reported `check`.
-pub(in crate::rule) fn report(
+pub fn report_hidden(
     rewrite: &Rewrite,
     pattern: &Pattern,
     check: &Passage,
@@ -25,18 +21,40 @@ pub(in crate::rule) fn report(
     let hidden =
         || Some((behind_regex(rewrite, pattern, check)?, "a regex hides part of what it matches"));
     let cut = || Some((in_part(rewrite, pattern, check)?, "it gives the name only in part"));
-    let Some((found, why)) = hidden().or_else(cut) else { return false };
-    let holes = found.held(check);
-    let site = Site::of_match(check, rewrite.scope, &found, &holes);
-    let is_meant = rewrite.guards.hold(&site, draft) != Some(false);
+    hidden().or_else(cut).is_some_and(|(found, why)| report(rewrite, check, &found, why, draft))
+}
+
+/// The same for the tokens from `from` on.
+pub fn report_stopping_short(
+    rewrite: &Rewrite,
+    pattern: &Pattern,
+    check: &Passage,
+    from: usize,
+    draft: &mut Draft,
+) -> bool {
+    let why = "it spells only the start of what the rule matches in the code";
+    stops_short::find(rewrite, pattern, check, from, draft)
+        .is_some_and(|found| report(rewrite, check, &found, why, draft))
+}
+
+fn report(rewrite: &Rewrite, check: &Passage, found: &Match, why: &str, draft: &mut Draft) -> bool {
+    let site = rewrite.site(draft.test, check, found);
+    let is_meant = rewrite.guards.hold(&site, &mut draft.answers) != Some(false);
     if is_meant {
-        draft.leave(
-            site.span,
-            format!("this CHECK line concerns the rule, but {why}"),
-            "change it by hand, or spell it out and run again",
-        );
+        draft.trace(rewrite.section, site.span, || format!("but only in part: {why}"));
+        let message = format!("this CHECK line concerns the rule, but {why}");
+        draft.leave(site.span, message, "change it by hand, or spell it out and run again");
     }
     is_meant
+}
+
+/// Does a regex of `check` allow for the first word that `template` adds?
+pub(super) fn accepts_new_form(template: &Template, check: &Passage) -> bool {
+    let mut words = template.additions().filter(|word| word.iter().any(u8::is_ascii_alphanumeric));
+    let Some(word) = words.next() else { return false };
+    let regexes = wildcard::within(check.text, check.span_of(check.all()))
+        .filter_map(|(_, found)| found.regex);
+    regexes.map(|regex| regex.replace(r"\", "")).any(|regex| has_word(&regex, word))
 }
 
 fn behind_regex(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option<Match> {
@@ -54,7 +72,11 @@ fn behind_regex(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option
             })
             .filter(|_| attempt(Fit::Fragment).is_none())
     });
-    loose.or_else(|| is_in_regex(rewrite, pattern, line).then(|| unknown(pattern, check.all())))
+    let accepts_both = || rewrite.templates().any(|template| accepts_new_form(template, check));
+    loose.or_else(|| {
+        (is_in_regex(rewrite, pattern, line) && !accepts_both())
+            .then(|| Match::somewhere(pattern, check.all()))
+    })
 }
 
 /// `CHECK-NOT: llvm.old` and `@llvm.old.{{.*}}` would miss `@llvm.old.i32` under its new name.
@@ -66,16 +88,11 @@ fn in_part(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option<Matc
         let is_open = !rest.is_empty() || (spelled != name && check.breaks_off_at(index + 1));
         is_open && spelled.len() >= *telling && name.starts_with(spelled)
     })?;
-    Some(unknown(pattern, token..token + 1))
-}
-
-/// A match of which only the place is known.
-fn unknown(pattern: &Pattern, tokens: Range<usize>) -> Match {
-    Match { tokens, items: SmallVec::new(), holes: pattern.holes.iter().map(|_| None).collect() }
+    Some(Match::somewhere(pattern, token..token + 1))
 }
 
 /// Does a template write between two tokens that the line spells, and that no regex can stretch?
-fn spells_place_of_addition(rewrite: &Rewrite, check: &Passage, found: &Match) -> bool {
+pub(super) fn spells_place_of_addition(rewrite: &Rewrite, check: &Passage, found: &Match) -> bool {
     let is_spelled = |token: usize| check.kind(token).is_some_and(|kind| kind != Kind::Wild);
     let is_spelled_before = |item: usize| {
         let tokens = found.items[item].clone().filter(|tokens| !tokens.is_empty());

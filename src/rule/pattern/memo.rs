@@ -1,0 +1,26 @@
+//! What searches with one pattern in one passage have found out, so that none does the work again.
+
+/// A state is a fork of the program, at a token, under a fit.
+#[derive(Default)]
+pub(in crate::rule) struct Memo {
+    /// The states that failed, and those that the running search has not left yet.
+    pub(super) tried: Bits,
+    /// The states that led to a match. Only a search that asks for no more than that uses them.
+    pub(super) good: Bits,
+}
+
+#[derive(Default)]
+pub(super) struct Bits(Vec<u64>);
+
+impl Bits {
+    pub fn has(&self, bit: usize) -> bool {
+        self.0.get(bit / 64).is_some_and(|word| word & 1 << (bit % 64) != 0)
+    }
+
+    pub fn set(&mut self, bit: usize, value: bool) {
+        if self.0.len() <= bit / 64 {
+            self.0.resize(bit / 64 + 1, 0);
+        }
+        self.0[bit / 64] = self.0[bit / 64] & !(1 << (bit % 64)) | u64::from(value) << (bit % 64);
+    }
+}
