@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Outcome, Replayed};
+use super::stage::Replay;
+use super::{Outcome, Stage};
 use crate::edit::{Change, Choice, Finding, Severity, Span};
 use crate::rule::Rule;
 
@@ -52,22 +53,36 @@ impl<'i> Site<'i> {
 impl Outcome {
     /// `rules` are those of the engine.
     pub fn issues(&self, original: &[u8], rules: &[Rule]) -> Issues {
-        let mut issues = Issues { unchanged: self.findings.clone(), changed: Vec::new() };
+        let (findings, stages) = (self.findings.clone(), self.stages.clone());
+        Self { findings, stages, ..Self::default() }.into_issues(original, rules)
+    }
+
+    /// The same in the outcome's own memory.
+    pub fn into_issues(mut self, original: &[u8], rules: &[Rule]) -> Issues {
+        (self.text, self.delta) = Default::default();
+        let mut issues = Issues { unchanged: self.findings, changed: Vec::new() };
         // A lint and an upgrade rule can leave the same site for the same cause.
         issues.unchanged.dedup_by(|a, b| {
             a.rule != b.rule && a.help.is_some() && (a.span, &a.help) == (b.span, &b.help)
         });
-        self.replay(original, |Replayed { stage, before, earlier, .. }| {
-            let carried = stage.changes.iter().map(|change| earlier.change_to_old(change, before));
-            let mut changes: Vec<_> = carried.collect();
-            changes.sort_by_key(|change| change.at);
-            let Rule { id, summary, .. } = &rules[stage.rule];
+        let (mut replay, mut stages) = (Replay::new(original), self.stages.into_iter());
+        while let Some(stage) = stages.next() {
+            let next = (stages.len() > 0).then(|| replay.next(&stage));
+            let Stage { rule, mut changes } = stage;
+            for change in &mut changes {
+                *change = replay.earlier.change_to_old(change, &replay.text);
+            }
+            if !changes.is_sorted_by_key(|change| change.at) {
+                changes.sort_by_key(|change| change.at);
+            }
+            let Rule { id, summary, .. } = &rules[rule];
             issues.changed.push(RuleChanges {
                 rule: id.clone(),
                 summary: summary.clone(),
                 changes,
             });
-        });
+            next.into_iter().for_each(|next| replay.advance(next));
+        }
         issues
     }
 }

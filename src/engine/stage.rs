@@ -24,20 +24,39 @@ pub struct Replayed<'r> {
     pub earlier: &'r Delta,
 }
 
+/// The text between two stages, as they are made again from the original.
+pub(super) struct Replay<'o> {
+    pub text: Cow<'o, [u8]>,
+    /// From the original to `text`.
+    pub earlier: Delta,
+}
+
+impl<'o> Replay<'o> {
+    pub fn new(original: &'o [u8]) -> Self {
+        Self { text: Cow::Borrowed(original), earlier: Delta::default() }
+    }
+
+    /// The text after `stage`, and the delta that leads there.
+    pub fn next(&self, stage: &Stage) -> (Vec<u8>, Delta) {
+        Delta::apply(&self.text, &in_order(&stage.changes))
+    }
+
+    pub fn advance(&mut self, (text, delta): (Vec<u8>, Delta)) {
+        self.text = text.into();
+        self.earlier =
+            if self.earlier.swaps().is_empty() { delta } else { self.earlier.then(&delta) };
+    }
+}
+
 impl Outcome {
     /// Makes the stages again from `original`, and shows each to `visit`.
     pub fn replay(&self, original: &[u8], mut visit: impl FnMut(Replayed)) {
-        let (mut text, mut earlier) = (Cow::Borrowed(original), Delta::default());
+        let mut replay = Replay::new(original);
         for stage in &self.stages {
-            let (after, delta) = Delta::apply(&text, &in_order(&stage.changes));
-            visit(Replayed {
-                stage,
-                before: &text,
-                after: &after,
-                delta: &delta,
-                earlier: &earlier,
-            });
-            (text, earlier) = (after.into(), earlier.then(&delta));
+            let (after, delta) = replay.next(stage);
+            let Replay { text: before, earlier } = &replay;
+            visit(Replayed { stage, before, after: &after, delta: &delta, earlier });
+            replay.advance((after, delta));
         }
     }
 }

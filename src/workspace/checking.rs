@@ -71,7 +71,7 @@ impl<'j> Checker<'j> {
     }
 
     fn issues(&self, input: &Input, source: Source) -> Result<Issues> {
-        let mut outcome = match self.job.outcome(input, source, &mut |_, _, _| {}) {
+        let outcome = match self.job.outcome(input, source, &mut |_, _, _| {}) {
             Err(Refused { is_conflict: true, position, message }) => {
                 let span =
                     position.map_or(Span::at(0), |start| lines::at(source.text, start.offset));
@@ -82,9 +82,7 @@ impl<'j> Checker<'j> {
             }
             outcome => outcome?,
         };
-        // A check needs no new text, and that of a large file is worth freeing early.
-        (outcome.text, outcome.delta) = Default::default();
-        Ok(outcome.issues(source.text, self.job.engine.rules()))
+        Ok(outcome.into_issues(source.text, self.job.engine.rules()))
     }
 }
 

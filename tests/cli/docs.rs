@@ -67,6 +67,17 @@ fn the_pages_on_checking_show_real_runs() {
 }
 
 #[test]
+fn the_pages_on_languages_and_forks_show_real_runs() {
+    replay("docs/languages.md");
+    replay("docs/forks.md");
+}
+
+#[test]
+fn the_page_on_the_command_line_shows_real_runs() {
+    replay("docs/command-line.md");
+}
+
+#[test]
 fn the_rule_reference_is_current() {
     let catalogue = Catalogue::built_in();
     let mut rules: Vec<Rule> =
