@@ -69,6 +69,7 @@ impl Explain {
             Err(Error::NoRules) => Job::new(workspace, Vec::new()),
             selected => Job::with_selection(workspace, selected?),
         };
+        job.warnings.iter().for_each(|warning| streams.warn(warning));
         let mut listing = job.workspace.list();
         let Some(input) = listing.next().filter(|input| input.named) else {
             let (error, hint) = match listing.census.excluded() {

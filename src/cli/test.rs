@@ -10,7 +10,7 @@ use super::Status;
 use crate::engine::{ExampleFailure, run_example};
 use crate::report::text::{counted, one_line};
 use crate::report::{Palette, Streams, compare};
-use crate::rule::{Params, RuleSource};
+use crate::rule::RuleSource;
 use crate::workspace::Workspace;
 
 /// Run the examples in rule files
@@ -20,6 +20,10 @@ pub struct Test {
     /// The rules to test [default: all that `llfix rules` lists]
     #[arg(value_name = "ID|FILE|FOLDER")]
     rules: Vec<PathBuf>,
+
+    /// Also fail for each rewrite without which all examples would still hold
+    #[arg(long)]
+    strict: bool,
 }
 
 const EXAMPLES: &str = "\
@@ -27,7 +31,8 @@ Exit code: 0 all examples hold, 1 one fails or a rule has none, 2 a rule does no
 
 Examples:
   llfix test
-  llfix test my-rules/rename-intrinsic.toml";
+  llfix test my-rules/rename-intrinsic.toml
+  llfix test --strict my-rules";
 
 impl Test {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {
@@ -40,8 +45,11 @@ impl Test {
         if self.rules.is_empty() {
             sources.extend(library.catalogue.sources().cloned());
         }
+        let exists = |id: &str| {
+            library.catalogue.source(id).is_some() || sources.iter().any(|source| source.id == id)
+        };
         let statuses = sources.iter().map(|source| {
-            test_rule(source, streams).unwrap_or_else(|error| {
+            test_rule(source, self.strict, &exists, streams).unwrap_or_else(|error| {
                 streams.error(&error);
                 Status::Failed
             })
@@ -53,12 +61,19 @@ impl Test {
     }
 }
 
-fn test_rule(source: &RuleSource, streams: &mut Streams) -> Result<Status> {
+/// `exists` tells the ids that a rule may wait for.
+fn test_rule(
+    source: &RuleSource,
+    is_strict: bool,
+    exists: &dyn Fn(&str) -> bool,
+    streams: &mut Streams,
+) -> Result<Status> {
     let palette = Palette::of(&io::stdout());
     let (id, examples) = (one_line(&source.id), source.describe()?.examples);
     let failed = format!("{0}FAIL{0:#}  {id}", palette.error);
+    let params = examples.first().map(|example| example.set.clone()).unwrap_or_default();
+    source.load(&params)?.warnings(exists).for_each(|warning| streams.warn(warning));
     if examples.is_empty() {
-        source.load(&Params::new())?;
         streams.print(format!("{failed}: it has no [[example]]\n"));
         return Ok(Status::Attention);
     }
@@ -77,6 +92,12 @@ fn test_rule(source: &RuleSource, streams: &mut Streams) -> Result<Status> {
         {
             streams.print("--- expected\n+++ actual\n");
             streams.print(compare(&expected, &actual, palette));
+        }
+    }
+    if is_strict && status == Status::Clean {
+        for unexercised in source.unexercised()? {
+            status = Status::Attention;
+            streams.print(format!("{failed}: {}\n", one_line(&unexercised.to_string())));
         }
     }
     if status == Status::Clean {

@@ -96,6 +96,10 @@ impl Streams {
         self.labelled("note", self.palette.note, message);
     }
 
+    pub fn warn(&mut self, message: impl Display) {
+        self.labelled("warning", self.palette.warning, message);
+    }
+
     pub fn hint(&mut self, message: impl Display) {
         self.labelled("hint", self.palette.note, message);
     }

@@ -4,12 +4,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::companions::Companions;
 use super::error::Refused;
-use super::{Error, FileOptions, RuleOptions, Workspace};
-use crate::builtin::Upgrade;
+use super::{Error, FileOptions, RuleOptions, Selection, Workspace};
 use crate::edit::{Finding, Span};
 use crate::engine::{Cause, Engine, Explanation, Issue, Outcome, Remnant, Review, Source};
 use crate::files::{Input, readable};
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleError};
 use crate::syntax::{Language, lines};
 
 /// In bytes. A larger file of an unknown kind is a product of some build.
@@ -18,6 +17,8 @@ const LARGEST_SURVEYED: u64 = 4 << 20;
 pub struct Job {
     pub workspace: Workspace,
     pub engine: Engine,
+    /// See [`Selection::warnings`].
+    pub warnings: Vec<RuleError>,
     pub(super) companions: Companions,
 }
 
@@ -29,12 +30,20 @@ impl Job {
     }
 
     pub fn new(workspace: Workspace, rules: Vec<Rule>) -> Self {
-        Self::with_selection(workspace, Upgrade { rules, ahead: Vec::new() })
+        Self::with_selection(workspace, Selection { rules, ..Selection::default() })
     }
 
-    pub fn with_selection(workspace: Workspace, Upgrade { rules, ahead }: Upgrade) -> Self {
+    pub fn with_selection(
+        workspace: Workspace,
+        Selection { rules, ahead, warnings }: Selection,
+    ) -> Self {
         let engine = Engine::new(rules).in_project(workspace.config.project.clone());
-        Self { engine: engine.looking_ahead(ahead), workspace, companions: Companions::default() }
+        Self {
+            engine: engine.looking_ahead(ahead),
+            workspace,
+            warnings,
+            companions: Companions::default(),
+        }
     }
 
     /// Reads `input`, runs the rules, and lends its bytes and the outcome to `view`.

@@ -8,9 +8,9 @@ use walkdir::WalkDir;
 
 use super::error::{Error, Result};
 use super::{Config, RuleOptions};
-use crate::builtin::{Catalogue, DEFAULT_LINTS, Releases, Upgrade, in_declared_order};
+use crate::builtin::{Catalogue, DEFAULT_LINTS, Releases, in_declared_order};
 use crate::files::readable;
-use crate::rule::{Params, Rule, RuleSource};
+use crate::rule::{Params, Rule, RuleError, RuleSource};
 
 /// How alike a known id has to be for a hint to offer it.
 const LIKENESS: f64 = 0.8;
@@ -19,6 +19,16 @@ const LIKENESS: f64 = 0.8;
 pub struct Library<'c> {
     pub catalogue: Catalogue,
     config: &'c Config,
+}
+
+/// The rules of a job, in the order in which they run.
+#[derive(Default)]
+pub struct Selection {
+    pub rules: Vec<Rule>,
+    /// For a range of releases, the upgrade to its last.
+    pub ahead: Vec<Rule>,
+    /// About the parts of those rules that can never do what they seem to say.
+    pub warnings: Vec<RuleError>,
 }
 
 impl<'c> Library<'c> {
@@ -59,12 +69,12 @@ impl<'c> Library<'c> {
     }
 
     /// The rules that the options select, or else those that `llfix.toml` does.
-    pub fn select(&self, options: &RuleOptions) -> Result<Upgrade> {
+    pub fn select(&self, options: &RuleOptions) -> Result<Selection> {
         self.select_after(Vec::new(), options)
     }
 
     /// The same for a check: the lints come before what `llfix.toml` selects.
-    pub fn select_checks(&self, options: &RuleOptions) -> Result<Upgrade> {
+    pub fn select_checks(&self, options: &RuleOptions) -> Result<Selection> {
         let default = || DEFAULT_LINTS.iter().filter_map(|id| self.catalogue.source(id)).cloned();
         let mut lints = Vec::new();
         match &self.config.keys.lints {
@@ -85,7 +95,7 @@ impl<'c> Library<'c> {
         self.select_after(lints, options)
     }
 
-    fn select_after(&self, mut rules: Vec<Rule>, options: &RuleOptions) -> Result<Upgrade> {
+    fn select_after(&self, mut rules: Vec<Rule>, options: &RuleOptions) -> Result<Selection> {
         let (mut named, mut lints, params) = (Vec::new(), rules.len(), self.params(options));
         let mut ahead = Vec::new();
         let mut upgrade = |to: &Releases| {
@@ -132,7 +142,16 @@ impl<'c> Library<'c> {
         let mut rules = in_declared_order(rules)?;
         rules.extend(options.one_off.as_ref().map(Rule::one_off).transpose()?);
         // A run without rules would pass whatever the files hold.
-        if rules.is_empty() { Err(Error::NoRules) } else { Ok(Upgrade { rules, ahead }) }
+        if rules.is_empty() {
+            return Err(Error::NoRules);
+        }
+        let exists = |id: &str| {
+            self.catalogue.source(id).is_some()
+                || skipped.contains(&id)
+                || rules.iter().any(|rule| *rule.id == *id)
+        };
+        let warnings = rules.iter().flat_map(|rule| rule.warnings(exists)).cloned().collect();
+        Ok(Selection { rules, ahead, warnings })
     }
 
     /// The ids to leave out. `llfix.toml` cannot skip a rule that the options name.

@@ -23,7 +23,7 @@ pub use config::Config;
 use error::Result;
 pub use error::{Error, Refused};
 pub use job::Job;
-pub use library::Library;
+pub use library::{Library, Selection};
 pub use options::{FileOptions, RuleOptions};
 pub use verifying::Verified;
 

@@ -251,3 +251,21 @@ fn the_source_of_a_rule_is_a_rule_file_that_passes_its_examples() {
     let said = text(&sandbox.run("rules opaque-pointers --source", 0).stderr);
     assert!(said.contains("written in Rust"), "{said}");
 }
+
+#[test]
+fn a_strict_test_names_the_rewrite_that_no_example_needs_and_a_doubtful_rule_warns() {
+    let rule = "summary = 's'\nafter = ['nothing']\n\
+                [[rewrite]]\nmatch = 'undef'\nwith = 'poison'\n\
+                [[rewrite]]\nmatch = 'i8'\nwith = 'i16'\n\
+                [[example]]\nbefore = 'ret i1 undef'\nafter = 'ret i1 poison'\n";
+    let sandbox = Sandbox::new(&[("r.toml", rule)]);
+    let strict = sandbox.run("test --strict r.toml", 1);
+    assert_snapshot!(text(&strict.stderr) + &text(&strict.stdout), @r"
+    warning: r.toml:2:11: `after` names `nothing`, and no rule has that id
+    FAIL  r: r.toml:6:1: no example needs [[rewrite]] 2
+    1 rule tested, 1 failed
+    ");
+    for command in ["test", "diff -r", "check -r"] {
+        assert!(sandbox.run(&format!("{command} r.toml"), 0).stderr.starts_with(&strict.stderr));
+    }
+}

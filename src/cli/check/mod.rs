@@ -89,6 +89,7 @@ impl Check {
 impl Share {
     fn check(&mut self, reports: &mut Reports, streams: &mut Streams) -> Result<()> {
         let (job, recorder) = (&self.job, reports.recorder(false));
+        job.warnings.iter().for_each(|warning| streams.warn(warning));
         let (checker, mut listing) = (Checker::new(job)?, job.workspace.list_with_index());
         let work = |input: &Input| {
             checker.check(input, |text, issues| {

@@ -87,6 +87,7 @@ impl<'r> Printer<'r> {
         reports: &ReportArguments,
         streams: &'r mut Streams,
     ) -> Result<Self> {
+        job.warnings.iter().for_each(|warning| streams.warn(warning));
         let reports = Reports::create(&reports.targets, job.engine.rules())?;
         Ok(Self {
             job,
