@@ -19,7 +19,7 @@ pub(super) fn follow(mender: &mut Mender) {
     // For each name in the code: what it becomes on each line, and at all of its sites alike.
     let (mut on_line, mut everywhere) = (BTreeMap::new(), BTreeMap::new());
     let mut locator = Locator::new(test);
-    for name in op_names(text, Span::new(0, text.len())) {
+    for name in op_names(text, lines::content(text)) {
         let place = locator.place(name.start);
         if place.region == Region::Code && place.languages == Languages::MLIR {
             let new = new_name(name, &edits);
