@@ -110,7 +110,8 @@ mod tests {
 
     use super::Prefilter;
     use crate::edit::{Delta, Edit, Span};
-    use crate::engine::sieve::tests::{config, plan, text_of};
+    use crate::engine::sieve::tests::{plan, text_of};
+    use crate::promises::config;
     use crate::rule::RuleSource;
 
     /// With a rule for each word.

@@ -75,14 +75,9 @@ pub(super) mod tests {
     use bstr::ByteSlice;
     use proptest::prelude::*;
     use proptest::sample::Index;
-    use proptest::test_runner::RngSeed;
 
     use super::Sieve;
-
-    pub fn config() -> ProptestConfig {
-        let rng_seed = RngSeed::Fixed(22);
-        ProptestConfig { rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-    }
+    use crate::promises::config;
 
     /// Some of `literals`, whole or a byte short, with any distance between them.
     pub fn text_of(literals: &[String], plan: &[(Index, bool, String)]) -> Vec<u8> {

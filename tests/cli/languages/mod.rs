@@ -5,4 +5,4 @@ mod ir;
 #[cfg(unix)]
 mod judged;
 mod mlir;
-pub mod testdata;
+mod testdata;

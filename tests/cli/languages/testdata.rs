@@ -1,26 +1,16 @@
 //! `testdata/` is a small tree in the syntax of LLVM 14, with a test of each kind.
 
 use std::fs;
-use std::path::Path;
 
 use walkdir::WalkDir;
 
 use crate::sandbox::{Sandbox, text};
 
-/// The path and the text of each, sorted.
-pub fn files() -> Vec<(String, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata");
-    let entries = WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
-    let read = |path: &Path| {
-        let name = path.strip_prefix(&root).unwrap().to_str().unwrap();
-        (name.to_owned(), fs::read_to_string(path).unwrap())
-    };
-    entries.filter(|entry| entry.file_type().is_file()).map(|file| read(file.path())).collect()
-}
-
 fn tree() -> Sandbox {
-    let sandbox = Sandbox::new(&[]);
-    files().into_iter().for_each(|(path, text)| sandbox.write(path, text));
+    let (sandbox, root) = (Sandbox::new(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/testdata"));
+    for file in WalkDir::new(root).into_iter().flatten().filter(|file| file.path().is_file()) {
+        sandbox.write(file.path().strip_prefix(root).unwrap(), fs::read(file.path()).unwrap());
+    }
     sandbox
 }
 

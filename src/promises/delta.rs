@@ -1,10 +1,10 @@
 //! A `Delta` knows where each byte came from. The model follows every byte by its own number.
 
-use llfix::edit::{Change, Delta, Edit, Span, splice};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::config;
+use crate::edit::{Change, Delta, Edit, Span, splice};
 
 /// For each edit: how many bytes stay before it, how many it takes away, and how many it writes.
 type Plan = Vec<(usize, usize, usize)>;

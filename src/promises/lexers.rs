@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use llfix::edit::Span;
-use llfix::engine::{Engine, Source};
-use llfix::syntax::filecheck::LineRole;
-use llfix::syntax::{
-    HoleKind, Kind, Language, Locator, Needles, Region, Scope, lex_pattern, lines,
-};
 use proptest::prelude::*;
 
 use super::config;
 use super::inputs::damaged_sample;
+use crate::edit::Span;
+use crate::engine::{Engine, Source};
+use crate::syntax::filecheck::LineRole;
+use crate::syntax::{
+    HoleKind, Kind, Language, Locator, Needles, Region, Scope, lex_pattern, lines,
+};
 
 const HOLES: [HoleKind; 7] = {
     use HoleKind::*;

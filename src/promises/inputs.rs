@@ -1,18 +1,24 @@
 //! Texts to try the promises on.
 
+use std::fs;
 use std::sync::LazyLock;
 
-use llfix::builtin::Catalogue;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use walkdir::WalkDir;
 
-use crate::languages::testdata;
+use crate::builtin::Catalogue;
+use crate::syntax::Language;
 
 /// A path and a text.
 type Sample = (String, String);
 
-static TESTS: LazyLock<Vec<Sample>> =
-    LazyLock::new(|| testdata::files().into_iter().filter(|(path, _)| path != "lit.cfg").collect());
+static TESTS: LazyLock<Vec<Sample>> = LazyLock::new(|| {
+    let walk = WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata")).sort_by_file_name();
+    let tests = walk.into_iter().flatten().filter(|file| Language::of(file.path()).is_some());
+    let name = |file: &walkdir::DirEntry| file.file_name().to_string_lossy().into_owned();
+    tests.map(|file| (name(&file), fs::read_to_string(file.path()).unwrap())).collect()
+});
 pub static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     let catalogue = Catalogue::built_in();
     let examples = catalogue.sources().flat_map(|source| source.describe().unwrap().examples);
