@@ -6,8 +6,8 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use llfix::builtin::Catalogue;
-use llfix::engine::{Engine, Source};
+use llfix::Rewriter;
+use llfix::rules::Catalogue;
 use regex::Regex;
 
 const SMALL: usize = 200_000;
@@ -55,10 +55,10 @@ fn renamed_copies(text: &str, count: usize) -> impl Iterator<Item = String> {
     (0..count).map(move |number| names.replace_all(text, format!("${{1}}_{number}${{2}}")).into())
 }
 
-fn best_time(engine: &Engine, path: &str, text: &str) -> Duration {
+fn best_time(rewriter: &Rewriter, path: &str, text: &str) -> Duration {
     let time = || {
         let start = Instant::now();
-        drop(engine.rewrite(Source::standalone(Path::new(path), text.as_bytes())));
+        drop(rewriter.rewrite(Path::new(path), text.as_bytes()));
         start.elapsed()
     };
     time().min(time()).min(time())
@@ -69,11 +69,11 @@ fn main() -> ExitCode {
     let (catalogue, mut worst) = (Catalogue::built_in(), 0f64);
     for rule in catalogue.sources().filter(|rule| wanted.is_empty() || wanted.contains(&rule.id)) {
         for (index, example) in rule.describe().expect("it loads").examples.iter().enumerate() {
-            let engine = Engine::new(vec![rule.load(&example.set).expect("it loads")]);
+            let rewriter = Rewriter::with_rules(vec![rule.load(&example.set).expect("it loads")]);
             let text = format!("{}\n", example.before.trim_end());
             for (name, shape) in SHAPES {
                 let [small, large] = [SMALL, 10 * SMALL].map(|size| {
-                    best_time(&engine, &example.path, &shape(&text, size / text.len()))
+                    best_time(&rewriter, &example.path, &shape(&text, size / text.len()))
                 });
                 // Below a millisecond, caches decide the ratio.
                 let ratio = large.div_duration_f64(small.max(Duration::from_millis(1)));

@@ -1,6 +1,5 @@
 //! The rules written in Rust, a file each, and the catalogue that joins them to `rules/`.
 
-mod calls;
 mod catalogue;
 mod commands;
 mod constants;
@@ -24,13 +23,6 @@ static OF_THE_ENGINE: Natives = &[(BOTH_SPELLINGS, &EVERY_TEST), (DROP_OLD_SPELL
 const EVERY_TEST: Native = Native { needles: &[], run: |_| {} };
 
 fn native(id: &str) -> Option<&'static Native> {
-    let all = [
-        calls::NATIVES,
-        commands::NATIVES,
-        constants::NATIVES,
-        ir::NATIVES,
-        lint::NATIVES,
-        OF_THE_ENGINE,
-    ];
+    let all = [commands::NATIVES, constants::NATIVES, ir::NATIVES, lint::NATIVES, OF_THE_ENGINE];
     all.into_iter().flatten().find(|(known, _)| *known == id).map(|(_, native)| *native)
 }

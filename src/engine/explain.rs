@@ -78,7 +78,7 @@ impl Engine {
         let rules = self.rules.iter().zip(said).map(|(rule, mut said)| {
             said.extend(remarks(rule, &outcome, line));
             if said.is_empty() {
-                said = why_not(rule, &test, line);
+                said = rule.explain(&test, line);
             }
             (rule.id.clone(), said)
         });
@@ -114,11 +114,6 @@ fn remarks(rule: &Rule, outcome: &Outcome, line: Span) -> Vec<String> {
         Severity::Note => format!("keeps it: {}", finding.message),
     });
     findings.chain(remnants.map(|one| format!("would match, but it lies {}", one.cause))).collect()
-}
-
-fn why_not<'t>(rule: &'t Rule, _test: &'t Test<'t>, _line: Span) -> Vec<String> {
-    let _ = rule;
-    vec!["finds nothing on this line".to_owned()]
 }
 
 fn stretches<'t>(test: &'t Test<'t>, line: Span) -> Vec<Stretch> {

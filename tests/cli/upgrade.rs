@@ -133,7 +133,8 @@ fn a_test_that_asks_for_typed_pointers_keeps_them() {
 
 #[test]
 fn only_a_shuffles_mask_is_a_mask() {
-    with("--to 20").gives(
+    with("--to 20").reports(
+"t.ll:6:",
         r"
          ; RUN: opt -S -passes=sroa %s | FileCheck %s
          ; CHECK: shufflevector <2 x i8> {{.*}}, <2 x i8> undef

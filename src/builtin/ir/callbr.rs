@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use crate::edit::{Change, Edit};
 use crate::rule::{Draft, Native};
-use crate::syntax::ir::takes_argument;
+use crate::syntax::ir::{Call, takes_argument};
 use crate::syntax::{Kind, Passage, Scope, Test, lines};
 
 pub static RULE: Native = Native { needles: &["callbr "], run };
@@ -42,7 +42,7 @@ fn run(draft: &mut Draft) {
     });
     draft.read(Scope::IR_CHECKS, |call, draft| {
         let Some(at) = old_constraints(call) else { return };
-        let arguments = call.arguments(at + 1);
+        let arguments = arguments_of(call, at);
         let is_shown = |&label: &usize| {
             arguments.get(label).is_some_and(|argument| block_of(call, argument).is_some())
         };
@@ -60,9 +60,14 @@ fn run(draft: &mut Draft) {
 
 /// The index of the constraint string, unless it has a label constraint.
 fn old_constraints(call: &Passage) -> Option<usize> {
-    let is_last_string = |&at: &usize| call.kind(at) == Some(Kind::String) && call.is(at + 1, "(");
+    let is_last_string =
+        |&at: &usize| call.kind(at) == Some(Kind::String) && call.call_at(at).is_some();
     let at = (call.find("callbr")?..call.len()).find(is_last_string)?;
     (!call.bytes(at).contains(&b'!')).then_some(at)
+}
+
+fn arguments_of(call: &Passage, constraints: usize) -> Vec<Range<usize>> {
+    call.call_at(constraints).map(Call::arguments).unwrap_or_default()
 }
 
 /// The indices of the indirect destinations' names.
@@ -82,7 +87,7 @@ fn block_of<'t>(call: &Passage<'t>, argument: &Range<usize>) -> Option<&'t [u8]>
 fn plan(call: &Passage, at: usize, destinations: &[&[u8]]) -> Option<Plan> {
     let quoted = call.bytes(at).strip_prefix(b"\"")?.strip_suffix(b"\"")?;
     let mut constraints: Vec<&[u8]> = quoted.split_str(",").filter(|one| !one.is_empty()).collect();
-    let blocks: Vec<_> = call.arguments(at + 1).iter().map(|one| block_of(call, one)).collect();
+    let blocks: Vec<_> = arguments_of(call, at).iter().map(|one| block_of(call, one)).collect();
     let mut labels = Vec::new();
     if blocks.iter().flatten().any(|block| destinations.contains(block)) {
         // From the end, since an ordinary input can be the address of a destination too.
@@ -106,7 +111,7 @@ fn plan(call: &Passage, at: usize, destinations: &[&[u8]]) -> Option<Plan> {
 }
 
 fn change(call: &Passage, at: usize, plan: &Plan) -> Change {
-    let arguments = call.arguments(at + 1);
+    let arguments = arguments_of(call, at);
     let mut edits = vec![Edit::replace(call.span(at), plan.constraints.clone())];
     for run in plan.labels.chunk_by(|a, b| a + 1 == *b) {
         let (first, last) = (run[0], run[run.len() - 1]);
@@ -121,7 +126,7 @@ fn change(call: &Passage, at: usize, plan: &Plan) -> Change {
 
 /// A FileCheck variable that an argument defines is defined by its destination, on the next line.
 fn moved_definitions<'t>(test: &'t Test<'t>, call: &Passage, at: usize, plan: &Plan) -> Vec<Edit> {
-    let arguments = call.arguments(at + 1);
+    let arguments = arguments_of(call, at);
     let variable = |label: usize| {
         let (name, _) =
             block_of(call, &arguments[label])?.strip_prefix(b"[[")?.split_once_str(":")?;

@@ -3,67 +3,118 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use crate::edit::Change;
+use bstr::ByteSlice;
+
+use crate::edit::{Change, Span};
 use crate::rule::{Draft, Native};
 use crate::syntax::ir::bare_name;
-use crate::syntax::{Needles, Passage, Scope};
+use crate::syntax::{Kind, Language, Needles, Passage, Scope};
 
 pub static RULE: Native = Native { needles: &["@llvm."], run };
 
-/// Tests also declare made-up names that start with `llvm.`.
-fn is_intrinsic(name: &[u8]) -> bool {
-    static FAMILIES: LazyLock<HashSet<&[u8]>> = LazyLock::new(|| {
-        let lines = include_str!("../../../rules/data/intrinsic-families.txt").lines();
-        lines
-            .filter(|line| !line.starts_with('#'))
-            .flat_map(str::split_whitespace)
-            .map(str::as_bytes)
-            .collect()
-    });
-    let family =
-        name.strip_prefix(b"llvm.").and_then(|rest| rest.split(|byte| *byte == b'.').next());
-    family.is_some_and(|family| FAMILIES.contains(family))
-}
+/// LLVM upgrades a call with an old signature only through its declaration. These have had other
+/// operand types under the same name.
+#[rustfmt::skip]
+const RETYPED: [&str; 25] = [
+    "arm.cde.vcx", "arm.mve.", "riscv.aes32", "riscv.sha256", "riscv.sm3", "riscv.sm4", "x86.avx.dp.",
+    "x86.avx2.mpsadbw", "x86.avx2.vpdp", "x86.avx10.vpdp", "x86.avx512.mask.cmp.p", "x86.avx512.vpdp", "x86.avx512bf16.",
+    "x86.rdtscp", "x86.sse41.dpp", "x86.sse41.insertps", "x86.sse41.mpsadbw", "x86.sse41.ptest", "x86.xop.vfrcz",
+    "x86.xop.vpermil2", "nvvm.abs.bf16", "nvvm.fma.rn.", "nvvm.fmax.", "nvvm.fmin.", "nvvm.neg.bf16",
+];
+/// These have had another number of operands than this one.
+const OPERANDS: [(&str, usize); 11] = [
+    ("coro.end", 3),
+    ("ctlz.", 2),
+    ("cttz.", 2),
+    ("dbg.value", 3),
+    ("memcpy.p", 4),
+    ("memmove.p", 4),
+    ("memset.p", 4),
+    ("objectsize.", 4),
+    ("prefetch", 4),
+    ("ptr.annotation", 5),
+    ("var.annotation", 5),
+];
 
 fn run(draft: &mut Draft) {
-    static GROUPS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["#"]));
     let test = draft.test;
-    // LLVM infers a declaration from a call, and from nothing else.
-    let goes = |statement: &Passage| {
-        let name = statement
-            .function_name()
-            .filter(|_| statement.is(0, "declare") && !statement.is_negative());
-        name.map(|name| bare_name(statement.bytes(name))).is_some_and(|name| {
-            let is_input = test.symbols().named(name).next().is_some();
-            is_intrinsic(name) && is_input && !test.symbols().is_address_taken(test, name)
-        })
-    };
-    draft.read(Scope::IR, |statement, draft| {
-        if goes(statement) {
-            draft.change(Change::new(
-                statement.span_of(statement.all()),
-                statement.remove_declaration(),
-            ));
+    for module in test.parts().iter().filter(|part| part.language == Some(Language::Ir)) {
+        in_module(module.span, draft);
+    }
+    // A CHECK line goes with the declaration that it shows.
+    let dropped: HashSet<&[u8]> =
+        draft.changes().iter().map(|change| &test.text[change.at]).collect();
+    draft.read(Scope::IR_CHECKS, |check, draft| {
+        if let Some(name) = declared(check)
+            .filter(|&name| !check.is_negative() && dropped.contains(check.bytes(name)))
+        {
+            draft.change(Change::new(check.span(name), check.remove_declaration()));
         }
     });
+}
 
+fn in_module(module: Span, draft: &mut Draft) {
+    static NAMES: LazyLock<Needles> = LazyLock::new(|| Needles::new(["@llvm.", "#"]));
+    let test = draft.test;
     let (mut freed, mut still_used, mut groups) = (HashSet::new(), HashSet::new(), Vec::new());
-    test.read(Scope::IR_CODE, &GROUPS, |statement| {
+    test.read_within(module, Scope::IR_CODE, &NAMES, |statement| {
         if statement.is(0, "attributes") {
-            return groups.push((
-                statement.bytes(1),
-                Change::new(statement.span(1), statement.remove_statements(statement.all())),
-            ));
+            let removal =
+                Change::new(statement.span(1), statement.remove_statements(statement.all()));
+            return groups.push((statement.bytes(1), removal));
         }
-        let users = if goes(statement) { &mut freed } else { &mut still_used };
-        users.extend(
-            statement
-                .all()
-                .map(|index| statement.bytes(index))
-                .filter(|token| token.starts_with(b"#")),
-        );
+        // LLVM infers a declaration from a call, and from nothing else.
+        let goes = declared(statement).filter(|&name| {
+            let function = test.symbols().function_at(statement.span(name).start);
+            is_current(statement, name) && function.is_some_and(|one| !one.is_address_taken(test))
+        });
+        if let Some(name) = goes {
+            draft.change(Change::new(statement.span(name), statement.remove_declaration()));
+        }
+        let tokens = statement.all().map(|index| statement.bytes(index));
+        let users = if goes.is_some() { &mut freed } else { &mut still_used };
+        users.extend(tokens.filter(|token| token.starts_with(b"#")));
     });
     let orphans =
         groups.into_iter().filter(|(name, _)| freed.contains(name) && !still_used.contains(name));
     orphans.for_each(|(_, change)| draft.change(change));
+}
+
+fn declared(statement: &Passage) -> Option<usize> {
+    statement.function_name().filter(|_| statement.is(0, "declare"))
+}
+
+/// Does it declare an intrinsic of today, with the signature of today?
+fn is_current(declaration: &Passage, name: usize) -> bool {
+    let call = declaration.call_at(name);
+    let Some((call, name)) = call.zip(bare_name(declaration.bytes(name)).strip_prefix(b"llvm."))
+    else {
+        return false;
+    };
+    let has_old_operands = |(start, count): &(&str, usize)| {
+        name.starts_with_str(start) && call.arguments().len() != *count
+    };
+    // An intrinsic's struct has no name any more.
+    let returns_named_struct =
+        call.result_type().is_some_and(|ty| declaration.kind(ty.start) == Some(Kind::Local));
+    is_intrinsic(name)
+        && !returns_named_struct
+        && !OPERANDS.iter().any(has_old_operands)
+        && !RETYPED.iter().any(|start| name.starts_with_str(start))
+}
+
+/// Tests also declare intrinsics that are gone, and made-up ones. `name` lacks its `llvm.`.
+fn is_intrinsic(name: &[u8]) -> bool {
+    static NAMES: LazyLock<HashSet<Vec<u8>>> = LazyLock::new(|| {
+        let lines = include_str!("../../../rules/data/intrinsics.txt").lines();
+        let (mut names, mut start) = (HashSet::new(), "");
+        for word in lines.filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace) {
+            match word.strip_prefix("llvm.") {
+                Some(rest) => start = rest,
+                None => drop(names.insert([start, word].concat().into_bytes())),
+            }
+        }
+        names
+    });
+    name.find_iter(".").chain([name.len()]).any(|end| NAMES.contains(&name[..end]))
 }

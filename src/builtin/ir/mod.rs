@@ -7,7 +7,7 @@ mod intrinsic_declarations;
 mod noop_casts;
 mod opaque_pointers;
 mod ptx_kernel;
-pub(super) mod regexes;
+mod regexes;
 mod trip_counts;
 
 pub(super) static NATIVES: super::Natives = &[

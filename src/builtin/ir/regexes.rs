@@ -2,14 +2,12 @@
 
 use std::borrow::Cow;
 
-use bstr::ByteSlice;
-
 use crate::edit::{Edit, Span};
 use crate::rule::Draft;
 use crate::syntax::{Passage, wildcard};
 
 /// Puts what `rewrite` gives in the place of each regex, unless an edit in `taken` touches it.
-pub fn rewrite(
+pub(super) fn rewrite(
     passage: &Passage,
     taken: &[Span],
     draft: &mut Draft,
@@ -29,11 +27,4 @@ pub fn rewrite(
             }
         }
     }
-}
-
-/// `regex` with `new` for the word `old`, unless it already allows for `new`.
-pub fn replace_word<'r>(regex: &'r [u8], old: &str, new: &str) -> Option<Cow<'r, [u8]>> {
-    let stem = new.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or(new);
-    (regex.contains_str(old) && !regex.contains_str(stem))
-        .then(|| regex.replace(old, regex::escape(new)).into())
 }

@@ -40,12 +40,7 @@ impl Engine {
     /// Unless the engine was given one, the built-in upgrade to the release that `rule` names.
     fn ahead(&self, rule: &Rule) -> Result<&Engine, Refusal> {
         let load = || {
-            let release = rule.params["release"]
-                .default
-                .as_deref()
-                .unwrap_or_default()
-                .parse()
-                .unwrap_or_default();
+            let release = rule.argument("release").parse().unwrap_or_default();
             let rules =
                 Catalogue::built_in().upgrade(release).map_err(|error| error.to_string())?;
             Ok(Box::new(Engine::new(rules).in_project(self.project.clone())))
