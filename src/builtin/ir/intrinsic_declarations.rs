@@ -15,7 +15,8 @@ pub static RULE: Native = Native { needles: &["@llvm."], run };
 /// LLVM upgrades a call with an old signature only through its declaration. These have had other
 /// operand types under the same name.
 #[rustfmt::skip]
-const RETYPED: [&str; 25] = [
+const RETYPED: [&str; 30] = [
+    "aarch64.neon.bf", "aarch64.sve.ld2.nx", "aarch64.sve.ld3.nx", "aarch64.sve.ld4.nx", "arm.neon.bf",
     "arm.cde.vcx", "arm.mve.", "riscv.aes32", "riscv.sha256", "riscv.sm3", "riscv.sm4", "x86.avx.dp.",
     "x86.avx2.mpsadbw", "x86.avx2.vpdp", "x86.avx10.vpdp", "x86.avx512.mask.cmp.p", "x86.avx512.vpdp", "x86.avx512bf16.",
     "x86.rdtscp", "x86.sse41.dpp", "x86.sse41.insertps", "x86.sse41.mpsadbw", "x86.sse41.ptest", "x86.xop.vfrcz",
@@ -116,5 +117,7 @@ fn is_intrinsic(name: &[u8]) -> bool {
         }
         names
     });
-    name.find_iter(".").chain([name.len()]).any(|end| NAMES.contains(&name[..end]))
+    // Types may follow a name. Of x86, though, many a name that is gone starts with one that is not.
+    let dots = name.find_iter(".").filter(|_| !name.starts_with(b"x86."));
+    dots.chain([name.len()]).any(|end| NAMES.contains(&name[..end]))
 }

@@ -73,7 +73,9 @@ fn forbids_more(test: &Test, rule: &Rule, check: &Check, edits: &[&Edit]) -> boo
     lines::within(text, reach).any(|line| {
         let shown = match test.role_of(line) {
             LineRole::Check(other)
-                if other.kind != CheckKind::Not && other.prefix.runs_with(check.prefix) =>
+                if other.kind != CheckKind::Not
+                    && within(edits, line).is_empty()
+                    && other.prefix.runs_with(check.prefix) =>
             {
                 other.pattern
             }
