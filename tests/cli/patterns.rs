@@ -321,7 +321,7 @@ fn a_bad_rule_names_its_line_column_and_cause() {
         "[[rewrite]]\nmatch = 'ret ${t:typo}'",
         "[[rewrite]]\nmatch = 'ret ${t}'\nwith = 'ret ${ty}'",
         "[[rewrite]]\nmatch = 'ret ${t:/(/}'",
-        "[[rewrite]]\nmatch = '@f${n}'",
+        "[[rewrite]]\nmatch = '@f${n:type}'",
         "[[rewrite]]\nmatch = 'ret ${t'",
         "[[rewrite]]\nmatch = 'ret'\nwhen = [{ inside = 'f' }]",
         "[[rewrite]]\nwith = 'ret'",
@@ -340,7 +340,7 @@ fn a_bad_rule_names_its_line_column_and_cause() {
     error: r.toml:3:18: unknown kind `typo`; expected a table's name or one of type, value, global, local, int, attribute, any, argument
     error: r.toml:4:15: unknown hole `ty`; the pattern has `t`
     error: r.toml:3:19: bad regex: unclosed group
-    error: r.toml:3:13: a hole within a name takes `int`, a regex, words as in `(a | b)`, or with a name of its own a table
+    error: r.toml:3:14: a hole within a name takes `int`, a regex, words as in `(a | b)`, or with a name of its own a table
     error: r.toml:3:14: this `${` is never closed
     error: r.toml:4:20: the pattern must leave a bracket open, as in `Pat<` or `f(`
     error: r.toml:2:1: a rewrite needs either `match` or `regex`
