@@ -9,6 +9,8 @@ mod explain;
 mod load;
 pub mod model;
 mod pattern;
+#[cfg(test)]
+mod promises;
 mod repeat;
 mod site;
 mod step;

@@ -1,5 +1,12 @@
 //! The rule language: holes, templates, conditions, and what is mended after a rule's edits.
 
+mod checks;
+mod commands;
+mod context;
+mod loading;
+mod operands;
+mod templates;
+
 use crate::case::{with, with_rule};
 use crate::sandbox::{Sandbox, text};
 
@@ -344,7 +351,7 @@ fn a_bad_rule_names_its_line_column_and_cause() {
     error: r.toml:3:14: this `${` is never closed
     error: r.toml:4:20: the pattern must leave a bracket open, as in `Pat<` or `f(`
     error: r.toml:2:1: a rewrite needs either `match` or `regex`
-    error: r.toml:2:1: `value`, `rename`, `set`, `replace` and `remove` need a `flag`
+    error: r.toml:2:1: without a `flag`, a `[[run]]` can only `add` one or report
     error: r.toml:2:11: unknown target `z80`, expected one of aarch64, amdgpu, arc, arm, avr, bpf, csky, directx, hexagon, lanai, loongarch, m68k, mips, msp430, nvptx, powerpc, riscv, sparc, spirv, systemz, ve, webassembly, x86, xcore, xtensa
     error: r.toml:2:1: invalid type: map, expected a sequence; it is a list: write `[[name]]`, or `name = [{ ... }]`
     error: r.toml:4:13: write `${1}` for the group; for the text `$1`, make the groups `(?:...)`

@@ -101,3 +101,11 @@ pub(super) fn script_lines<'t>(test: &'t Test) -> impl Iterator<Item = &'t [u8]>
         .filter(|one| matches!(one.keyword, Keyword::Run | Keyword::Define | Keyword::Redefine));
     commands.flat_map(|directive| &directive.pieces).map(|piece| &test.text[piece.body])
 }
+
+/// Is the site a flag of a `[[run]]` that its command has more than once?
+pub(super) fn is_repeated(site: &Site) -> bool {
+    site.command.is_some_and(|command| {
+        let own = command.flags().find(|flag| flag.word.span == site.span);
+        own.is_some_and(|flag| command.flags_named(&[flag.name]).nth(1).is_some())
+    })
+}

@@ -98,6 +98,7 @@ impl Builder<'_> {
                 compiler.name(regex)?,
             ));
         }
+        self.asked.extend(keys.repeated.map(Condition::Repeated));
         self.asked.extend(keys.must_fail.map(Condition::MustFail));
         self.ask(&keys.tool, |_, name| compiler.name(name).map(Condition::Tool))?;
         self.ask(&keys.flag, |_, name| compiler.flag(name).map(Condition::Flag))?;

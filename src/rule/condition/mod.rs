@@ -57,6 +57,7 @@ enum Condition {
     Tool(Name),
     Flag(Name),
     MustFail(bool),
+    Repeated(bool),
 }
 
 impl Condition {
@@ -163,6 +164,7 @@ impl Condition {
             Self::Tool(name) => {
                 self.for_commands(site, answers, |command| name.names_tool_of(command))
             }
+            Self::Repeated(wanted) => Some(commands::is_repeated(site) == *wanted),
             Self::Flag(name) => {
                 self.for_commands(site, answers, |command| name.names_flag_of(command))
             }

@@ -1,7 +1,7 @@
 //! A rule as data: a field for each key of a rule file, which `docs/rule-language.md` explains.
 //!
 //! ```
-//! use llfix::rule::model::{Rewrite, RuleFile};
+//! use llfix::rules::model::{Rewrite, RuleFile};
 //!
 //! let rewrite =
 //!     Rewrite { pattern: Some("undef".into()), with: Some("poison".into()), ..Default::default() };
@@ -9,7 +9,7 @@
 //! let file = RuleFile { summary: "Use poison".into(), rewrites, ..Default::default() };
 //! assert_eq!(RuleFile::from_toml("poison.toml", &file.to_toml())?, file);
 //! assert_eq!(file.compile("poison")?.summary, "Use poison");
-//! # Ok::<(), llfix::rule::RuleError>(())
+//! # Ok::<(), llfix::rules::RuleError>(())
 //! ```
 
 mod placed;
@@ -225,6 +225,7 @@ pub struct Condition {
     pub negative: Option<bool>,
     pub tool: Option<Text>,
     pub flag: Option<Text>,
+    pub repeated: Option<bool>,
     pub must_fail: Option<bool>,
     #[serde(skip_serializing_if = "is_default")]
     pub any_of: Conditions,

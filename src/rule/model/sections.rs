@@ -89,6 +89,9 @@ pub struct RunRewrite {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PrefixRewrite {
+    /// Written above its section, and never read.
+    #[serde(skip)]
+    pub comment: String,
     pub name: Text,
     pub rename: Text,
     #[serde(skip_serializing_if = "is_default")]
@@ -101,6 +104,9 @@ pub struct PrefixRewrite {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Call {
+    /// Written above its section, and never read.
+    #[serde(skip)]
+    pub comment: String,
     pub function: Text,
     pub operands: Option<usize>,
     pub rename: Option<Text>,

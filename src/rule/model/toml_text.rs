@@ -65,6 +65,8 @@ impl RuleFile {
         match section {
             "rewrite" => &self.rewrites[index].comment,
             "run" => &self.run_rewrites[index].comment,
+            "call" => &self.calls[index].comment,
+            "prefix" => &self.prefixes[index].comment,
             _ => "",
         }
     }

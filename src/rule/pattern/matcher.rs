@@ -86,6 +86,8 @@ pub(in crate::rule) struct Matcher<'m> {
     pub memo: Memo,
     /// The last item that any attempt has got to, and the token there.
     pub furthest: (usize, usize),
+    /// Some way has failed where a directive's pattern ends.
+    pub met_end: bool,
     /// Four for each slot, one for each boundary, and the token that may start a statement.
     pub(super) registers: SmallVec<[usize; 12]>,
     stack: Vec<Undo>,
@@ -107,6 +109,7 @@ impl<'m> Matcher<'m> {
             only_asks: false,
             memo: Memo::default(),
             furthest: (0, 0),
+            met_end: false,
             budget,
         }
     }
@@ -128,7 +131,11 @@ impl<'m> Matcher<'m> {
             }
             state = match self.execute(state.0, state.1, attempt) {
                 Some(next) => next,
-                None => self.backtrack()?,
+                None => {
+                    self.met_end |=
+                        self.passage.get(state.1).is_none_or(|token| token.starts_directive);
+                    self.backtrack()?
+                }
             };
         }
     }

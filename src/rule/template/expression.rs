@@ -172,6 +172,7 @@ impl<'p> Parser<'p> {
         // A number that is all there is before any `|` names the group of a regex.
         let is_alone = start == 0 && (self.rest().is_empty() || self.rest().starts_with('|'));
         match self.context.params.get(name) {
+            None if name.is_empty() => Err(Fault::at(start, "expected a hole or a number")),
             Some(value) if !self.holes.has(name) => Ok(Expression::Text(value.clone())),
             _ if !is_alone && integer(name.as_bytes()).is_ok() => {
                 Ok(Expression::Text(name.to_owned()))

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::edit::Edit;
 use crate::rule::template::Stuck;
-use crate::syntax::ir::{Attribute, Owner, attribute_order};
+use crate::syntax::ir::{Attribute, Owner, attribute_order, attribute_rank};
 use crate::syntax::{Kind, Passage, Tokens};
 
 /// Takes the tokens `removed` out of the list at token `anchor`, and adds the attributes that `new`
@@ -38,20 +38,8 @@ pub(super) fn place(
     // By how many of the list print before them.
     let mut texts: BTreeMap<usize, Vec<&[u8]>> = BTreeMap::new();
     for one in &added {
-        let prints_earlier = |old: &Attribute| {
-            // `align` behind a function's attributes is the function's own, and prints after them all.
-            removed.iter().any(|run| run.contains(&old.tokens.start))
-                || (attribute_order(old.name) < attribute_order(one.name)
-                    && !(is_function && old.name == b"align"))
-        };
-        let earlier = list.iter().rposition(prints_earlier).map_or(0, |last| last + 1);
-        let is_kept = |old: &Attribute| !removed.iter().any(|run| run.contains(&old.tokens.start));
-        // An attribute that prints earlier than its forerunner goes before those that print later.
-        let later =
-            list[..earlier].iter().rev().take_while(|old| !is_kept(old) || !prints_earlier(old));
-        let back =
-            later.enumerate().filter(|(_, old)| is_kept(old)).last().map_or(0, |(at, _)| at + 1);
-        texts.entry(earlier - back).or_default().push(new.bytes_of(one.tokens.clone()));
+        let count = count_before(one, &list, anchor, &removed, is_function);
+        texts.entry(count).or_default().push(new.bytes_of(one.tokens.clone()));
     }
 
     let (mut edits, mut unused) = (Vec::new(), removed);
@@ -68,6 +56,31 @@ pub(super) fn place(
     }
     edits.extend(unused.into_iter().flat_map(|run| remove(passage, run)));
     Ok(edits)
+}
+
+/// How many of `list` stand before `new`. Code need not be in order, so the search starts at
+/// `anchor`, and `new` moves no further from there than it has to.
+fn count_before(
+    new: &Attribute,
+    list: &[Attribute],
+    anchor: usize,
+    removed: &[Range<usize>],
+    is_function: bool,
+) -> usize {
+    let is_removed = |old: &Attribute| removed.iter().any(|run| run.contains(&old.tokens.start));
+    // `align` behind a function's attributes is the function's own, and prints after them all.
+    let prints_earlier = |old: &Attribute| {
+        attribute_order(old.name) < attribute_order(new.name)
+            && !(is_function && old.name == b"align")
+    };
+    let mut count = list.partition_point(|old| old.tokens.start < anchor);
+    if !list.get(count).is_some_and(prints_earlier) {
+        count = list[..count].iter().rposition(prints_earlier).map_or(0, |last| last + 1);
+    } else if is_function {
+        let is_plain = |old: &Attribute| attribute_rank(old.name) == Some(0) && prints_earlier(old);
+        count = count.max(list.iter().rposition(is_plain).unwrap_or(0));
+    }
+    count + list[count..].iter().take_while(|old| is_removed(old) || prints_earlier(old)).count()
 }
 
 /// In order, with those that touch made one.

@@ -159,6 +159,8 @@ type Write = fn(&Target, &Passage, Span, Vec<u8>) -> Result<Vec<Edit>, Stuck>;
 
 impl Target {
     fn set(&self, passage: &Passage, span: Span, text: Vec<u8>) -> Result<Vec<Edit>, Stuck> {
+        // A hole that holds nothing leaves a blank at the template's edge.
+        let text = if self.is_part_of_token { text } else { text.trim_ascii().to_vec() };
         Ok(match tokens_at(passage, span).filter(|_| !self.is_part_of_token) {
             _ if passage.text[span] == *text => Vec::new(),
             None => vec![Edit::replace(span, text)],

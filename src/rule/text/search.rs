@@ -10,7 +10,7 @@ use crate::rule::Draft;
 use crate::rule::condition::Decision;
 use crate::rule::pattern::{Attempt, Fit, Match, Matcher, Pattern};
 use crate::rule::template::{Stuck, Template};
-use crate::syntax::{MAX_NESTING, Passage, Region};
+use crate::syntax::{MAX_NESTING, Passage, Region, wildcard};
 
 /// A template that copies a hole doubles the text at each level of nesting.
 const MAX_COPIED: usize = 1 << 29;
@@ -21,6 +21,8 @@ struct Search<'s, 't> {
     draft: &'s mut Draft<'t>,
     /// How many more bytes templates may write.
     budget: usize,
+    /// A pattern has wanted more than a directive has.
+    met_end: bool,
 }
 
 pub(super) fn run<'r, 't>(
@@ -48,19 +50,28 @@ fn run_all<'r, 't>(
 ) {
     let rewrites = rewrites.filter_map(|rewrite| Some((rewrite, rewrite.pattern()?))).collect();
     let findings = draft.proposal.findings.len();
-    let mut search = Search { rewrites, passage, draft, budget: MAX_COPIED };
+    let mut search = Search { rewrites, passage, draft, budget: MAX_COPIED, met_end: false };
     let mut changes = search.within(passage.all(), 0);
-    let Search { rewrites, draft, .. } = search;
+    let Search { rewrites, draft, met_end, .. } = search;
+    // Most CHECK lines have no regex with a word in it, and none that could hide anything.
+    let regexes = || {
+        wildcard::within(passage.text, passage.span_of(passage.all()))
+            .filter_map(|(_, found)| found.regex)
+    };
+    let has_regex =
+        passage.is_check() && regexes().any(|regex| !matches!(regex, b"%.*" | b"[0-9]+"));
     if passage.is_check() {
         let rest = changes.last().map_or(0, |last| passage.index_at(last.at.end));
-        changes.extend(checks::rewrite_regexes(&rewrites, passage, &changes, draft));
+        if has_regex {
+            changes.extend(checks::rewrite_regexes(&rewrites, passage, &changes, draft));
+        }
         let mut all = rewrites.iter().copied();
         let is_reported = findings < draft.proposal.findings.len()
             || (changes.is_empty()
                 && all.clone().any(|(rewrite, pattern)| {
                     checks::report_hidden(rewrite, pattern, passage, draft)
                 }));
-        if !is_reported {
+        if !is_reported && (met_end || has_regex) {
             all.any(|(rewrite, pattern)| {
                 checks::report_stopping_short(rewrite, pattern, passage, rest, draft)
             });
@@ -88,6 +99,7 @@ impl Search<'_, '_> {
                     matcher.get_or_insert_with(|| Matcher::new(pattern, passage, whole.clone()));
                 let found =
                     self.attempts(rewrite, pattern, start).find_map(|attempt| matcher.run(attempt));
+                self.met_end |= matcher.met_end;
                 if matcher.is_exhausted() {
                     let why = "a pattern backtracks too much here; give its holes narrower kinds";
                     self.give_up(start, why);

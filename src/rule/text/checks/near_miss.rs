@@ -59,7 +59,9 @@ pub(super) fn accepts_new_form(template: &Template, check: &Passage) -> bool {
 
 fn behind_regex(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option<Match> {
     let line = check.bytes_of(check.all());
-    if !rewrite.takes_fragments || !wildcard::is_in(line) {
+    if !rewrite.takes_fragments
+        || !wildcard::within(line, Span::new(0, line.len())).any(|(_, found)| found.regex.is_some())
+    {
         return None;
     }
     let mut matcher = Matcher::new(pattern, check, check.all());
