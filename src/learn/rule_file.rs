@@ -8,7 +8,9 @@ use serde::de::value::Error as NameError;
 use super::guess::{
     Action, Condition, Content, Effect, FlagEdit, Guess, Key, Part, Shape, Spelling, Table, escape,
 };
-use crate::rule::model::{self, Choice, Conditions, Rewrite, RuleFile, RunRewrite, Text};
+use crate::rule::model::{
+    self, Choice, Conditions, PrefixRewrite, Rewrite, RuleFile, RunRewrite, Text,
+};
 use crate::syntax::{Language, Region, Target};
 
 /// `comments` has one for each guess, or none.
@@ -27,7 +29,8 @@ pub fn rule_file(guesses: &[Guess], comments: &[String]) -> RuleFile {
                 file.run_rewrites.push(rewrite.into());
             }
             Action::Prefix { name, rename } => {
-                let _ = (name, rename);
+                let (name, rename) = (escape(name).into(), rename.clone().into());
+                file.prefixes.push(PrefixRewrite { name, rename, ..Default::default() }.into());
             }
         }
     }
@@ -100,7 +103,7 @@ fn rewrite(guess: &Guess, file: &mut RuleFile) -> Rewrite {
     match effect {
         Effect::With(parts) => rewrite.with = Some(template(parts)),
         Effect::DeleteLine => rewrite.delete_line = true,
-        Effect::Directive(_) => {}
+        Effect::Directive(kind) => rewrite.directive = Some(kind.as_str().into()),
         Effect::Choose(all) => {
             rewrite.choose =
                 all.iter().map(|one| Choice { with: template(one), ..Choice::default() }).collect();
@@ -128,7 +131,10 @@ fn run_rewrite(edit: &FlagEdit, all: &[Condition], file: &mut RuleFile) -> RunRe
         set: edit.set.clone().map(Text::from),
         replace: edit.replace.clone(),
         add: edit.add.clone().map(Text::from),
+        dashes: edit.dashes,
         remove: edit.removes,
+        drop_value: edit.drops_value,
+        merge: edit.merges,
         when: conditions(all, true, "flag"),
         unless: conditions(all, false, "flag"),
         ..RunRewrite::default()
@@ -163,14 +169,16 @@ fn ask(key: Key, spelled: &str, subject: &str) -> model::Condition {
         Key::Subject => (table.hole, table.matches) = (Some(subject.into()), text),
         Key::SubjectIsDefined => table.defined = Some(subject.into()),
         Key::StatementHas => table.statement_has = text,
-        Key::Whole => {}
-        Key::Directive => {}
+        Key::Whole => table.whole = Some(true),
+        Key::Directive => table.directive = text,
         Key::Negative => table.negative = Some(true),
         Key::Tool => table.tool = text,
         Key::Flag => table.flag = text,
         Key::Target => table.target = Target::deserialize(name(spelled)).ok(),
         Key::FileHas => table.file_has = text,
         Key::ChecksHave => table.checks_have = text,
+        Key::FileMatches => table.file_matches = text,
+        Key::MustFail => table.must_fail = Some(true),
         Key::Path => table.path = text,
     }
     table

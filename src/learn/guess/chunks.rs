@@ -56,6 +56,13 @@ pub fn is_lasting(passage: &Passage, at: usize) -> bool {
     }
 }
 
+/// Does the rest of an intrinsic's name start with a type, as `v4f32` or `p0i8.i64` do?
+pub fn is_overload(rest: &str) -> bool {
+    let digits = rest.trim_start_matches(|c: char| c.is_ascii_lowercase());
+    digits.starts_with(|c: char| c.is_ascii_digit())
+        && ["i", "f", "v", "p", "bf", "nxv"].contains(&&rest[..rest.len() - digits.len()])
+}
+
 /// Where a type that starts at `at` can end: `i8**` is also `i8*` and `i8`.
 pub fn type_ends<'p>(passage: &'p Passage, at: usize) -> impl Iterator<Item = usize> {
     let has_types = match passage.dialect {

@@ -6,8 +6,9 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::chunks::{is_landmark, is_variable};
+use super::edits::Sides;
 use super::names::{regexes, with_holes};
-use super::offers::{Offers, Sides};
+use super::offers::Offers;
 use super::sketch::{Sketch, Sketcher, Style};
 use super::{Action, Condition, Content, Effect, Gap, Key, Name, Part, Shape, Spelling};
 use crate::edit::Span;

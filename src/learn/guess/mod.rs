@@ -4,6 +4,7 @@
 //! have a description in common form a cluster, and [`Seen`] keeps as holes only what varies in it.
 
 mod chunks;
+mod edits;
 mod flags;
 mod lines;
 mod names;
@@ -75,9 +76,11 @@ pub enum Key {
     Negative,
     Tool,
     Flag,
+    MustFail,
     Target,
     FileHas,
     ChecksHave,
+    FileMatches,
     Path,
 }
 

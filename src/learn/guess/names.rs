@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::offers::{Offers, Sides};
+use super::chunks::is_overload;
+use super::edits::Sides;
+use super::offers::Offers;
 use super::parts::tidy;
-use super::sketch::Sketch;
+use super::sketch::{Sketch, glued};
 use super::{Content, Function, Gap, Name, Part, Shape};
 use crate::edit::Span;
 use crate::learn::evidence::align::{self, Difference};
@@ -165,20 +167,14 @@ fn around_hole(
 ) -> Sketch {
     let shape = Shape::Piece(class);
     let name = Name(shape.word(), 0);
-    let parts = |[start, end]: [&str; 2], content| {
-        let mut parts = vec![
-            Part::new(Gap::None, start),
-            Part { gap: Gap::Glued, content },
-            Part::new(Gap::Glued, end),
-        ];
-        tidy(&mut parts);
-        parts
-    };
     Sketch {
-        pattern: parts(old, Content::Hole(name, shape)),
-        template: parts(new, Content::Use(name, function)),
-        doubtful: vec![(name, held.into())],
+        pattern: glued(Gap::None, old, Content::Hole(name, shape)),
+        template: glued(Gap::None, new, Content::Use(name, function)),
+        doubtful: Vec::from_iter(
+            (!old[0].starts_with("@llvm.") || !is_overload(held)).then(|| (name, held.into())),
+        ),
         kin: kin.to_owned(),
+        is_common: false,
     }
 }
 
@@ -214,7 +210,6 @@ pub fn with_holes(old: &str, new: &str, class: &'static str) -> Sketch {
 
 /// Regexes that replace `old`, which lies in `text` at `window`, with `new`.
 pub fn regexes(text: &[u8], window: Span, old: &str, new: &str) -> Vec<(Sketch, f32)> {
-    // One that finds its own result would never be done.
     let is_word_at = |at: usize| text.get(at).is_some_and(|byte| is_word(char::from(*byte)));
     let starts_word = old.starts_with(is_word) && !is_word_at(window.start.wrapping_sub(1));
     let ends_word = old.ends_with(is_word) && !is_word_at(window.end);
@@ -228,8 +223,15 @@ pub fn regexes(text: &[u8], window: Span, old: &str, new: &str) -> Vec<(Sketch, 
     };
     let has_digits = old.contains(|c: char| c.is_ascii_digit());
     let sketches = std::iter::once(spelled).chain(has_digits.then(|| with_holes(old, new, DIGITS)));
-    let oddness = 0.12 + 0.01 * FAIR_LENGTH.abs_diff(old.len()).min(12) as f32;
     let middle = align::middle(old.as_bytes(), new.as_bytes());
+    // Numbers and signs beside an edit are mostly there by chance.
+    let context =
+        old.as_bytes()[..middle.old.start].iter().chain(&old.as_bytes()[middle.old.end..]);
+    let accidents =
+        context.filter(|byte| byte.is_ascii_digit() || br"{}[]\+*".contains(byte)).count();
+    let oddness = 0.12
+        + 0.005 * FAIR_LENGTH.abs_diff(old.len()).min(12) as f32
+        + 0.04 * accidents.min(4) as f32;
     let kin = format!(
         "{}\n{}",
         old.as_bytes()[middle.old].as_bstr(),

@@ -6,23 +6,22 @@ use std::ops::Range;
 use compact_str::CompactString;
 use itertools::Itertools;
 
-use super::chunks::tokens;
-use super::parts::tidy;
+use super::edits::Sides;
+use super::parts::{open_brackets, tidy};
 use super::sketch::Sketch;
 use super::{
-    Action, Condition, Content, Effect, Gap, Guess, Name, Part, flags, lines, names, windows,
+    Action, Condition, Content, Effect, Function, Gap, Guess, Name, Part, flags, lines, names,
+    windows,
 };
 use crate::edit::Span;
 use crate::learn::evidence::Case;
-use crate::learn::evidence::align::{self, Difference};
+use crate::learn::evidence::align::Difference;
 use crate::syntax::lit::Command;
 use crate::syntax::{Language, Languages, Locator, Passage, Region, Scope, Test};
 
 /// The edits of a row that are described; a longer row mostly repeats them.
 const MAX_EDITS: usize = 12;
 const MAX_ADDED_LINES: usize = 3;
-/// A replacement of up to this many tokens by as many is also seen token by token.
-const MAX_SPLIT: usize = 3;
 
 /// A guess that would make some of the change of a row.
 pub struct Offer {
@@ -43,6 +42,7 @@ pub struct Seen {
     pub kin: String,
     /// How much less a person would like it than the plainest rewrite.
     pub oddness: f32,
+    pub is_common: bool,
 }
 
 impl Seen {
@@ -61,7 +61,7 @@ impl Seen {
             if is_name(pattern) && is_name(template))
     }
 
-    /// The least general guess that covers the cluster. None if that computes from one example.
+    /// The least general guess that covers the cluster. None if that makes no sense.
     pub fn narrowed(&self) -> Option<Guess> {
         let mut guess = self.guess.clone();
         for parts in guess.action.parts_mut() {
@@ -78,7 +78,11 @@ impl Seen {
             }
             tidy(parts);
         }
-        Some(guess)
+        // A bare hole takes any token, so its conditions would only be a table in disguise.
+        let is_bare = matches!(&guess.action, Action::Text { pattern, effect: Effect::With(template), .. }
+            if pattern.iter().all(|part| part.text().is_none())
+                && !template.iter().any(|part| matches!(part.content, Content::Use(_, Some(Function::Lower | Function::Upper)))));
+        (!is_bare).then_some(guess)
     }
 }
 
@@ -91,14 +95,6 @@ impl Action {
             _ => Vec::new(),
         }
     }
-}
-
-/// The same stretch of a row, before and after.
-pub struct Sides<'s> {
-    pub old: &'s Passage<'s>,
-    pub new: &'s Passage<'s>,
-    pub old_tokens: Range<usize>,
-    pub new_tokens: Range<usize>,
 }
 
 pub struct Offers {
@@ -131,23 +127,37 @@ impl Offers {
 
     pub fn add(
         &mut self,
-        Sketch { pattern, template, doubtful, kin }: Sketch,
+        Sketch { pattern, template, doubtful, kin, is_common }: Sketch,
         is_regex: bool,
         effect: impl FnOnce(Vec<Part>) -> Effect,
         conditions: Vec<Condition>,
         oddness: f32,
     ) {
-        let action = Action::Text { pattern, is_regex, effect: effect(template) };
+        let effect = effect(template);
+        // Half an edit would leave text that no tool reads. In a RUN line, angles are no brackets.
+        let kinds = if self.region == Region::Run { 3 } else { 4 };
+        if let Effect::With(template) = &effect
+            && open_brackets(template)[..kinds] != open_brackets(&pattern)[..kinds]
+        {
+            return;
+        }
+        let action = Action::Text { pattern, is_regex, effect };
         let guess = Guess { conditions, ..Guess::at(action, self.region, self.language) };
         // Prose repeats by chance, and matters little.
         let oddness = oddness + if self.region == Region::Comment { 0.1 } else { 0.0 };
-        self.push(Seen { guess, constants: doubtful, kin, oddness });
+        self.push(Seen { guess, constants: doubtful, kin, oddness, is_common });
     }
 
     /// An edit of RUN lines, or of them and the directives.
     pub fn add_action(&mut self, action: Action, kin: &str, oddness: f32) {
         let guess = Guess::at(action, Region::Run, self.language);
-        self.push(Seen { guess, constants: Vec::new(), kin: kin.to_owned(), oddness });
+        self.push(Seen {
+            guess,
+            constants: Vec::new(),
+            kin: kin.to_owned(),
+            oddness,
+            is_common: false,
+        });
     }
 
     fn push(&mut self, seen: Seen) {
@@ -302,22 +312,7 @@ fn offer_edits(sides: &Sides, offers: &mut Offers) -> Vec<Difference> {
     if let Some((before, after)) = before.zip(after) {
         lines::offer_directive(old, sides.old_tokens.clone(), before, (new.text, after), offers);
     }
-    let found = align::differences(
-        &tokens(old, sides.old_tokens.clone()),
-        &tokens(new, sides.new_tokens.clone()),
-    );
-    let split = |one: Difference| match one.old.len() {
-        length @ ..=MAX_SPLIT if length == one.new.len() => (0..length)
-            .map(|at| {
-                Difference { old: at..at + 1, new: at..at + 1 }
-                    .shifted(one.old.start, one.new.start)
-            })
-            .collect(),
-        _ => vec![one],
-    };
-    let shifted =
-        found.iter().map(|one| one.shifted(sides.old_tokens.start, sides.new_tokens.start));
-    let differences = shifted.flat_map(split).collect_vec();
+    let differences = sides.edits();
     let described = &differences[..differences.len().min(MAX_EDITS)];
     windows::offer(sides, described, offers);
     for difference in described {

@@ -44,6 +44,8 @@ pub enum Shape {
     Any,
     /// A piece of a name, with the regex that it has to match, if any.
     Piece(Option<&'static str>),
+    /// What lies between the quotes of a string.
+    Quoted,
     OneOf {
         options: Vec<Vec<Part>>,
         is_optional: bool,
@@ -120,11 +122,22 @@ impl Shape {
             Self::Int | Self::Piece(Some(r"\d+")) => "n",
             Self::Argument => "argument",
             Self::Any => "rest",
-            Self::Piece(_) | Self::Table(_) => "name",
+            Self::Piece(_) | Self::Quoted | Self::Table(_) => "name",
             Self::OneOf { is_optional: true, .. } => "extra",
             Self::OneOf { .. } => "word",
         }
     }
+}
+
+/// How many more brackets of each kind the parts open than close.
+pub fn open_brackets(parts: &[Part]) -> [isize; 4] {
+    let count = |sign: char| {
+        // An angle in a longer token is an arrow, a shift or a redirection.
+        let texts = parts.iter().filter_map(Part::text);
+        let texts = texts.filter(|text| !"<>".contains(sign) || !text.contains(['-', '&', '=']));
+        texts.map(|text| text.matches(sign).count() as isize).sum::<isize>()
+    };
+    [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']].map(|[open, close]| count(open) - count(close))
 }
 
 /// Joins the pieces of text within one token, and drops the gap at the start.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use compact_str::CompactString;
 
-use super::chunks::{self, tokens};
+use super::chunks::{self, is_overload, tokens};
 use super::parts::tidy;
 use super::{Content, Function, Gap, Name, Part, Shape};
 use crate::learn::evidence::align::Difference;
@@ -27,8 +27,14 @@ pub struct Style<'s> {
     pub sources: &'s [(Range<usize>, Shape)],
     /// A number that replaces another is computed from it.
     pub function: Option<Function>,
+    /// A token that keeps its name, and changes the signs or quotes around it.
+    pub respelled: Option<usize>,
+    /// Whatever stays between the start of the window and its last edit may be anything.
+    pub is_broad: bool,
     /// The token that the window was grown to.
     pub landmark: Option<usize>,
+    /// How many bytes of the landmark are spelled, if not all.
+    pub stem: Option<usize>,
 }
 
 #[derive(Default)]
@@ -39,6 +45,8 @@ pub struct Sketch {
     pub doubtful: Vec<(Name, CompactString)>,
     /// The words that go and come, which rewrites for one change have in common.
     pub kin: String,
+    /// It takes away types, numbers or signs, and nothing that is rarer.
+    pub is_common: bool,
 }
 
 pub struct Sketcher<'s> {
@@ -50,6 +58,10 @@ pub struct Sketcher<'s> {
     starts: Vec<usize>,
     /// The part of the template that `start_line` is for.
     line_start: Option<usize>,
+    /// Where the last edit starts.
+    last_edit: usize,
+    /// The hole for the name of the respelled token.
+    respelled: Option<Name>,
     sketch: Sketch,
 }
 
@@ -67,6 +79,8 @@ impl<'s> Sketcher<'s> {
             holes: Vec::new(),
             starts: Vec::new(),
             line_start: None,
+            last_edit: differences.last().map_or(0, |last| last.old.start),
+            respelled: None,
             sketch: Sketch::default(),
         };
         let mut at = window.start;
@@ -97,6 +111,7 @@ impl<'s> Sketcher<'s> {
                     self.text(at, is_removed)
                 }
                 None if !is_removed => self.keep(free),
+                None if self.style.respelled == Some(at) => self.respell(at),
                 None if self.is_computed(&range) => self.hole(at..at + 1, Shape::Int, true, true),
                 None => match variable() {
                     Some((end, shape))
@@ -119,6 +134,9 @@ impl<'s> Sketcher<'s> {
     /// Reads the start of `range`, which stays, and returns how far it got.
     fn keep(&mut self, range: Range<usize>) -> usize {
         let (at, old) = (range.start, self.old);
+        if let Some(end) = self.broad_end(range.clone()) {
+            return self.hole(at..end, Shape::Any, false, false);
+        }
         let variable = chunks::variable(old, range.clone());
         let holds_landmark = |end| self.style.landmark.is_some_and(|one| (at..end).contains(&one));
         let argument = self.argument_end(range.clone()).filter(|end| !holds_landmark(*end));
@@ -141,6 +159,43 @@ impl<'s> Sketcher<'s> {
         }
     }
 
+    /// The end of all that one hole can take from the start of `range`, but for the signs at its ends.
+    fn broad_end(&self, range: Range<usize>) -> Option<usize> {
+        let old = self.old;
+        let is_sign =
+            |at: usize| old.kind(at) == Some(Kind::Punctuation) && !old.is_any(at, &["*", "\""]);
+        let is_inner = self.sketch.pattern.last().is_some_and(|last| last.text().is_some())
+            && range.end <= self.last_edit;
+        (self.style.is_broad && is_inner && !is_sign(range.start)).then_some(())?;
+        let is_whole = |at: &usize| {
+            old.kind(*at) != Some(Kind::Close)
+                && old.step(*at) <= range.end
+                && self.style.landmark != Some(*at)
+        };
+        let items = old.outermost(range.clone()).take_while(is_whole);
+        items.filter(|at| !is_sign(*at)).last().map(|at| old.step(at))
+    }
+
+    fn respell(&mut self, at: usize) -> usize {
+        let spelled = self.old.bytes(at).to_str_lossy();
+        let [sigil, _, end] = around_name(&spelled);
+        let name = Name::next(Shape::Quoted.word(), &self.sketch.pattern);
+        self.respelled = Some(name);
+        self.sketch.kin += sigil;
+        if sigil == "\"" {
+            self.push(at, Content::Hole(name, Shape::Quoted));
+        } else {
+            let parts = glued(
+                gap_before(self.old, at),
+                [sigil, end],
+                Content::Hole(name, Shape::Piece(None)),
+            );
+            self.starts.extend(parts.iter().map(|_| at));
+            self.sketch.pattern.extend(parts);
+        }
+        at + 1
+    }
+
     /// The end of the whole item of a list that starts `range`.
     fn argument_end(&self, range: Range<usize>) -> Option<usize> {
         let old = self.old;
@@ -156,7 +211,18 @@ impl<'s> Sketcher<'s> {
         if is_removed {
             self.sketch.kin += &text;
         }
-        self.push(at, Content::Text(text.into()));
+        let stem = self.style.stem.filter(|_| self.style.landmark == Some(at));
+        let (stem, rest) =
+            stem.and_then(|length| text.split_at_checked(length)).unwrap_or((&text, ""));
+        self.push(at, Content::Text(stem.into()));
+        if !rest.is_empty() {
+            let name = Name::next(Shape::Piece(None).word(), &self.sketch.pattern);
+            self.sketch.doubtful.extend((!is_overload(rest)).then(|| (name, rest.into())));
+            self.starts.push(at);
+            self.sketch
+                .pattern
+                .push(Part { gap: Gap::Glued, content: Content::Hole(name, Shape::Piece(None)) });
+        }
         at + 1
     }
 
@@ -218,6 +284,15 @@ impl<'s> Sketcher<'s> {
         mut gap: Option<Gap>,
     ) {
         self.sketch.kin.push('\n');
+        if let Some(name) =
+            self.respelled.filter(|_| self.style.respelled == replaced.clone().next())
+        {
+            let spelled = new.bytes_of(range.clone()).to_str_lossy();
+            let [sigil, _, end] = around_name(&spelled);
+            self.sketch.kin += sigil;
+            let gap = gap.unwrap_or(gap_before(new, range.start));
+            return self.sketch.template.extend(glued(gap, [sigil, end], Content::Use(name, None)));
+        }
         let computed =
             self.holes.iter().find(|(_, held, _)| *held == replaced && self.is_computed(held));
         let computed = computed
@@ -283,6 +358,26 @@ impl<'s> Sketcher<'s> {
         tidy(&mut self.sketch.template);
         self.sketch
     }
+}
+
+/// The signs before a name, the name, and the signs behind it.
+pub fn around_name(spelled: &str) -> [&str; 3] {
+    let is_sign = |c: char| !c.is_alphanumeric() && c != '_';
+    let (sigil, rest) = spelled.split_at(spelled.len() - spelled.trim_start_matches(is_sign).len());
+    let (name, end) = rest.split_at(rest.trim_end_matches(is_sign).len());
+    [sigil, name, end]
+}
+
+/// One token of a hole between two texts, which may be empty.
+pub fn glued(gap: Gap, [start, end]: [&str; 2], content: Content) -> Vec<Part> {
+    let mut parts = vec![
+        Part::new(Gap::Glued, start),
+        Part { gap: Gap::Glued, content },
+        Part::new(Gap::Glued, end),
+    ];
+    parts.retain(|part| part.text() != Some(""));
+    parts[0].gap = gap;
+    parts
 }
 
 fn gap_before(passage: &Passage, at: usize) -> Gap {

@@ -71,6 +71,9 @@ impl Spelling {
             }
             text += &match &part.content {
                 Content::Text(spelled) => literal(spelled),
+                Content::Hole(name, Shape::Quoted) => {
+                    format!(r#"${{_:/"(?<{}>.*)"/}}"#, self.name(*name))
+                }
                 Content::Hole(name, shape) => {
                     format!("${{{}{}}}", self.name(*name), self.shape(shape))
                 }
@@ -97,7 +100,7 @@ impl Spelling {
 
     fn shape(&self, shape: &Shape) -> String {
         match shape {
-            Shape::Token | Shape::Piece(None) => String::new(),
+            Shape::Token | Shape::Piece(None) | Shape::Quoted => String::new(),
             Shape::Type => ":type".to_owned(),
             Shape::Value => ":value".to_owned(),
             Shape::Int => ":int".to_owned(),

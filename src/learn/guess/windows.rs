@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::chunks::{self, is_landmark, is_lasting, tokens};
-use super::offers::{Offers, Sides};
-use super::sketch::{Sketcher, Style, number};
+use super::chunks::{self, is_landmark, is_lasting, is_overload, tokens};
+use super::edits::Sides;
+use super::offers::Offers;
+use super::sketch::{Sketch, Sketcher, Style, around_name, number};
 use super::{Function, Shape};
 use crate::learn::evidence::align::Difference;
-use crate::syntax::{Kind, Passage};
+use crate::syntax::{HoleKind, Kind, Passage, Region};
 
 /// The most edits that one rewrite makes, and the most tokens between two of them.
 const MAX_JOINED: usize = 4;
@@ -25,6 +27,7 @@ const MAX_BRACKET: usize = 48;
 struct Window {
     tokens: Range<usize>,
     landmark: Option<usize>,
+    is_broad: bool,
     oddness: f32,
 }
 
@@ -40,11 +43,6 @@ pub fn offer(sides: &Sides, differences: &[Difference], offers: &mut Offers) {
         let whole = run[0].through(&run[run.len() - 1]);
         offers.about(sides.old.span_of(whole.old), run.len() as f32 / differences.len() as f32);
         offer_run(sides, run, 0.02 * (run.len() - 1) as f32, offers);
-        if let [only] = run
-            && let Some(slid) = slid(sides, only)
-        {
-            offer_run(sides, &[slid], -0.03, offers);
-        }
     }
 }
 
@@ -57,6 +55,10 @@ fn offer_run(sides: &Sides, run: &[Difference], oddness: f32, offers: &mut Offer
     let numbers = run.iter().filter(is_substitution).find_map(numbers);
     let functions = numbers.map(|(old, new)| Function::between(old, new)).unwrap_or_default();
 
+    let mut removed = run.iter().flat_map(|one| one.old.clone()).peekable();
+    let is_common = removed.peek().is_some()
+        && !removed.any(|at| is_lasting(old, at) && !is_in_type(old, &core, at));
+
     let plain = Style::default();
     let copying = Style { sees_copies: true, sources: &sources, ..plain };
     let mut styles = vec![(plain, 0.0), (copying, if sources.is_empty() { 0.01 } else { -0.02 })];
@@ -64,37 +66,82 @@ fn offer_run(sides: &Sides, run: &[Difference], oddness: f32, offers: &mut Offer
         styles.extend([plain, copying].map(|style| (Style { is_loose: true, ..style }, 0.05)));
     }
     styles.extend(functions.into_iter().map(|one| (Style { function: Some(one), ..plain }, 0.04)));
+    let is_respelled = |one: &&Difference| {
+        let [old, new] = [old.bytes_of(one.old.clone()), new.bytes_of(one.new.clone())]
+            .map(|text| text.to_str_lossy());
+        let ([_, name, _], [_, new_name, _]) = (around_name(&old), around_name(&new));
+        one.old.len() == 1
+            && name == new_name
+            && name.contains(char::is_alphabetic)
+            && !name.contains(['{', '['])
+    };
+    let respelled = run.iter().find(is_respelled).map(|one| one.old.start);
+    styles.extend(respelled.map(|_| (Style { respelled, ..plain }, 0.04)));
+    if run.iter().tuple_windows().any(|(one, next)| one.old.end < next.old.start) {
+        let broad = styles
+            .iter()
+            .map(|(style, oddness)| (Style { is_broad: true, ..*style }, oddness + 0.02));
+        styles.extend(broad.collect_vec());
+    }
     for (style, style_oddness) in styles {
         let widen = |core: Range<usize>, (source, _): &(Range<usize>, Shape)| {
             core.start.min(source.start)..core.end.max(source.end)
         };
-        for window in windows(sides, run, style.sources.iter().fold(core.clone(), widen)) {
-            let style = Style { landmark: window.landmark, ..style };
-            let mut sketcher = Sketcher::new(old, window.tokens.clone(), run, style);
-            sketcher.write(new, window.tokens, run);
-            offers.add_tokens(sketcher.finish(), oddness + style_oddness + window.oddness);
+        for window in
+            windows(sides, run, style.sources.iter().fold(core.clone(), widen), style.respelled)
+        {
+            for (stem, stem_oddness) in stems(old, window.landmark) {
+                let is_broad = style.is_broad || window.is_broad;
+                let style = Style { landmark: window.landmark, stem, is_broad, ..style };
+                let mut sketcher = Sketcher::new(old, window.tokens.clone(), run, style);
+                sketcher.write(new, window.tokens.clone(), run);
+                let sketch = Sketch { is_common, ..sketcher.finish() };
+                offers.add_tokens(sketch, oddness + style_oddness + window.oddness + stem_oddness);
+            }
         }
     }
 }
 
-/// The nearest old tokens that each new type or value could be a copy of.
+/// A name with dots may stand for its family, as `@llvm.memcpy.` does for every `memcpy`.
+fn stems(passage: &Passage, landmark: Option<usize>) -> Vec<(Option<usize>, f32)> {
+    let is_name = |at: &usize| matches!(passage.kind(*at), Some(Kind::Global | Kind::Word));
+    let name = landmark.filter(is_name).and_then(|at| passage.bytes(at).to_str().ok());
+    let name = name.filter(|name| !name.contains(['"', '{', '['])).unwrap_or_default();
+    let ends = name.match_indices('.').map(|(at, _)| at + 1);
+    let ends =
+        ends.filter(|end| (3..name.len()).contains(end) && &name[..*end] != "@llvm.").collect_vec();
+    let overload = ends.iter().position(|end| is_overload(&name[*end..]));
+    let ends = ends[..overload.map_or(ends.len(), |at| at + 1)].iter().rev().take(2);
+    let oddness = if overload.is_some() { [-0.01, 0.03] } else { [0.02, 0.04] };
+    [(None, 0.0)].into_iter().chain(ends.map(|end| Some(*end)).zip(oddness)).collect()
+}
+
+/// The nearest old tokens that each new type or value could be a copy of, and those that stay
+/// and repeat a removed one.
 fn sources(sides: &Sides, run: &[Difference], core: &Range<usize>) -> Vec<(Range<usize>, Shape)> {
     let (old, new) = (sides.old, sides.new);
     let mut found = Vec::new();
-    for mut range in run.iter().map(|one| one.new.clone()) {
+    let changed =
+        run.iter().flat_map(|one| [(new, one.new.clone(), false), (old, one.old.clone(), true)]);
+    for (side, mut range, is_removed) in changed {
         while !range.is_empty() {
-            let Some((end, shape)) = chunks::variable(new, range.clone()) else {
+            let Some((end, shape)) = chunks::variable(side, range.clone()) else {
                 range.start += 1;
                 continue;
             };
-            let copy = tokens(new, range.start..end);
+            let copy = tokens(side, range.start..end);
             // Numbers are the same by chance too often.
-            let reach = if new.kind(range.start) == Some(Kind::Number) { 0 } else { COPY_REACH };
+            let reach = match side.kind(range.start) {
+                Some(Kind::Number) => 0,
+                _ if is_removed => 2,
+                _ => COPY_REACH,
+            };
             let near = core.start.saturating_sub(reach + copy.len()).max(sides.old_tokens.start)
                 ..(core.end + reach).min(sides.old_tokens.end);
             let crosses = |source: &Range<usize>| {
                 let edges = run.iter().flat_map(|one| [one.old.start, one.old.end]);
                 edges.into_iter().any(|edge| source.start < edge && edge < source.end)
+                    || (is_removed && run.iter().any(|one| one.old.contains(&source.start)))
             };
             let source = near
                 .map(|start| start..start + copy.len())
@@ -112,18 +159,31 @@ fn sources(sides: &Sides, run: &[Difference], core: &Range<usize>) -> Vec<(Range
     found
 }
 
-fn windows(sides: &Sides, run: &[Difference], core: Range<usize>) -> Vec<Window> {
+fn windows(
+    sides: &Sides,
+    run: &[Difference],
+    core: Range<usize>,
+    respelled: Option<usize>,
+) -> Vec<Window> {
     let (old, all) = (sides.old, sides.old_tokens.clone());
     let mut windows = Vec::new();
     let mut add = |tokens: Range<usize>, landmark, oddness| {
         let tokens = closed(old, tokens, all.end);
-        windows.extend((!tokens.is_empty()).then_some(Window { tokens, landmark, oddness }));
+        windows.extend((!tokens.is_empty()).then_some(Window {
+            tokens,
+            landmark,
+            is_broad: false,
+            oddness,
+        }));
     };
     let before = (core.start > all.start).then(|| chunks::start_before(old, all.start, core.start));
     let behind = (core.end < all.end).then(|| chunks::end_after(old, core.end..all.end));
     let removed = || run.iter().flat_map(|one| one.old.clone());
-    let speaks_for_itself =
-        removed().any(|at| is_lasting(old, at)) || core.clone().any(|at| is_landmark(old, at));
+    let speaks_for_itself = removed()
+        .any(|at| is_lasting(old, at) && respelled != Some(at) && !is_in_type(old, &core, at))
+        || core
+            .clone()
+            .any(|at| is_landmark(old, at) && respelled != Some(at) && !is_in_type(old, &core, at));
     if speaks_for_itself {
         add(core.clone(), None, 0.0);
     } else {
@@ -162,7 +222,25 @@ fn windows(sides: &Sides, run: &[Difference], core: Range<usize>) -> Vec<Window>
         let callee = open.checked_sub(1).filter(|at| *at >= all.start && is_landmark(old, *at));
         add(callee.unwrap_or(open)..close + 1, callee, if callee.is_some() { 0.1 } else { 0.2 });
     }
+    // Far from any landmark, an edit still belongs to an instruction.
+    let opcode = old
+        .outermost(all.start..core.start)
+        .find(|at| is_landmark(old, *at) && !chunks::is_variable(old, *at));
+    if let Some(opcode) = opcode
+        .filter(|at| !speaks_for_itself && old.region != Region::Run && core.start - at <= MAX_EDIT)
+    {
+        let tokens = closed(old, opcode..behind.filter(|_| only_adds).unwrap_or(core.end), all.end);
+        windows.push(Window { tokens, landmark: Some(opcode), is_broad: true, oddness: 0.12 });
+    }
     windows
+}
+
+/// Is the token a word within a type that starts in `range`, as `uint` is in `!bundle<a: uint>`?
+fn is_in_type(passage: &Passage, range: &Range<usize>, at: usize) -> bool {
+    let starts = passage.ancestors(at).flat_map(|open| [open, open.wrapping_sub(1)]);
+    starts
+        .filter(|start| range.contains(start))
+        .any(|start| chunks::type_ends(passage, start).any(|end| end > at))
 }
 
 /// With the brackets that it opens and that close right behind it.
@@ -191,7 +269,8 @@ fn landmark_behind(passage: &Passage, range: Range<usize>) -> Option<(usize, usi
     let next =
         |&at: &usize| Some(chunks::end_after(passage, at..range.end)).filter(|at| *at < range.end);
     let starts = std::iter::successors(range.clone().next(), next).take(REACH);
-    starts.zip(0..).find(|(at, _)| is_landmark(passage, *at))
+    let goes_on_with_type = |at: usize| passage.after_suffix(HoleKind::Type, at).is_some();
+    starts.zip(0..).find(|(at, _)| is_landmark(passage, *at) && !goes_on_with_type(*at))
 }
 
 /// The first of the words that lead up to `landmark`, as in `load volatile` or `!DIFile(filename:`.
@@ -209,32 +288,4 @@ fn bracket_around(passage: &Passage, core: &Range<usize>) -> Option<usize> {
     let closed_here = passage.partner(core.start).filter(|open| *open < core.start);
     let mut opens = closed_here.into_iter().chain(passage.ancestors(core.start));
     opens.find(|open| passage.partner(*open).is_some_and(|close| close >= core.end))
-}
-
-/// Tokens that are only added or only removed can often be named further left too. This is the
-/// place where they are whole words and pairs of brackets, if `difference` is not.
-fn slid(sides: &Sides, difference: &Difference) -> Option<Difference> {
-    let (passage, moved, floor) = match (difference.old.is_empty(), difference.new.is_empty()) {
-        (true, _) => (sides.new, difference.new.clone(), sides.new_tokens.start),
-        (_, true) => (sides.old, difference.old.clone(), sides.old_tokens.start),
-        _ => return None,
-    };
-    let room = (moved.start - floor).min(difference.old.start - sides.old_tokens.start);
-    let room = room.min(difference.new.start - sides.new_tokens.start);
-    let fits =
-        |by: &usize| *by == 0 || passage.bytes(moved.start - by) == passage.bytes(moved.end - by);
-    let raggedness = |by: &usize| {
-        let range = moved.start - by..moved.end - by;
-        let is_torn =
-            |at: &usize| passage.partner(*at).is_some_and(|other| !range.contains(&other));
-        let is_glued = |at: &usize| {
-            passage.gap_before(*at).is_empty() && !passage.is_any(*at, &[",", ")", ""])
-        };
-        2 * range.clone().filter(is_torn).count()
-            + [range.start, range.end].into_iter().filter(is_glued).count()
-    };
-    let by =
-        (0..=room.min(MAX_EDIT)).take_while(fits).min_by_key(raggedness).filter(|by| *by > 0)?;
-    let back = |range: &Range<usize>| range.start - by..range.end - by;
-    Some(Difference { old: back(&difference.old), new: back(&difference.new) })
 }

@@ -60,10 +60,13 @@ fn of_file<'t>(test: &'t Test<'t>) -> Vec<Clue> {
 
 fn of_command(command: &Command, site: Span, is_about_flag: bool, clues: &mut Vec<Clue>) {
     clues.push((Key::Tool, escape(command.tool()), 0.4));
+    clues.extend(command.must_fail().then(|| (Key::MustFail, String::new(), 0.5)));
     for flag in command.flags() {
         let name = escape(flag.name);
         if flag.word.span.contains(site.start) && is_about_flag {
             clues.push((Key::Subject, name.clone(), 0.6));
+            let is_repeated = command.flags_named(&[flag.name]).nth(1).is_some();
+            clues.extend(is_repeated.then(|| (Key::FileMatches, format!("-{name}.*-{name}"), 0.7)));
         }
         clues.extend(
             flag.attached.map(|value| (Key::Flag, format!("{name}={}", escape(value)), 1.0)),
@@ -98,11 +101,10 @@ fn of_neighbours(passage: &Passage, site: Range<usize>, clues: &mut Vec<Clue>) {
         let (mut nears, fars) = (likes(near), likes(far));
         nears.extend(statement.contains(&near).then(|| ("${_}".to_owned(), 0.1)));
         for ((near, near_cost), (far, far_cost)) in nears.iter().cartesian_product(&fars) {
-            let text = if key == Key::PrecededBy {
-                format!("{far} {near}")
-            } else {
-                format!("{near} {far}")
-            };
+            let (first, second) = if key == Key::PrecededBy { (far, near) } else { (near, far) };
+            let is_tight =
+                first.ends_with(['(', '[']) || second.starts_with(['(', ')', ']', ',', '*']);
+            let text = format!("{first}{}{second}", if is_tight { "" } else { " " });
             clues.push((key, text, 0.9 + near_cost + far_cost));
         }
         clues.extend(nears.into_iter().map(|(text, cost)| (key, text, 0.7 + cost)));
@@ -137,7 +139,11 @@ fn of_statement(passage: &Passage, site: Range<usize>, clues: &mut Vec<Clue>) {
     // The first word is mostly the opcode.
     let opcode = around.clone().find(|at| passage.kind(*at) == Some(Kind::Word));
     for at in around.clone() {
-        let base = if Some(at) == opcode { 0.9 } else { 1.2 };
+        let base = match passage.region {
+            Region::Run => 1.7,
+            _ if Some(at) == opcode => 0.9,
+            _ => 1.2,
+        };
         clues.extend(
             likes(passage, at, false)
                 .into_iter()

@@ -1,6 +1,6 @@
 //! Finds conditions that hold at the right sites of a guess and not at the wrong ones.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -14,22 +14,30 @@ use crate::learn::guess::{Action, Condition, Guess, Key};
 /// About this many sites are looked at.
 const SAMPLE: usize = 500;
 const MAX_CONDITIONS: usize = 5;
+/// A condition lists at most so many names, and each costs this much more.
+const MAX_ITEMS: usize = 16;
+const ITEM_COST: f32 = 0.2;
 /// On a tie, saying where a rewrite applies is safer than saying where it does not.
 const UNLESS_SURCHARGE: f32 = 0.04;
 
 /// Some sites, and the clues that hold at each.
-struct Survey {
-    marks: Vec<Mark>,
+pub struct Survey {
+    pub marks: Vec<Mark>,
     /// Each with the indices of its marks, in order.
-    clues: Vec<(Clue, Vec<usize>)>,
+    pub clues: Vec<(Clue, Vec<usize>)>,
 }
 
 /// A clue by its index, and whether it has to hold.
-type Demand = (usize, bool);
+pub type Demand = (usize, bool);
 
 impl Survey {
     /// `text` gives the text that a mark lies in.
-    fn new(bench: Bench, guess: &Guess, marks: &[Mark], text: fn(&Case, bool) -> &[u8]) -> Self {
+    pub fn new(
+        bench: Bench,
+        guess: &Guess,
+        marks: &[Mark],
+        text: fn(&Case, bool) -> &[u8],
+    ) -> Self {
         let groups = [true, false].map(|is_right| {
             marks.iter().filter(|mark| (mark.weight > 0.0) == is_right).copied().collect_vec()
         });
@@ -64,6 +72,31 @@ impl Survey {
         Self { marks, clues }
     }
 
+    /// Adds a clue for all the values of a flag, all the tools or all the names that speak for the
+    /// guess, and one for those that speak against it.
+    fn with_lists(mut self) -> Self {
+        let shares = marks::shares(&self.marks);
+        let mut lists = BTreeMap::<_, Vec<_>>::new();
+        for ((key, text, cost), sites) in &self.clues {
+            let (start, item) = match key {
+                Key::Flag if text.contains('=') => text.split_at(text.find('=').unwrap_or(0) + 1),
+                Key::Tool | Key::Subject if !text.ends_with(".*") => ("", text.as_str()),
+                _ => continue,
+            };
+            let is_for = sites.iter().map(|at| shares[*at]).sum::<f32>() > 0.0;
+            lists.entry((*key, start, is_for)).or_default().push((item, *cost, sites));
+        }
+        let lists = lists.into_iter().filter(|(_, items)| (2..=MAX_ITEMS).contains(&items.len()));
+        let lists = lists.map(|((key, start, _), items)| {
+            let text = items.iter().map(|(item, ..)| item).sorted().join("|");
+            let text = if start.is_empty() { text } else { format!("{start}({text})") };
+            let sites = items.iter().map(|(.., sites)| sites.iter().copied()).kmerge().dedup();
+            ((key, text, items[0].1 + ITEM_COST * (items.len() - 1) as f32), sites.collect())
+        });
+        self.clues.extend(lists.collect_vec());
+        self
+    }
+
     /// The marks, with no weight for those that fail a demand.
     fn passing(&self, demands: &[Demand]) -> Vec<Mark> {
         let passes = |index: usize| {
@@ -81,7 +114,7 @@ impl Survey {
             .collect()
     }
 
-    fn cost(&self, (clue, is_wanted): Demand) -> f32 {
+    pub fn cost(&self, (clue, is_wanted): Demand) -> f32 {
         self.clues[clue].0.2 + if is_wanted { 0.0 } else { UNLESS_SURCHARGE }
     }
 
@@ -110,7 +143,7 @@ impl Survey {
         merits.min_by(|one, other| other.1.total_cmp(&one.1)).map(|(demand, _)| demand)
     }
 
-    fn grow(&self, merit: impl Fn(Demand, [f32; 2], [f32; 2]) -> f32) -> Vec<Demand> {
+    pub fn grow(&self, merit: impl Fn(Demand, [f32; 2], [f32; 2]) -> f32) -> Vec<Demand> {
         let mut demands = Vec::new();
         while let Some(next) =
             self.best_next(&demands, &merit).filter(|_| demands.len() < MAX_CONDITIONS)
@@ -120,7 +153,7 @@ impl Survey {
         demands
     }
 
-    fn conditions(&self, demands: &[Demand]) -> Vec<Condition> {
+    pub fn conditions(&self, demands: &[Demand]) -> Vec<Condition> {
         let condition = |&(clue, is_wanted): &Demand| {
             let ((key, text, _), _) = &self.clues[clue];
             Condition::new(is_wanted, *key, text)
@@ -139,7 +172,7 @@ pub fn telling_apart(
     if matches!(guess.action, Action::Prefix { .. }) {
         return None;
     }
-    let survey = Survey::new(bench, guess, marks, |case, _| &case.old);
+    let survey = Survey::new(bench, guess, marks, |case, _| &case.old).with_lists();
     let cost =
         |demands: &[Demand]| unit * demands.iter().map(|demand| survey.cost(*demand)).sum::<f32>();
     let net = |demands: &[Demand]| Score::of(&survey.passing(demands)).net() - cost(demands);
@@ -163,43 +196,4 @@ pub fn telling_apart(
     });
     let best = pruned.into_iter().min_by(|one, other| net(other).total_cmp(&net(one)))?;
     (!best.is_empty() && net(&best) > net(&[])).then(|| (survey.conditions(&best), cost(&best)))
-}
-
-/// Conditions that lose no site, and keep the guess from changing the new texts again.
-pub fn against_second_run(bench: Bench, guess: &Guess, marks: &[Mark]) -> Vec<Condition> {
-    let Some(engine) = bench.engine(std::slice::from_ref(guess)) else { return Vec::new() };
-    let right = marks.iter().filter(|mark| mark.weight > 0.0).copied().collect_vec();
-    let again = |marks: &[Mark]| {
-        let case = &bench.cases[marks[0].case];
-        let rows = marks.iter().filter_map(|mark| case.goals.get(&mark.row)?.row).collect_vec();
-        let stages =
-            engine.rewrite(case.source(&case.new)).map(|found| found.stages).unwrap_or_default();
-        let is_in_rows = |at: usize| {
-            rows.get(rows.partition_point(|row| row.end <= at)).is_some_and(|row| row.contains(at))
-        };
-        let changes = stages
-            .iter()
-            .flat_map(|stage| &stage.changes)
-            .filter(|change| is_in_rows(change.at.start));
-        changes.map(|change| Mark { at: change.at, weight: -1.0, ..marks[0] }).collect_vec()
-    };
-    let wrong: Vec<Mark> =
-        right.par_chunk_by(|one, next| one.case == next.case).flat_map_iter(again).collect();
-    if wrong.is_empty() {
-        return Vec::new();
-    }
-    let survey = Survey::new(bench, guess, &[right, wrong].concat(), |case, is_right| {
-        if is_right { &case.old } else { &case.new }
-    });
-    let demands = survey.grow(|demand @ (clue, is_wanted), all, left| {
-        let is_near = matches!(
-            survey.clues[clue].0.0,
-            Key::PrecededBy | Key::FollowedBy | Key::StatementHas | Key::Flag
-        );
-        let removed = 1.0 - left[1] / all[1];
-        // What the rewrite itself writes is the surest sign.
-        let merit = removed - 0.1 * survey.cost(demand) - 0.1 * f32::from(is_wanted);
-        if is_near && left[0] > all[0] - 1e-3 && removed > 0.5 { merit } else { 0.0 }
-    });
-    survey.conditions(&demands[..demands.len().min(2)])
 }

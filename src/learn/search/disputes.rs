@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::marks::{self, Mark, Score};
-use super::{Trial, Votes};
+use super::{Bench, Trial, Votes};
 use crate::learn::guess::{Action, Effect, Guess, Part};
 
 /// How many of the guesses that were turned down are looked at, and how many reports they may become.
@@ -76,8 +76,22 @@ pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
         reports.push(Guess { action, ..guess.clone() });
     }
     for report in reports {
-        trial.take_unless_worse([&trial.guesses[..], &[report]].concat());
+        // A rewrite that starts earlier may take every site away.
+        let more = [&trial.guesses[..], &[report]].concat();
+        if reported_sites(trial.bench, &more) > reported_sites(trial.bench, &trial.guesses) {
+            trial.take_unless_worse(more);
+        }
     }
+}
+
+fn reported_sites(bench: Bench, guesses: &[Guess]) -> usize {
+    let Some(engine) = bench.engine(guesses) else { return 0 };
+    let outcomes =
+        bench.cases.iter().filter_map(|case| engine.rewrite(case.source(&case.old)).ok());
+    outcomes
+        .flat_map(|outcome| outcome.findings)
+        .filter(|finding| !finding.choices.is_empty())
+        .count()
 }
 
 /// The pattern, whether it is a regex, and the template.

@@ -4,6 +4,7 @@
 //! keep each from the rows that it would spoil, and the best joins the rule. That repeats until no
 //! guess is worth a rewrite of its own.
 
+mod caution;
 mod clues;
 mod conditions;
 mod disputes;
@@ -19,8 +20,9 @@ use marks::{Mark, Score, damped};
 pub use trial::{Bench, Trial};
 use votes::Votes;
 
-use super::evidence::Outcome;
-use super::guess::{Action, Condition, Effect, Guess, Key};
+use super::evidence::{Case, Outcome};
+use super::guess::Guess;
+use crate::syntax::Region;
 
 /// What a rewrite has to gain, where one row that comes out right gains 1.
 const LEAST_COST: f32 = 1.05;
@@ -31,6 +33,8 @@ const KIN_DISCOUNT: f32 = 0.4;
 /// From this many files on, a change has misses and edits by hand, and one file proves little.
 const MANY_FILES: usize = 8;
 const ONE_FILE_SURCHARGE: f32 = 2.2;
+/// What a condition adds to the oddness of a rewrite.
+const CONDITION_ODDNESS: f32 = 0.04;
 /// Bounds on the work: the runs of the engine in all, and the guesses tried after a good one.
 const MAX_RUNS: usize = 1500;
 const MAX_RIVALS: usize = 24;
@@ -54,7 +58,8 @@ struct Search<'s> {
     /// How many rewrites only swap one name for another. Those can share a table.
     renamings: usize,
     cost: f32,
-    has_many_files: bool,
+    /// How many are edited.
+    files: usize,
     runs: usize,
 }
 
@@ -68,7 +73,7 @@ pub fn choose<'s>(bench: Bench<'s>, step: &dyn Fn()) -> Trial<'s> {
         kin: HashSet::new(),
         renamings: 0,
         cost: LEAST_COST.max(SHARE_OF_CHANGE * all),
-        has_many_files: sizes.count() >= MANY_FILES,
+        files: sizes.count(),
         runs: 0,
     };
     while search.runs < MAX_RUNS {
@@ -85,37 +90,49 @@ pub fn choose<'s>(bench: Bench<'s>, step: &dyn Fn()) -> Trial<'s> {
 
 impl Search<'_> {
     fn best(&mut self) -> Option<(usize, Judged)> {
-        let ranking = self.votes.count(&self.trial).into_iter();
-        let ranking = ranking.map(|(cluster, hope)| (cluster, hope - self.cost_of(cluster)));
-        let ranking = ranking.filter(|(_, hope)| *hope > 0.0).sorted_by(|a, b| b.1.total_cmp(&a.1));
+        let votes = self.votes.count(&self.trial).into_iter();
+        let hope =
+            |(cluster, vote)| (cluster, (vote - self.cost_of(cluster)) * self.appeal(cluster, 0));
+        let ranking = votes.map(hope).filter(|(_, hope)| *hope > 0.0);
         let (mut best, mut bar, mut rivals, mut tried) = (None, 0.0, 0, HashSet::new());
-        for (cluster, hope) in ranking {
+        for (cluster, hope) in ranking.sorted_by(|one, other| other.1.total_cmp(&one.1)) {
             if hope <= bar + 1e-3 || rivals >= MAX_RIVALS || self.runs >= MAX_RUNS {
                 break;
             }
-            let Some(guess) =
-                self.votes.seen(cluster).narrowed().filter(|one| tried.insert(one.clone()))
-            else {
-                continue;
-            };
-            let cost = self.cost_of(cluster);
-            let (judged, most) = self.refine(guess, bar + cost);
-            let score = Score::of(&judged.marks);
-            let is_kin = self.kin.contains(&self.votes.seen(cluster).kin);
-            let is_local = self.has_many_files && score.cases < 2;
-            let net = judged.gain - cost * if is_local { ONE_FILE_SURCHARGE } else { 1.0 };
+            let guess = self.votes.seen(cluster).narrowed();
+            let Some(guess) = guess.filter(|one| tried.insert(one.clone())) else { continue };
+            let (cost, given) = (self.cost_of(cluster), guess.conditions.len());
+            let (judged, most) = self.refine(guess, bar / self.appeal(cluster, 0) + cost);
+            let least = self.least_gain(cluster, &judged);
+            // It gets another hearing if it becomes cheaper.
+            self.votes.limit(cluster, if most > least { most } else { most.min(cost) });
+            let merit =
+                (judged.gain - least) * self.appeal(cluster, judged.guess.conditions.len() - given);
             rivals += usize::from(best.is_some());
-            self.votes.limit(
-                cluster,
-                if score.rows >= 2 || is_kin { most } else { 0.9 * most.min(cost) },
-            );
-            if net > bar && (score.rows >= 2 || is_kin) {
-                (best, bar) = (Some((cluster, judged)), net);
-            } else if net <= 0.0 && bar == 0.0 {
-                self.votes.limit(cluster, most.min(cost));
+            if merit > bar {
+                (best, bar) = (Some((cluster, judged)), merit);
             }
         }
         best
+    }
+
+    /// A plain rewrite that explains most of a change beats a contrived one that explains all,
+    /// since a second plain one can do the rest.
+    fn appeal(&self, cluster: usize, conditions: usize) -> f32 {
+        (-self.votes.seen(cluster).oddness - CONDITION_ODDNESS * conditions as f32).exp()
+    }
+
+    /// Its cost, and more where the edit hardly repeats.
+    fn least_gain(&self, cluster: usize, judged: &Judged) -> f32 {
+        let (score, cost) = (Score::of(&judged.marks), self.cost_of(cluster));
+        let is_kin = self.kin.contains(&self.votes.seen(cluster).kin);
+        let is_prose = judged.guess.regions.contains(&Region::Comment);
+        match score.cases {
+            2.. => cost,
+            _ if !is_kin && (score.rows < 2 || (is_prose && self.files > 1)) => f32::MAX,
+            _ if self.files >= MANY_FILES => ONE_FILE_SURCHARGE * cost,
+            _ => cost,
+        }
     }
 
     fn cost_of(&self, cluster: usize) -> f32 {
@@ -131,7 +148,7 @@ impl Search<'_> {
     /// Adds the conditions that are worth their cost, unless even then it could not gain `bar`.
     /// Also returns the most that it might gain.
     fn refine(&mut self, guess: Guess, bar: f32) -> (Judged, f32) {
-        let unit = self.cost * if self.has_many_files { ONE_FILE_SURCHARGE } else { 1.0 };
+        let unit = self.cost * if self.files >= MANY_FILES { ONE_FILE_SURCHARGE } else { 1.0 };
         let (mut best, mut spent) = (self.judge(guess, 0.0), 0.0);
         for _ in 0..MAX_REFINEMENTS {
             let Score { right, wrong, .. } = Score::of(&best.marks);
@@ -166,9 +183,9 @@ impl Search<'_> {
     /// Puts it where it does the rule most good, if the whole rule confirms that it does.
     fn adopt(&mut self, cluster: usize, judged: Judged) {
         let bench = self.trial.bench;
-        let once = conditions::against_second_run(bench, &judged.guess, &judged.marks);
-        let guess =
-            once.into_iter().chain(only_target(bench, &judged)).fold(judged.guess, Guess::with);
+        let is_common = self.votes.seen(cluster).is_common;
+        let cautions = caution::conditions(bench, &judged.guess, &judged.marks, is_common);
+        let guess = cautions.into_iter().fold(judged.guess, Guess::with);
         let last = self.trial.guesses.len();
         let places = [Some(last), judged.marks.iter().any(|mark| mark.overrides).then_some(0)];
         let attempts = places.into_iter().flatten().map(|place| {
@@ -192,21 +209,8 @@ impl Search<'_> {
     }
 }
 
-/// A change that was made to one back end's tests alone stays with that back end. X86 does not
-/// count, since it is also the target of most tests that just need one.
-fn only_target(bench: Bench, judged: &Judged) -> Option<Condition> {
-    let is_source = matches!(judged.guess.action, Action::Text { effect: Effect::With(_), .. })
-        && !judged.guess.languages.is_empty();
-    let changed = bench.cases.iter().filter(|case| !case.goals.is_empty());
-    let is_all_there_is = changed.clone().count() == bench.cases.len();
-    (is_source && is_all_there_is && bench.cases.len() >= 3).then_some(())?;
-    let targets = changed.map(|case| case.test(&case.old, bench.project).targets().to_vec());
-    let [target] = targets.into_iter().all_equal_value().ok()?[..] else { return None };
-    Some(Condition::new(true, Key::Target, target.name().filter(|name| *name != "X86")?))
-}
-
 /// Is there something left to learn from `row`?
-fn is_open(case: &super::evidence::Case, outcome: &Outcome, row: usize) -> bool {
+fn is_open(case: &Case, outcome: &Outcome, row: usize) -> bool {
     let (goal, [has_above, has_below]) = (&case.goals[&row], outcome.adds(case, row));
     (goal.is_changed() && !outcome.explains(row))
         || (!goal.above.is_empty() && !has_above)

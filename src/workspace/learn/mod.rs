@@ -169,10 +169,7 @@ impl<'w> Change<'w> {
             project: &self.workspace.config.project,
             progress,
         };
-        let learned = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.workspace.workers.threads)
-            .build()?
-            .install(|| lesson.learn());
+        let learned = self.workspace.workers.pool()?.install(|| lesson.learn());
         failure().take().map_or(Ok(learned), Err)
     }
 
