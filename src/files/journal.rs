@@ -82,12 +82,17 @@ impl JournalPlace {
     pub fn around(paths: &[PathBuf], tree: &Tree) -> BTreeSet<Self> {
         let mut places = Self::above(paths);
         if !tree.is_repository || tree.root.join(".gitmodules").exists() {
-            let is_entered = |entry: &walkdir::DirEntry| {
-                entry.file_type().is_dir() && entry.file_name() != ".git"
+            let may_hold_one = |entry: &walkdir::DirEntry| {
+                // Outside a repository a journal has a folder of its own, which spares most reading.
+                let is_bare =
+                    || entry.metadata().is_ok_and(|folder| platform::has_no_subfolder(&folder));
+                entry.file_type().is_dir()
+                    && entry.file_name() != ".git"
+                    && (tree.is_repository || !is_bare())
             };
             let walks = paths
                 .iter()
-                .flat_map(|path| WalkDir::new(path).into_iter().filter_entry(is_entered));
+                .flat_map(|path| WalkDir::new(path).into_iter().filter_entry(may_hold_one));
             for folder in walks.flatten() {
                 places.extend(Self::all_for(folder.path()).filter(|place| place.file.is_file()));
             }

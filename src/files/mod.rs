@@ -1,6 +1,5 @@
 //! Where bytes come from and go: the walk, the reader, and the one safe writer.
 
-mod exclude;
 mod git;
 mod input;
 pub mod interrupt;
@@ -11,14 +10,12 @@ mod parallel;
 pub mod platform;
 mod spool;
 mod tree;
-mod walk;
 mod write;
 
-pub use exclude::Exclusions;
 pub use git::{Blobs, Git, Repositories, Revisions, Storage, merge};
 pub use input::{Input, with_text};
 pub use journal::{Journal, JournalPlace, Restored};
-pub use listing::{Census, Filter, Listing};
+pub use listing::{Census, Exclusions, Filter, Listing};
 pub use names::{git_quoted, readable};
 pub use parallel::Workers;
 pub use spool::{Spool, Stored};

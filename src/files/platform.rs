@@ -41,6 +41,11 @@ mod imp {
         Cow::Borrowed(path.as_os_str().as_bytes())
     }
 
+    /// Each subfolder adds a link to its parent. A file system that does not count them gives 1.
+    pub fn has_no_subfolder(folder: &Metadata) -> bool {
+        folder.nlink() == 2
+    }
+
     pub fn is_executable(file: &Metadata) -> bool {
         file.mode() & 0o100 != 0
     }
@@ -94,6 +99,10 @@ mod imp {
 
     pub fn git_spelling(path: &Path) -> Cow<'_, [u8]> {
         Cow::Owned(path.to_string_lossy().replace('\\', "/").into_bytes())
+    }
+
+    pub fn has_no_subfolder(_: &Metadata) -> bool {
+        false
     }
 
     pub fn is_executable(_: &Metadata) -> bool {

@@ -108,7 +108,7 @@ proptest! {
             let typed = PATTERN_PIECES.iter().find(|piece| piece.starts_with(&format!("${{{hole}"))).unwrap();
             with.replace(typed, &format!("${{{hole}}}"))
         });
-        match Rule::one_off(&OneOff { search: search(pattern), with: Some(with), regions, language }) {
+        match Rule::one_off(&OneOff { search: search(pattern), with: Some(with), regions, languages: Vec::from_iter(language) }) {
             Ok(rule) => assert_consistent(&text, &rewrite(&Engine::new(vec![rule]), &path, &text)),
             Err(error) => prop_assert!(!error.message.is_empty()),
         }

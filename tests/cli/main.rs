@@ -1,18 +1,10 @@
 //! Tests of the real binary, a module for each topic. They are one crate so that they link once.
 
 mod case;
-mod changes;
 mod check;
-mod config;
 mod docs;
-mod explain;
-#[cfg(unix)]
-mod faults;
-mod files;
-mod formats;
+mod git;
 mod harm;
-#[cfg(unix)]
-mod hook;
 #[cfg(unix)]
 mod judge;
 mod languages;
@@ -21,17 +13,11 @@ mod learn;
 #[cfg(unix)]
 mod merge;
 mod output;
-#[cfg(unix)]
-mod patch;
 mod patterns;
-mod promises;
 mod releases;
-mod remnants;
-#[cfg(unix)]
-mod review;
 mod rules;
 mod sandbox;
-mod series;
+mod tree;
 mod upgrade;
 #[cfg(unix)]
 mod verify;

@@ -48,9 +48,9 @@ pub struct RuleArguments {
     #[arg(long = "in", value_name = "REGION,...", value_delimiter = ',', requires = "search")]
     pub regions: Vec<Region>,
 
-    /// The language to search: ir, mir, asm, tablegen, cpp [default: IR, MIR and all CHECK lines]
-    #[arg(long = "lang", requires = "search")]
-    pub language: Option<Language>,
+    /// The languages to search: ir, mir, asm, mlir, tablegen, cpp [default: the code of tests, and all CHECK lines]
+    #[arg(long = "lang", value_name = "LANGUAGE,...", value_delimiter = ',', requires = "search")]
+    pub languages: Vec<Language>,
 
     /// Give a rule's parameter a value; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
@@ -64,7 +64,7 @@ impl RuleArguments {
             search,
             with: self.with.clone(),
             regions: self.regions.clone(),
-            language: self.language,
+            languages: self.languages.clone(),
         });
         RuleOptions {
             to: self.to,
@@ -85,7 +85,7 @@ impl RuleArguments {
             .chain(self.regex.iter().map(|regex| ("--regex", regex.clone())))
             .chain(self.with.iter().map(|template| ("--with", template.clone())))
             .chain(self.regions.iter().map(|region| ("--in", name(region))))
-            .chain(self.language.iter().map(|language| ("--lang", name(language))))
+            .chain(self.languages.iter().map(|language| ("--lang", name(language))))
             .chain(self.set.iter().map(|(name, value)| ("--set", format!("{name}={value}"))));
         options.flat_map(|(option, value)| [option.to_owned(), value]).collect()
     }

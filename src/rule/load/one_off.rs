@@ -7,12 +7,16 @@ use crate::syntax::{Language, Region};
 
 const ID: &str = "one-off";
 
+/// What a rule without a file looks for.
 #[derive(Clone, Debug)]
 pub enum Search {
+    /// Tokens, with holes such as `${name:kind}`.
     Pattern(String),
+    /// A regular expression.
     Regex(String),
 }
 
+/// A rule without a file.
 #[derive(Clone, Debug)]
 pub struct OneOff {
     pub search: Search,
@@ -20,8 +24,8 @@ pub struct OneOff {
     pub with: Option<String>,
     /// Empty: code and CHECK lines.
     pub regions: Vec<Region>,
-    /// None: IR, MIR, assembly, MLIR, all CHECK lines, and the code of C++ and TableGen files that are named.
-    pub language: Option<Language>,
+    /// Empty: IR, MIR, assembly, MLIR, all CHECK lines, and the code of C++ and TableGen files that are named.
+    pub languages: Vec<Language>,
 }
 
 impl OneOff {
@@ -37,7 +41,7 @@ impl OneOff {
                 Some(with) => format!("Replace `{search}` with `{with}`"),
                 None => format!("Found `{search}`"),
             },
-            languages: Vec::from_iter(self.language),
+            languages: self.languages.clone(),
             regions: Some(self.regions.clone()).filter(|regions| !regions.is_empty()),
             rewrites: vec![model::Rewrite { pattern, regex, with, ..Default::default() }.into()],
             ..RuleFile::default()

@@ -28,7 +28,7 @@ fn it_shows_regions_tokens_prefixes_and_what_each_rule_does() {
     Command  `acme-dump %s` in line 2 (an unknown tool; [tools] in llfix.toml can describe it)
     Command  `FileCheck %s --check-prefix=DUMP` in line 2 (known as FileCheck)
 
-    one-off  finds nothing on this line
+    one-off  [[rewrite]] 1 looks for `undef`, which is not on this line
 
     t.ll:3
         ; CHECK: @g = global i8 undef

@@ -1,12 +1,17 @@
 //! Chooses the files of a run, and counts those that it passes over.
 
+mod exclude;
+mod walk;
+
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::walk::{self, Found, Walked};
-use super::{Exclusions, Input};
+pub use exclude::Exclusions;
+use walk::{Found, Walked};
+
+use super::Input;
 use crate::syntax::Language;
 
 /// Which files count.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use itertools::Itertools;
 
-use super::platform::git_spelling;
+use crate::files::platform::git_spelling;
 
 pub(super) struct Found {
     pub path: PathBuf,

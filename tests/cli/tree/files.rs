@@ -126,3 +126,13 @@ fn a_test_whose_lines_end_in_cr_alone_is_refused_for_that() {
     let sandbox = Sandbox::new(&[("t.ll", "; RUN: opt -S %s | FileCheck %s\r; CHECK: x\r")]);
     assert!(text(&sandbox.run("check", 2).stderr).contains("t.ll: its lines end in CR alone"));
 }
+
+#[test]
+fn lang_takes_a_list() {
+    let sandbox = Sandbox::new(&[("t.ll", OLD), ("t.mlir", "%0 = undef\n"), ("t.s", "b undef\n")]);
+    sandbox.run(&format!("apply {RENAME} --lang ir,mlir"), 0);
+    assert_eq!(
+        ["t.ll", "t.mlir", "t.s"].map(|name| sandbox.read(name)),
+        [NEW, "%0 = poison\n", "b undef\n"]
+    );
+}

@@ -1,1 +1,0 @@
-//! The promises are tested in `src/promises`.

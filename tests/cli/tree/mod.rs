@@ -1,0 +1,6 @@
+//! Which files and settings a run takes, and how it survives faults.
+
+mod config;
+#[cfg(unix)]
+mod faults;
+mod files;
