@@ -112,7 +112,7 @@ fn a_configured_release_keeps_the_tree_upgraded_and_finds_dead_negative_checks()
     let sandbox = Sandbox::new(&[("t.ll", &test)]);
     assert_eq!(findings(&sandbox, ""), [""; 0]);
     assert_eq!(findings(&sandbox, "--set release=22"), ["t.ll:6:23 dead-negative-check"]);
-    assert!(text(&sandbox.run("check --set release=next", 2).stderr).contains("15 to 22"));
+    assert!(text(&sandbox.run("check --set release=next", 2).stderr).contains("15 to 23"));
     sandbox.write("llfix.toml", "to = 22");
     assert_eq!(
         findings(&sandbox, ""),

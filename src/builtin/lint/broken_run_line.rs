@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
-use crate::syntax::lit::{Command, Directive, Keyword, Piece, RunLine, Word};
+use crate::syntax::lit::{Command, Directive, Keyword, Piece, Role, RunLine, Word};
 use crate::syntax::{filecheck, lines};
 
 pub const RULE: Native = Native { needles: &[], run };
@@ -129,7 +129,7 @@ fn unfed_checker(command: &Command) -> Option<Span> {
             || command.arguments().iter().any(Word::is_unknown_substitution);
         return command.tool_word().filter(|_| !is_fed).map(|word| word.span);
     }
-    let takes_no_program = matches!(command.tool(), "opt" | "llc" | "llvm-mc" | "llvm-dis")
+    let takes_no_program = command.has_role(Role::RunsNoProgram)
         || (command.tool().starts_with('%') && !filecheck::may_hide_checker(command));
     let targets = command.redirects.iter().map(|redirect| &redirect.target);
     let mut words = targets.chain(command.arguments().iter().filter(|_| takes_no_program));

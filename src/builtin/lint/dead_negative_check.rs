@@ -6,8 +6,6 @@ use crate::builtin::commands::aimed_release;
 use crate::builtin::{Catalogue, RELEASES};
 use crate::edit::{Severity, Span};
 use crate::rule::{Draft, Native, Rule};
-use crate::syntax::filecheck::{CheckKind, LineRole};
-use crate::syntax::{Test, lines};
 
 pub const RULE: Native = Native { needles: &[], run };
 
@@ -21,7 +19,8 @@ fn upgrade(release: u32) -> &'static [Rule] {
 
 fn run(draft: &mut Draft) {
     let Some(release) = aimed_release(draft) else { return };
-    let (test, negatives) = (draft.test, negative_patterns(draft.test));
+    let test = draft.test;
+    let negatives: Vec<Span> = test.negative_checks().iter().map(|check| check.pattern).collect();
     if negatives.is_empty() {
         return;
     }
@@ -60,25 +59,4 @@ fn run(draft: &mut Draft) {
             }
         }
     }
-}
-
-/// In the order of the file.
-fn negative_patterns(test: &Test) -> Vec<Span> {
-    let mut patterns: Vec<Span> =
-        test.prefixes().implicit_checks().map(|check| check.pattern).collect();
-    let mut seen = 0;
-    for at in memchr::memmem::find_iter(test.text, "-NOT") {
-        if at < seen {
-            continue;
-        }
-        let line = lines::at(test.text, at);
-        seen = line.end;
-        if let LineRole::Check(check) = test.role_of(line)
-            && check.kind == CheckKind::Not
-        {
-            patterns.push(check.pattern);
-        }
-    }
-    patterns.sort();
-    patterns
 }

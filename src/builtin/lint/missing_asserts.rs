@@ -4,11 +4,12 @@ use std::cell::LazyCell;
 
 use bstr::ByteSlice;
 
+use super::intent;
 use crate::edit::Change;
 use crate::rule::{Draft, Native};
 use crate::syntax::Test;
 use crate::syntax::filecheck::{CheckKind, is_prefix_byte};
-use crate::syntax::lit::{Command, Flag, Keyword};
+use crate::syntax::lit::{Command, Flag, Role};
 
 pub const RULE: Native = Native { needles: &[], run };
 
@@ -38,7 +39,7 @@ fn needs_asserts(command: &Command, flag: &Flag, expects_statistic: impl Fn() ->
         let mut pairs = command.arguments().windows(2);
         pairs.any(|pair| pair[0].text == "-mllvm" && std::ptr::eq(&pair[1], flag.word))
     };
-    let is_llvm_option = || matches!(command.tool(), "opt" | "llc" | "lli") || is_passed_on();
+    let is_llvm_option = || command.has_role(Role::TakesLlvmOptions) || is_passed_on();
     match flag.name {
         "debug-only" => true,
         "debug" => is_llvm_option(),
@@ -69,13 +70,6 @@ fn expects_statistic(test: &Test) -> bool {
         })
 }
 
-/// In any condition: a test that is `UNSUPPORTED: asserts` has thought about it too.
 fn mentions_asserts(test: &Test) -> bool {
-    let conditions = test.script().directives.iter().filter(|directive| {
-        matches!(directive.keyword, Keyword::Requires | Keyword::Unsupported | Keyword::Xfail)
-    });
-    conditions.flat_map(|directive| &directive.pieces).any(|piece| {
-        let mut features = test.text[piece.body].split(|byte| !is_prefix_byte(*byte));
-        features.any(|feature| feature.contains_str("assert") || feature == b"debug")
-    })
+    intent::names_feature(test, |feature| feature.contains_str("assert") || feature == b"debug")
 }

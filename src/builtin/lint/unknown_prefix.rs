@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::intent;
 use super::spelling::Speller;
 use crate::rule::{Draft, Native};
-use crate::syntax::filecheck::CheckKind;
+use crate::syntax::filecheck::{CheckKind, split_suffix};
 use crate::syntax::{Stray, Test};
 
 pub const RULE: Native = Native { needles: &[], run };
@@ -18,15 +18,37 @@ fn run(draft: &mut Draft) {
         return;
     }
     for (name, strays) in dead_directives(test) {
-        let message = format!("no RUN line enables the prefix `{}`", name.as_bstr());
         for stray in strays {
-            draft.leave(
-                stray.word,
-                &message,
-                "add it to a `--check-prefixes`, or delete its lines",
-            );
+            let (message, help) = with_bad_suffix(test, stray).unwrap_or_else(|| {
+                let message = format!("no RUN line enables the prefix `{}`", name.as_bstr());
+                (message, "add it to a `--check-prefixes`, or delete its lines".to_owned())
+            });
+            draft.leave(stray.word, message, help);
         }
     }
+}
+
+/// The message and the advice where the supposed prefix ends in a suffix, as in `CHECK-NEXT-COUNT-2`
+/// and `CHECK-COUNT`. To enable that prefix would only hide the slip.
+fn with_bad_suffix(test: &Test, stray: &Stray) -> Option<(String, String)> {
+    let (word, (name, kind)) = (test.text[stray.word].as_bstr(), stray.prefix(test.text));
+    let (mut stem, first) = split_suffix(name);
+    let (fault, help) = if first != CheckKind::Plain {
+        let first = name[stem.len()..].as_bstr();
+        while split_suffix(stem).1 != CheckKind::Plain {
+            stem = split_suffix(stem).0;
+        }
+        let (stem, last) = (stem.as_bstr(), word[name.len()..].as_bstr());
+        ("a directive has one suffix at most", format!("write `{stem}{first}` or `{stem}{last}`"))
+    } else if let Some(stem) = name.strip_suffix(b"-COUNT").filter(|_| kind == CheckKind::Plain) {
+        (
+            "`-COUNT` needs a number",
+            format!("write `{}-COUNT-2`, or another number", stem.as_bstr()),
+        )
+    } else {
+        return None;
+    };
+    Some((format!("FileCheck does not read `{word}`: {fault}"), help))
 }
 
 /// By prefix, the directives that FileCheck is sure never to read, and that were meant to be read.
