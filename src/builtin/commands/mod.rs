@@ -1,7 +1,6 @@
 //! Rules about RUN lines.
 
 mod passes;
-mod temporary_folder;
 mod unused_prefixes;
 
 use super::RELEASES;
@@ -14,7 +13,6 @@ pub(super) static NATIVES: super::Natives = &[
     ("passes-16", &passes::TO_16),
     ("passes-19", &passes::TO_19),
     ("passes-22", &passes::TO_22),
-    ("temporary-folder", &temporary_folder::RULE),
     ("unused-prefixes", &unused_prefixes::RULE),
 ];
 

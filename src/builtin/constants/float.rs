@@ -143,11 +143,19 @@ impl Float {
             Type::Double => readable::<ieee::Double>(bits),
             Type::Fp128 => readable::<ieee::Quad>(bits),
             Type::X86Fp80 => readable::<ieee::X87DoubleExtended>(bits),
-            // The first of its two doubles alone makes it an infinity or a NaN.
-            Type::PpcFp128 if !f64::from_bits(bits as u64).is_finite() => {
-                (bits >> 64 == 0).then(|| readable::<ieee::Double>(bits))?
-            }
-            Type::PpcFp128 => readable::<ppc::DoubleDouble>(bits),
+            Type::PpcFp128 => match [bits as u64, (bits >> 64) as u64].map(f64::from_bits) {
+                [high, _] if !high.is_finite() && bits >> 64 == 0 => readable::<ieee::Double>(bits)
+                    .map(|readable| Readable {
+                        // LLVM reads no payload for this type.
+                        gives_same_bits: !readable.text.ends_with(')'),
+                        ..readable
+                    }),
+                // No decimal gives a pair of doubles whose second is more than a remainder.
+                [high, low] if high.is_finite() && high + low == high => {
+                    readable::<ppc::DoubleDouble>(bits)
+                }
+                _ => None,
+            },
         }
     }
 }

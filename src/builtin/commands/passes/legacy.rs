@@ -11,6 +11,8 @@ use crate::syntax::passes::pipeline::{Level, Pass, Pipeline};
 use crate::syntax::passes::{PassFlag, Passes};
 
 const ANALYZE_IS_GONE: u32 = 15;
+/// From here on, the new pass manager takes no `-O2` beside pass flags.
+const LEVELS_STAND_ALONE: u32 = 15;
 /// From here on, `opt` takes pass flags only if it is told or forced to use the old pass manager.
 const PIPELINES_ARE_THE_RULE: u32 = 16;
 const OLD_MANAGER_FLAG_IS_GONE: u32 = 17;
@@ -55,9 +57,12 @@ impl<'t> Legacy<'t> {
     /// The first release that wants a pipeline in the place of these flags. One code generator pass
     /// keeps the old pass manager in use, and with it the flags of all the others.
     pub fn outdated_from(&self) -> Option<u32> {
-        let needs_codegen_pass = self.level.is_some() || !self.has_codegen_pass();
-        let causes = [self.first_gone(), needs_codegen_pass.then_some(PIPELINES_ARE_THE_RULE)];
-        causes.into_iter().flatten().min()
+        let outdated = match (self.level, self.has_codegen_pass()) {
+            (None, true) => None,
+            (Some(_), false) => Some(LEVELS_STAND_ALONE),
+            _ => Some(PIPELINES_ARE_THE_RULE),
+        };
+        outdated.into_iter().chain(self.first_gone()).min()
     }
 
     /// The first release that refuses the command. That is later if it asks for the old pass manager.
@@ -80,7 +85,9 @@ impl<'t> Legacy<'t> {
     /// The flags that are neither a pass nor an option that llfix knows, and so may be either.
     pub fn unknown_flags(&self) -> impl Iterator<Item = Flag<'t>> {
         let is_known = |name| self.table.get(name).is_some() || self.table.is_option(name);
-        bare_flags(self.command).filter(move |flag| !is_known(flag.name))
+        let old_form = self.command.old_form_flag().map(|flag| flag.name);
+        bare_flags(self.command)
+            .filter(move |flag| !is_known(flag.name) && old_form != Some(flag.name))
     }
 
     /// The edits that give the flags the names that they have in `release`.
