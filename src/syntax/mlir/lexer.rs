@@ -4,7 +4,7 @@
 //! name are tokens too, so that `arith.addi` is the same word in both forms of the op.
 
 use crate::edit::Span;
-use crate::syntax::lexer::{Lexer, is_identifier_byte};
+use crate::syntax::lexer::{Lexer, Mode, is_identifier_byte};
 use crate::syntax::{Kind, is_name_byte};
 
 pub(super) fn is_word_byte(byte: u8) -> bool {
@@ -69,7 +69,11 @@ impl Lexer<'_> {
         let (before, after) = (&self.text[..self.at], &self.rest()[1..]);
         let behind = after.iter().take_while(|byte| is_word_byte(**byte)).count();
         let start = before.len() - before.iter().rev().take_while(|b| is_word_byte(**b)).count();
-        (is_op_name(&after[..behind]) && after.get(behind) == Some(&b'"'))
+        // A rule's pattern is lexed from one hole to the next, and may say `"acme.${name}"`.
+        let meets_hole = matches!(self.mode, Mode::Plain(_))
+            && (behind == after.len() || before[..start].ends_with(b"}"));
+        meets_hole
+            || (is_op_name(&after[..behind]) && after.get(behind) == Some(&b'"'))
             || (is_op_name(&before[start..]) && before[..start].ends_with(b"\""))
     }
 

@@ -10,6 +10,8 @@ use crate::syntax::{Kind, Part, Passage, Tokens, lines};
 
 /// `mlir-opt -split-input-file` cuts a file here, and tests of errors leave brackets open before it.
 const SEPARATOR: &[u8] = b"// -----";
+/// Words that join the parts of many ops, and name none.
+const CONTINUATIONS: &[&str] = &["to", "into", "from", "attributes", "else"];
 
 /// Lexes all of `part`, since a region is a pair of brackets. Returns where it ends.
 pub(super) fn lex_all(part: &Part, tokens: &mut Tokens) -> usize {
@@ -68,10 +70,10 @@ fn starts_statement(tokens: &Tokens, index: usize, current: usize, is_deeper: bo
         Some(Kind::Word) => {
             let next = if name > index { name + 2 } else { name + 1 };
             let is_key = tokens.is_any(next, &["=", ","]);
-            // `return` and `module` have no prefix, and nor have `ins(...)` and `attributes`.
+            // `return` and `module` have no prefix, and nor has the `ins(...)` within an op.
             let is_placed_like_op = || {
-                let has_arguments = tokens.is(next, "(") && tokens.is_glued(next);
-                !has_arguments && (!is_deeper || tokens.is_any(index - 1, &["{", "}"]))
+                let goes_on = tokens.is(next, "(") || tokens.is_any(name, CONTINUATIONS);
+                !goes_on && (!is_deeper || tokens.is_any(index - 1, &["{", "}"]))
             };
             !is_key && (is_op_name(tokens.bytes(name)) || is_placed_like_op())
         }

@@ -23,6 +23,17 @@ fn an_op_has_one_name_in_both_forms() {
 }
 
 #[test]
+fn a_hole_can_stand_within_the_quotes_of_the_generic_form() {
+    in_mlir(r#"-m '"acme.${op}"(${operands:any}) : ${_:type}' -w 'acme.${op} ${operands}'"#).gives(
+        r#"
+        -"acme.print"(%a, %b) : (i32, i32) -> ()
+        +acme.print %a, %b
+         "other.print"(%a) : (i32) -> ()
+        "#,
+    );
+}
+
+#[test]
 fn the_element_type_of_a_shape_is_a_token() {
     in_mlir("-m f32 -w bf16").gives(
         "
@@ -85,9 +96,10 @@ fn an_op_runs_over_its_lines_and_up_to_its_region() {
            %a, %b = acme.op {
              acme.key = 1
            } ins(%x : i32)
-           outs(%y : i32)
-        -    to i64
-        +    to i64 end
+           outs (%y : i32)
+           to i64
+        -    fast
+        +    fast end
         -  %c:2 = acme.op %a {
         +  %c:2 = acme.op %a end {
            ^bb0(%i: index):
