@@ -51,7 +51,7 @@ impl Recorder {
     pub fn findings(&self, job: &Job, input: &Input, text: &[u8], issues: Issues) -> Findings {
         match issues.len() {
             0 => Findings::None,
-            ..=BATCH_SIZE => {
+            1..=BATCH_SIZE => {
                 let file = self.file(job, input, Record::of(issues, text, job.engine.rules()));
                 Findings::Few(Batch { entries: self.entries(&file), file })
             }
