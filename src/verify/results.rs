@@ -75,7 +75,7 @@ fn first_error<'de, D: Deserializer<'de>>(output: D) -> Result<Option<String>, D
         kinds.map(|kind| Regex::new(kind).expect("the regex is valid"))
     });
     let output = Option::<String>::deserialize(output)?.unwrap_or_default();
-    // Lit puts a bar before what the tools print. Its other comments echo the commands.
+    // lit puts a bar before what the tools print. Its other comments echo the commands.
     let lines = output.lines().map(|line| line.strip_prefix("# | ").unwrap_or(line));
     let said = lines.filter(|line| !line.starts_with(['#', '$', '+']));
     Ok(KINDS

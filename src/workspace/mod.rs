@@ -2,7 +2,6 @@
 
 mod answers;
 mod checking;
-mod companions;
 mod config;
 mod error;
 mod job;

@@ -5,7 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::builtin::DEFAULT_LINTS;
+use crate::builtin::{BOTH_SPELLINGS, DEFAULT_LINTS};
 use crate::cli::shared::{FileArguments, RuleArguments};
 use crate::files::Input;
 use crate::report::text::{counted, shell_word};
@@ -72,7 +72,7 @@ impl Remedy {
         // Named alone, an upgrade rule would also make the changes of later releases.
         let to = job.workspace.config.to();
         let (upgrades, others): (Vec<&Rule>, Vec<&Rule>) = fired.clone().partition(|rule| {
-            rule.is_upgrade()
+            (rule.is_upgrade() || *rule.id == *BOTH_SPELLINGS)
                 && rule.since <= to.map(|to| to.high)
                 && is_known(rule)
                 && !DEFAULT_LINTS.contains(&&*rule.id)

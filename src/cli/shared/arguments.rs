@@ -210,7 +210,7 @@ impl OutputArguments {
     }
 }
 
-/// This run's command line, for a commit message. Where lit and the build lie is no business of its readers.
+/// This run's command line, for a commit message. `--lit` and `--build` hold local paths, and go.
 fn shared_command() -> String {
     let (mut given, mut words) = (env::args_os().skip(1), vec!["llfix".into()]);
     while let Some(word) = given.next() {

@@ -90,7 +90,7 @@ impl Report {
         Self { format, is_open: false }
     }
 
-    /// In two pieces, as the `entries` of a large file are too long to copy.
+    /// In two parts, as the `entries` of a large file are too long to copy.
     pub fn add<'e>(&mut self, entries: &'e str) -> [&'e str; 2] {
         if entries.is_empty() {
             return ["", ""];

@@ -118,7 +118,7 @@ fn conflict_markers_stop_a_rewrite_and_fail_a_check() {
     let sandbox = Sandbox::new(&[("t.ll", &conflicted)]);
     let refusal = text(&sandbox.run(&format!("apply {RENAME}"), 2).stderr);
     assert_eq!(sandbox.read("t.ll"), conflicted);
-    let check = sandbox.run("check", 1);
+    let check = sandbox.run("check --rule twin-run-line", 1);
     assert_snapshot!(refusal + &text(&check.stdout) + &text(&check.stderr), @r"
     error: t.ll:1:1: the file has conflict markers; resolve the conflict, and run again
     1 file searched: 0 files changed, 1 file failed
@@ -129,6 +129,6 @@ fn conflict_markers_stop_a_rewrite_and_fail_a_check() {
       | ^^^^^^^^^^^^
 
     FAIL  conflict-markers  1 finding in 1 file
-    1 file checked: 8 rules passed, 1 rule failed, 1 finding
+    1 file checked: 1 rule passed, 1 rule failed, 1 finding
     ");
 }

@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 
+use crate::check::follow_advice;
 use crate::rules::WIDEN;
 use crate::sandbox::{NEW, OLD, RENAME, Sandbox, text};
 
@@ -131,4 +132,13 @@ fn a_faulty_tool_pass_or_range_is_named_with_its_place() {
     error: llfix.toml:1:9: no rule is named `gone`
     hint: `llfix rules` lists them all
     ");
+}
+
+#[test]
+fn the_advice_of_a_check_keeps_a_range_of_releases() {
+    let test = "; RUN: opt -S %s | FileCheck %s\n; CHECK: @f(ptr nocapture)\ndeclare void @f(ptr nocapture)\n";
+    let sandbox = Sandbox::new(&[("llfix.toml", "to = '19..22'"), ("t.ll", test)]);
+    follow_advice(&sandbox, &sandbox.run("check", 1).stderr, ".");
+    sandbox.run("check", 0);
+    assert!(sandbox.read("t.ll").contains("nocapture|captures"), "{}", sandbox.read("t.ll"));
 }

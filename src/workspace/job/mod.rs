@@ -1,25 +1,25 @@
 //! Some rules in a workspace. Every view of a tree takes its files through the engine here.
 
-use anyhow::{Context, Result, ensure};
+mod companions;
+mod survey;
 
-use super::companions::Companions;
+use anyhow::{Context, Result};
+use companions::Companions;
+
 use super::error::Refused;
 use super::{Error, FileOptions, RuleOptions, Selection, Workspace};
-use crate::edit::{Finding, Span};
-use crate::engine::{Cause, Engine, Explanation, Issue, Outcome, Remnant, Review, Source};
+use crate::edit::Span;
+use crate::engine::{Engine, Explanation, Outcome, Review, Source};
 use crate::files::{Input, readable};
 use crate::rule::{Rule, RuleError};
-use crate::syntax::{Language, lines};
-
-/// In bytes. A larger file of an unknown kind is a product of some build.
-const LARGEST_SURVEYED: u64 = 4 << 20;
+use crate::syntax::lines;
 
 pub struct Job {
     pub workspace: Workspace,
     pub engine: Engine,
     /// See [`Selection::warnings`].
     pub warnings: Vec<RuleError>,
-    pub(super) companions: Companions,
+    companions: Companions,
 }
 
 impl Job {
@@ -100,47 +100,6 @@ impl Job {
         })
     }
 
-    /// Is `input` of a kind that no rule may change?
-    pub fn passes_over(&self, input: &Input) -> bool {
-        input.kind == Language::Other && self.workspace.filter.kind_of(&input.path).is_none()
-    }
-
-    /// An outcome of remnants alone. A file that is passed over never fails.
-    fn survey<T>(
-        &self,
-        input: &Input,
-        view: impl FnOnce(&[u8], Outcome) -> Result<T>,
-    ) -> Result<T> {
-        let surveyed = |source: Source| {
-            ensure!(may_be_test_text(source.text), "it is not surveyed");
-            let mut outcome =
-                Outcome { remnants: self.all_as_remnants(source), ..Outcome::default() };
-            self.report_companion(input, source, &mut outcome);
-            let is_silent = outcome.remnants.is_empty() && outcome.findings.is_empty();
-            Ok((if is_silent { Vec::new() } else { source.text.to_vec() }, outcome))
-        };
-        // A rule file has to spell the old form.
-        let is_surveyed = input.path.extension().is_none_or(|extension| extension != "toml")
-            && input.path.metadata().is_ok_and(|file| file.len() <= LARGEST_SURVEYED);
-        let found = is_surveyed.then(|| self.read(input, surveyed).ok()).flatten();
-        let (text, outcome) = found.unwrap_or_default();
-        view(&text, outcome)
-    }
-
-    /// Every site that the rules would change, report or count in a text that stays as it is.
-    pub(super) fn all_as_remnants(&self, source: Source) -> Vec<Remnant> {
-        let outcome = self.engine.rewrite(source).unwrap_or_default();
-        let issues = outcome.issues(source.text, self.engine.rules()).in_order();
-        let mut remnants = outcome.remnants;
-        remnants.extend(issues.map(|Issue { finding: Finding { rule, span, .. }, .. }| Remnant {
-            rule,
-            span,
-            cause: Cause::Language(Language::Other),
-        }));
-        remnants.sort_by_key(|remnant| remnant.span);
-        remnants
-    }
-
     /// Lends `input` to `using`, as the engine takes it.
     pub fn read<T>(&self, input: &Input, using: impl FnOnce(Source) -> Result<T>) -> Result<T> {
         let used = input.with_text(|text| {
@@ -170,10 +129,4 @@ impl Job {
             _ => error.context(self.shown(input)),
         }
     }
-}
-
-/// Neither a binary file nor a patch, which may be this very run's.
-fn may_be_test_text(text: &[u8]) -> bool {
-    let is_patch = ["diff --git ", "From "].iter().any(|start| text.starts_with(start.as_bytes()));
-    !is_patch && !text.contains(&0)
 }
