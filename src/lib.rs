@@ -35,27 +35,27 @@
 //! ```
 
 // Each module imports only those above it. The blank lines keep rustfmt from sorting them.
-pub mod edit;
+mod edit;
 
-pub mod syntax;
+mod syntax;
 
-pub mod rule;
+mod rule;
 
-pub mod builtin;
+mod builtin;
 
-pub mod engine;
+mod engine;
 
-pub mod learn;
+mod learn;
 
-pub mod files;
+mod files;
 
-pub mod verify;
+mod verify;
 
-pub mod workspace;
+mod workspace;
 
 mod api;
 
-pub mod report;
+mod report;
 
 mod cli;
 
