@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Operand, takes_argument};
+use super::Operand;
 use crate::syntax::{Kind, Tokens};
 
 /// In a CHECK pattern the list can break off, and a wildcard can stand for several operands.
@@ -49,5 +49,14 @@ impl<'t> Call<'_, 't> {
             tokens.kind(callee) == Some(Kind::String) && tokens.is(callee.wrapping_sub(1), ",");
         let list = tokens.bytes(callee).strip_prefix(b"\"")?.strip_suffix(b"\"")?;
         is_assembly.then(|| list.split(|byte| *byte == b',').filter(|one| takes_argument(one)))
+    }
+}
+
+/// Inputs and indirect outputs take an argument each; direct outputs, clobbers and labels take none.
+pub fn takes_argument(constraint: &[u8]) -> bool {
+    match constraint {
+        [b'~' | b'!', ..] => false,
+        [b'=', rest @ ..] => rest.starts_with(b"*"),
+        _ => true,
     }
 }

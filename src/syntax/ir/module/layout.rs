@@ -1,6 +1,7 @@
 //! Sizes and alignments, as far as a module's data layout or the test's triples tell them.
 
-use super::{Module, Setting, Type};
+use super::{Module, Setting};
+use crate::syntax::ir::Type;
 use crate::syntax::{Test, Tokens};
 
 /// Types that name each other can go round in a circle, or double at each level.

@@ -1,11 +1,18 @@
 //! One module of a test, with what it defines and uses. Each split-file part is a module of its own.
 
+pub mod layout;
+mod names;
+pub(in crate::syntax) mod settings;
+mod symbols;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Setting;
-use super::layout::DataLayout;
-use super::names::Uses;
+pub use settings::Setting;
+pub use symbols::{Function, Symbols, bare_name};
+use layout::DataLayout;
+use names::Uses;
+
 use crate::edit::Span;
 use crate::syntax::{Kind, Language, Passage, Scope, Test, wildcard};
 
@@ -17,7 +24,7 @@ const MAX_CASTS: usize = 1000;
 /// A CHECK line sees what the CHECK lines above it define, and then the code of the nearest function.
 #[derive(Clone, Copy)]
 pub struct Module<'t> {
-    pub(super) test: &'t Test<'t>,
+    test: &'t Test<'t>,
     /// All of the file for a CHECK line that stands in no module.
     pub span: Span,
     offset: usize,
