@@ -8,10 +8,10 @@ mod symbols;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use settings::Setting;
-pub use symbols::{Function, Symbols, bare_name};
 use layout::DataLayout;
 use names::Uses;
+pub use settings::Setting;
+pub use symbols::{Function, Symbols, bare_name};
 
 use crate::edit::Span;
 use crate::syntax::{Kind, Language, Passage, Scope, Test, wildcard};
