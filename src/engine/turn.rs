@@ -5,7 +5,7 @@ use super::remnant::Survey;
 use super::spare::{Spared, Sparer, keep_whole};
 use super::{Cause, Engine, Outcome, Purpose, Refusal, Remnant, Review, Source, mend, remnant};
 use crate::builtin::DEFAULT_LINTS;
-use crate::edit::{Change, Edit, Proposal, Span};
+use crate::edit::{Change, Edit, Proposal, Span, in_order};
 use crate::rule::Rule;
 use crate::syntax::{Test, lit};
 
@@ -40,7 +40,7 @@ impl Turn<'_, '_> {
         }
         let is_lint = || DEFAULT_LINTS.contains(&&*rule.id);
         let unread = test.take_unread();
-        let Survey { remnants, reprinted } = match unread.is_empty() || is_lint() {
+        let Survey { mut remnants, reprinted } = match unread.is_empty() || is_lint() {
             true => Survey::default(),
             false => remnant::survey(test, rule, &unread),
         };
@@ -48,12 +48,20 @@ impl Turn<'_, '_> {
         if (!has_effect && remnants.is_empty()) || self.is_exempt() {
             return Ok(Vec::new());
         }
-        self.keep_remnants(remnants);
         if has_effect {
             let spared = self.make_safe(&mut proposal, &reprinted, sparer, review);
             self.outcome.keeps_old_input |=
                 spared.iter().any(|(_, cause)| *cause == Cause::OldInput);
             self.keep_remnants(spared);
+        }
+        if !remnants.is_empty() {
+            // A mend can reach where the rule does not, as into an `expected-error`.
+            let edits = in_order(&proposal.changes);
+            remnants.retain(|(site, _)| {
+                let next = edits.get(edits.partition_point(|edit| edit.span.end <= site.start));
+                next.is_none_or(|edit| site.end <= edit.span.start)
+            });
+            self.keep_remnants(remnants);
         }
         let Outcome { delta, findings, .. } = self.outcome;
         findings
