@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use regex::bytes::Regex;
 
 use super::Mender;
@@ -23,6 +24,10 @@ static IN_CLANG_COMMENTS: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) fn keep(mender: &mut Mender) {
     let test = mender.test;
+    let has_mlir_comments = has_code_in(test, Language::Mlir) && test.mentions("expected-");
+    if has_mlir_comments {
+        keep_diagnosed_lines(mender);
+    }
     let moves_lines =
         |edit: &Edit| edit.text.contains(&b'\n') || test.text[edit.span].contains(&b'\n');
     if !mender.all_edits().any(moves_lines) {
@@ -35,7 +40,6 @@ pub(super) fn keep(mender: &mut Mender) {
     if has_code_in(test, Language::Cpp) && test.mentions("-verify") {
         regexes.push(&*IN_CLANG_COMMENTS);
     }
-    let has_mlir_comments = has_code_in(test, Language::Mlir) && test.mentions("expected-");
     if regexes.is_empty() && !has_mlir_comments {
         return;
     }
@@ -52,6 +56,26 @@ pub(super) fn keep(mender: &mut Mender) {
     edits.sort_by_key(|edit| edit.span);
     edits.dedup_by_key(|edit| edit.span);
     mender.supersede(edits);
+}
+
+/// Without its line, an expected diagnostic would point at whatever comes next.
+fn keep_diagnosed_lines(mender: &mut Mender) {
+    let (text, starts) = (mender.test.text, lines::starts(mender.test.text));
+    let targets = expected_diagnostics(text).into_iter().filter_map(|one| starts.get(one.target?));
+    let code_of = |&start: &usize| {
+        let line = Span::new(start.max(lines::content(text).start), lines::end(text, start));
+        let end = text[line].find("//").map_or(line.end, |at| line.start + at);
+        Some(lines::trim(text, Span::new(line.start, end))).filter(|code| !code.is_empty())
+    };
+    let diagnosed: Vec<Span> = targets.filter_map(code_of).sorted().collect();
+    let deletes_one = |edit: &Edit| {
+        let first = diagnosed.get(diagnosed.partition_point(|code| code.start < edit.span.start));
+        edit.text.is_empty() && first.is_some_and(|code| code.end <= edit.span.end)
+    };
+    mender.withdraw(|_, change| {
+        let message = "this would delete a line on which a diagnostic is expected";
+        change.edits.iter().any(deletes_one).then(|| message.to_owned())
+    });
 }
 
 fn has_code_in(test: &Test, language: Language) -> bool {

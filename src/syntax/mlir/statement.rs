@@ -83,9 +83,11 @@ fn starts_statement(tokens: &Tokens, index: usize, current: usize, is_deeper: bo
 
 /// `%a =`, `%a, %b =` or `%a:2 =`, and then the name of an op.
 fn names_results(tokens: &Tokens, mut index: usize) -> bool {
-    while matches!(tokens.kind(index), Some(Kind::Local | Kind::Number))
-        && tokens.is_any(index + 1, &[",", ":"])
-    {
+    loop {
+        index += if tokens.is(index + 1, ":") { 2 } else { 0 };
+        if !tokens.is(index + 1, ",") {
+            break;
+        }
         index += 2;
     }
     tokens.is(index + 1, "=")

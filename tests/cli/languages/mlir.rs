@@ -158,6 +158,20 @@ fn expected_diagnostics_keep_pointing_at_their_lines() {
 }
 
 #[test]
+fn a_line_on_which_a_diagnostic_is_expected_is_not_deleted() {
+    in_mlir("-m 'acme.op ${v:value}' -w ''").reports(
+        "t.mlir:3:1: left: this would delete a line on which a diagnostic is expected",
+        "
+         acme.op %a // expected-remark {{seen}}
+         // expected-error @+1 {{wrong}}
+         acme.op %b
+        -acme.op %c
+         acme.other
+        ",
+    );
+}
+
+#[test]
 fn the_expected_diagnostics_of_clang_do_too() {
     with_rule("language = 'cpp'\n[[rewrite]]\nmatch = 'old();'\nwith = ''").in_file("t.c").gives(
         "
