@@ -11,7 +11,7 @@ mod releases;
 pub use catalogue::*;
 pub use lint::DEFAULT_LINTS;
 pub use order::*;
-pub use releases::{BadReleases, RELEASES, Releases};
+pub use releases::{RELEASES, Releases};
 
 use crate::rule::Native;
 

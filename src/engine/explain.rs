@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::{Engine, Outcome, Refusal, Replayed, Source};
 use crate::edit::{Severity, Span};
@@ -18,7 +19,7 @@ pub struct Explanation {
     pub prefix: Option<PrefixUse>,
     /// For a RUN line, its commands.
     pub commands: Vec<Program>,
-    /// For each rule in order, sentences on why it takes the line or not.
+    /// For each rule, sentences on why it takes the line or not. Those that take it come first.
     pub rules: Vec<(Arc<str>, Vec<String>)>,
 }
 
@@ -75,12 +76,12 @@ impl Engine {
         outcome.replay(source.text, |replayed| {
             said[replayed.stage.rule].extend(change_of(line, &replayed))
         });
-        let rules = self.rules.iter().zip(said).map(|(rule, mut said)| {
+        for (rule, said) in self.rules.iter().zip(&mut said) {
             said.extend(remarks(rule, &outcome, line));
-            if said.is_empty() {
-                said = rule.explain(&test, line);
-            }
-            (rule.id.clone(), said)
+        }
+        let rules = self.rules.iter().zip(said).sorted_by_key(|(_, said)| said.is_empty());
+        let rules = rules.map(|(rule, said)| {
+            (rule.id.clone(), if said.is_empty() { rule.explain(&test, line) } else { said })
         });
         Ok(Explanation {
             stretches: stretches(&test, line),

@@ -19,10 +19,11 @@ pub fn unused_prefixes<'t>(test: &'t Test) -> Vec<(&'t Command, Vec<&'t str>)> {
     let mut is_used = |name: &'t str| {
         let are_few = known.len() < FEW_PREFIXES;
         *known.entry(name).or_insert_with(|| match are_few {
-            true => test
-                .text
-                .find_iter(name)
-                .any(|at| readings(test.text, at).contains(&name.as_bytes())),
+            // RUN lines name the prefix too, and directives mostly stand below them.
+            true => [test.script().end(), 0].into_iter().any(|from| {
+                let mut hits = test.text[from..].find_iter(name);
+                hits.any(|at| readings(test.text, from + at).contains(&name.as_bytes()))
+            }),
             false => all_used.contains(name.as_bytes()),
         })
     };

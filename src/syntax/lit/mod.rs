@@ -18,7 +18,7 @@ pub use output::Output;
 pub use run_line::RunLine;
 pub use script::Script;
 pub use shell::Word;
-pub use tools::{Prints, PrintsWith, Role, Tool, ToolError, Tools};
+pub use tools::{Prints, Role, Tool, Tools};
 
 /// By convention, lit runs nothing below a folder named `Inputs`.
 pub fn is_in_inputs(path: &std::path::Path) -> bool {
