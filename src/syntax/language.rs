@@ -32,6 +32,9 @@ pub enum Language {
 /// The language that a file's name stands for.
 pub type FileKind = Language;
 
+/// A string or a comment: text within code in which other signs count.
+pub(super) type Island = (Kind, Span);
+
 /// How the files of one language are found and read.
 pub(super) struct Description {
     /// The first is that of a rule's examples.
@@ -44,7 +47,7 @@ pub(super) struct Description {
     /// At most two. Empty where any sign may start a comment.
     pub comment_signs: &'static [&'static str],
     /// A part's strings and comments, in order. It may leave out the comments that `line_comment` finds.
-    pub islands: fn(&[u8], &Part) -> Vec<(Kind, Span)>,
+    pub islands: fn(&[u8], &Part) -> Vec<Island>,
     /// Where a comment starts within the span, which ends a line and holds no island.
     pub line_comment: fn(&[u8], Span) -> Option<usize>,
     /// Appends the tokens of at least the statements that touch the lines of the span, from the
@@ -87,11 +90,6 @@ impl Language {
 
     pub fn extensions(self) -> &'static [&'static str] {
         self.description().extensions
-    }
-
-    /// Itself, if rules read its code.
-    pub fn language(self) -> Option<Self> {
-        (self != Self::Other).then_some(self)
     }
 
     /// The extension of an example that names no path. Assembly and other output are most often

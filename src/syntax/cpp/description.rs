@@ -1,7 +1,6 @@
 //! C++ and its kin as a language: C, Objective-C, OpenCL, CUDA and HLSL.
 
-use crate::edit::Span;
-use crate::syntax::language::Description;
+use crate::syntax::language::{Description, Island};
 use crate::syntax::lexer::{Grammar, Lexer, is_identifier_byte};
 use crate::syntax::{Dialect, HoleKind, Kind, Languages, Part, Passage};
 
@@ -48,8 +47,8 @@ fn after_hole(tokens: &Passage, kind: HoleKind, index: usize) -> Option<usize> {
 }
 
 /// Lexes all of the part: only the token before a quote tells `R"(` and `1'000` from a string.
-fn islands(text: &[u8], part: &Part) -> Vec<(Kind, Span)> {
-    let is_island = |(kind, span): &(Kind, Span)| {
+fn islands(text: &[u8], part: &Part) -> Vec<Island> {
+    let is_island = |(kind, span): &Island| {
         matches!(kind, Kind::String | Kind::Comment) && text[span.start] != b'\\'
     };
     Lexer::new(text, part.span, part.mode()).filter(is_island).collect()

@@ -4,7 +4,7 @@ use memchr::{memchr, memchr2, memchr2_iter, memrchr2};
 
 use super::statement;
 use crate::edit::Span;
-use crate::syntax::language::Description;
+use crate::syntax::language::{Description, Island};
 use crate::syntax::lexer::{Grammar, Lexer};
 use crate::syntax::{
     Dialect, HoleKind, Kind, Language, Languages, Part, Passage, is_name_byte, lines,
@@ -67,7 +67,7 @@ pub(super) fn starts_yaml_comment(text: &[u8], offset: usize) -> bool {
 }
 
 /// Visits only quotes and slashes, which are rare, and never lexes a whole line.
-fn islands(text: &[u8], part: &Part) -> Vec<(Kind, Span)> {
+fn islands(text: &[u8], part: &Part) -> Vec<Island> {
     let (mut islands, end) = (Vec::new(), part.span.end);
     let mut from = part.span.start;
     while let Some(found) = memchr2(b'"', b'/', &text[from.min(end)..end]).map(|at| from + at) {

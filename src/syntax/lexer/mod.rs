@@ -9,7 +9,7 @@ mod words;
 pub(super) use grammar::Grammar;
 pub use grammar::HoleKind;
 pub use passage::Passage;
-pub use token::{Kind, MAX_NESTING, Token, Tokens};
+pub use token::{Kind, MAX_NESTING, Tokens};
 pub(super) use words::is_identifier_byte;
 pub use words::{is_name_byte, name_length};
 
@@ -94,7 +94,7 @@ impl Iterator for Lexer<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<(Kind, Span)> {
-        // Half of all tokens follow one space, which no branch could foresee.
+        // Half of all tokens follow one space. Skipping it without a branch saves a misprediction.
         self.at += usize::from(*self.text.get(self.at)? == b' ');
         while self.text.get(self.at)?.is_ascii_whitespace() {
             self.at += 1;

@@ -5,7 +5,7 @@ mod holes;
 mod lexer;
 mod statement;
 
-pub use diagnostics::{ExpectedDiagnostic, expected_diagnostics};
+pub use diagnostics::expected_diagnostics;
 pub use lexer::op_names;
 
 use super::language::Description;

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use super::targets;
 use crate::edit::Span;
 use crate::syntax::asm::CommentSign;
+use crate::syntax::language::Island;
 use crate::syntax::lexer::{Lexer, Mode};
 use crate::syntax::{Kind, Language, Scope, Test, Tokens, lines};
 
@@ -17,7 +18,7 @@ pub struct Part {
     /// None where the text is in no language that rules read.
     pub language: Option<Language>,
     comment_sign: CommentSign,
-    islands: OnceCell<Vec<(Kind, Span)>>,
+    islands: OnceCell<Vec<Island>>,
 }
 
 impl Part {
@@ -46,18 +47,14 @@ impl Part {
         (description.lex_statements)(self, wanted, floor, tokens)
     }
 
-    /// The strings, and the comments that a look at one line would not reveal.
-    pub(in crate::syntax) fn islands(&self, text: &[u8]) -> &[(Kind, Span)] {
+    /// Its strings and comments, in order. In IR and MIR, the comments that end a line are left out.
+    pub(in crate::syntax) fn islands(&self, text: &[u8]) -> &[Island] {
         let description = self.language.unwrap_or(Language::Other).description();
         self.islands.get_or_init(|| (description.islands)(text, self))
     }
 
     /// All its strings and comments, in a language where each starts with one of `openers`.
-    pub(in crate::syntax) fn islands_opened_by(
-        &self,
-        text: &[u8],
-        openers: &[u8],
-    ) -> Vec<(Kind, Span)> {
+    pub(in crate::syntax) fn islands_opened_by(&self, text: &[u8], openers: &[u8]) -> Vec<Island> {
         let mut opens = [false; 256];
         openers.iter().for_each(|byte| opens[usize::from(*byte)] = true);
         let mut lexer = Lexer::new(text, self.span, self.mode());
@@ -125,7 +122,7 @@ fn push_file(text: &[u8], span: Span, kind: Language, parts: &mut Vec<Part>) {
             Part::new(ir, Some(Language::Ir)),
             Part::new(Span::new(ir.end, span.end), Some(Language::Mir)),
         ]),
-        None => parts.push(Part::new(span, kind.language())),
+        None => parts.push(Part::new(span, Some(kind).filter(|kind| *kind != Language::Other))),
     }
 }
 

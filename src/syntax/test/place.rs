@@ -2,6 +2,7 @@
 
 use crate::edit::Span;
 use crate::syntax::filecheck::{Check, LineRole};
+use crate::syntax::language::Island;
 use crate::syntax::{Kind, Language, Languages, Part, Region, Test, lines};
 
 #[derive(Clone, Copy, Debug)]
@@ -123,8 +124,9 @@ impl<'t> Locator<'t> {
     }
 }
 
-/// No island follows a line comment, so it starts behind the line's last one.
-fn comment_start(text: &[u8], line: Span, islands: &[(Kind, Span)], language: Language) -> usize {
+/// Where the comment starts that ends `line`, or `usize::MAX`. Only the text behind the line's last
+/// string or block comment can hold its sign.
+fn comment_start(text: &[u8], line: Span, islands: &[Island], language: Language) -> usize {
     let started = islands.partition_point(|(_, span)| span.start < line.end);
     let from =
         islands[..started].last().map_or(0, |(_, span)| span.end).clamp(line.start, line.end);
