@@ -33,7 +33,9 @@ impl Display for Reason {
             Self::PassedOver(none) if none.is_empty() => {
                 f.write_str("in files without an extension")
             }
-            Self::PassedOver(name) => write!(f, "in .{name} files, which are read only with --ext"),
+            Self::PassedOver(name) => {
+                write!(f, "in .{name} files, which are not read without --ext")
+            }
         }
     }
 }

@@ -27,16 +27,16 @@ fn the_summary_counts_them_by_reason_whether_or_not_anything_changes() {
     The old form remains (--remnants lists each site):
       1 site under a prefix that no RUN line enables [one-off]
       1 site in comments, which the rule does not read [one-off]
-      1 site in .yaml files, which are read only with --ext [one-off]
+      1 site in .yaml files, which are not read without --ext [one-off]
     1 file searched: 1 file changed
 
     t.ll:2:16: remnant: the old form stays under a prefix that no RUN line enables [one-off]
     t.ll:3:9: remnant: the old form stays in comments, which the rule does not read [one-off]
-    t.yaml:2:13: remnant: the old form stays in .yaml files, which are read only with --ext [one-off]
+    t.yaml:2:13: remnant: the old form stays in .yaml files, which are not read without --ext [one-off]
     The old form remains (--remnants lists each site):
       1 site under a prefix that no RUN line enables [one-off]
       1 site in comments, which the rule does not read [one-off]
-      1 site in .yaml files, which are read only with --ext [one-off]
+      1 site in .yaml files, which are not read without --ext [one-off]
     1 file searched: 0 files changed
     hint: passed over 3 files (.yaml, .o); to read such files, pass --ext or list their `extensions` in llfix.toml
     hint: part of a token takes --regex, and RUN lines, strings and comments take --in

@@ -173,7 +173,7 @@ fn a_run_that_changes_nothing_says_what_it_passed_over() {
     ----- stderr -----
     The old form remains (--remnants lists each site):
       1 site in C or C++, which the rule does not read [one-off]
-      1 site in .yaml files, which are read only with --ext [one-off]
+      1 site in .yaml files, which are not read without --ext [one-off]
     1 file searched: 0 files to change
     hint: passed over 1 file (.yaml); to read such files, pass --ext or list their `extensions` in llfix.toml
     hint: the code of 1 C, C++ or TableGen file is read only by a rule for its language: pass --lang, or name the files
