@@ -1,4 +1,5 @@
 use crate::case::with;
+use crate::sandbox::{Sandbox, text};
 
 #[test]
 fn each_float_of_llvm_23_is_one_value() {
@@ -58,4 +59,12 @@ fn an_attribute_with_an_argument_makes_no_constant_expression_of_a_statement() {
         +  store old
         ",
     );
+}
+
+#[test]
+fn a_directive_that_nothing_reads_is_found_with_blanks_in_its_modifier() {
+    let test = "; RUN: opt -S %s | FileCheck %s\n; CHECK{ LITERAL }: a\n; OLD-NEXT{ LITERAL }: b\n";
+    let report = text(&Sandbox::new(&[("t.ll", test)]).run("check", 1).stdout);
+    assert!(report.contains("t.ll:3:") && report.contains("unknown-prefix"), "{report}");
+    assert!(!report.contains("t.ll:2:") && !report.contains("misspelled"), "{report}");
 }
