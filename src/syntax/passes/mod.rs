@@ -3,4 +3,4 @@
 pub mod pipeline;
 mod table;
 
-pub use table::{PassError, PassFlag, Passes, rows};
+pub use table::{PassFlag, Passes, rows};

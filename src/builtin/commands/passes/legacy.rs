@@ -14,7 +14,7 @@ const ANALYZE_IS_GONE: u32 = 15;
 /// From here on, the new pass manager takes no `-O2` beside pass flags.
 const LEVELS_STAND_ALONE: u32 = 15;
 /// From here on, `opt` takes pass flags only if it is told or forced to use the old pass manager.
-const PIPELINES_ARE_THE_RULE: u32 = 16;
+pub const PIPELINES_ARE_THE_RULE: u32 = 16;
 const OLD_MANAGER_FLAG_IS_GONE: u32 = 17;
 const LEVELS: [&str; 6] = ["O0", "O1", "O2", "O3", "Os", "Oz"];
 

@@ -12,10 +12,11 @@ use super::aimed_release;
 use crate::builtin::RELEASES;
 use crate::edit::Span;
 use crate::rule::{CommandEdit, Draft, Native};
+use crate::syntax::Language;
 use crate::syntax::lit::{Command, Flag, Word};
 use crate::syntax::passes::pipeline::Pipeline;
 use clues::Clues;
-use legacy::{Legacy, Obstacle};
+use legacy::{Legacy, Obstacle, PIPELINES_ARE_THE_RULE};
 
 pub const RULE: Native = Native { needles: &[], run };
 pub const TO_15: Native = Native { needles: &[], run: |draft| upgrade(draft, 15) };
@@ -49,6 +50,29 @@ fn upgrade(draft: &mut Draft, to: u32) {
                 absorbed
             }),
         }
+    }
+    note_unknown_tool(to, draft);
+}
+
+/// Names the first command that looks like a fork's own `opt` with an old pass flag.
+fn note_unknown_tool(to: u32, draft: &mut Draft) {
+    let test = draft.test;
+    let is_old = |flag: &Flag| {
+        let row = test.project.passes.get(flag.name).filter(|_| flag.attached.is_none());
+        row.is_some_and(|row| to >= PIPELINES_ARE_THE_RULE && !row.codegen)
+    };
+    let mut unknown = test.script().commands().filter(|command| {
+        test.kind == Language::Ir && !command.is_known() && command.program().contains("opt")
+    });
+    if let Some((command, flag)) =
+        unknown.find_map(|command| Some((command, command.flags().find(is_old)?)))
+    {
+        let (tool, word) = (command.program(), flag.word);
+        let message = format!(
+            "`{}` is an old pass flag of `opt`; if `{tool}` is one, say `like = \"opt\"` in llfix.toml",
+            word.text
+        );
+        draft.note(word.span, message);
     }
 }
 
