@@ -8,6 +8,8 @@
 mod evidence;
 mod finish;
 mod guess;
+#[cfg(test)]
+mod promises;
 mod rule_file;
 mod sample;
 mod search;

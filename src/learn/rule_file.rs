@@ -6,10 +6,12 @@ use serde::de::IntoDeserializer;
 use serde::de::value::Error as NameError;
 
 use super::guess::{
-    Action, Condition, Content, Effect, FlagEdit, Guess, Key, Part, Shape, Spelling, Table, escape,
+    Action, CallEdit, Condition, Content, Doubt, Effect, FlagEdit, Guess, Key, OperandChange, Part,
+    Shape, Spelling, Table, escape,
 };
 use crate::rule::model::{
-    self, Choice, Conditions, PrefixRewrite, Rewrite, RuleFile, RunRewrite, Text,
+    self, Call, Choice, Conditions, Insertion, Move, PrefixRewrite, Rewrite, RuleFile, RunRewrite,
+    Text,
 };
 use crate::syntax::{Language, Region, Target};
 
@@ -23,6 +25,7 @@ pub fn rule_file(guesses: &[Guess], comments: &[String]) -> RuleFile {
                 let rewrite = Rewrite { comment, ..rewrite(guess, &mut file) };
                 file.rewrites.push(rewrite.into());
             }
+            Action::Call(edit) => file.calls.push(Call { comment, ..call(edit) }.into()),
             Action::Flag(edit) => {
                 let rewrite =
                     RunRewrite { comment, ..run_rewrite(edit, &guess.conditions, &mut file) };
@@ -30,7 +33,8 @@ pub fn rule_file(guesses: &[Guess], comments: &[String]) -> RuleFile {
             }
             Action::Prefix { name, rename } => {
                 let (name, rename) = (escape(name).into(), rename.clone().into());
-                file.prefixes.push(PrefixRewrite { name, rename, ..Default::default() }.into());
+                file.prefixes
+                    .push(PrefixRewrite { comment, name, rename, ..Default::default() }.into());
             }
         }
     }
@@ -45,8 +49,9 @@ fn say_once(file: &mut RuleFile) {
     let languages = file.rewrites.iter().map(|one| one.languages.clone()).all_equal_value().ok();
     let regions =
         file.rewrites.iter().map(|one| one.regions.clone()).all_equal_value().ok().flatten();
-    // The rule's language would also be that of the conditions in a `[[run]]`.
-    let languages = languages.filter(|_| file.run_rewrites.is_empty());
+    // The other sections would take them on.
+    let is_alone = file.run_rewrites.is_empty() && file.calls.is_empty();
+    let (languages, regions) = (languages.filter(|_| is_alone), regions.filter(|_| is_alone));
     for rewrite in &mut file.rewrites {
         if languages.is_some() || rewrite.languages == usual_languages {
             rewrite.languages.clear();
@@ -73,7 +78,7 @@ fn rewrite(guess: &Guess, file: &mut RuleFile) -> Rewrite {
     };
     let templates = match effect {
         Effect::With(template) => std::slice::from_ref(template),
-        Effect::Choose(templates) => templates,
+        Effect::Choose(templates, _) => templates,
         Effect::DeleteLine | Effect::Directive(_) => &[],
     };
     let table = pattern.iter().find_map(|part| match &part.content {
@@ -104,14 +109,40 @@ fn rewrite(guess: &Guess, file: &mut RuleFile) -> Rewrite {
         Effect::With(parts) => rewrite.with = Some(template(parts)),
         Effect::DeleteLine => rewrite.delete_line = true,
         Effect::Directive(kind) => rewrite.directive = Some(kind.as_str().into()),
-        Effect::Choose(all) => {
+        Effect::Choose(all, doubt) => {
             rewrite.choose =
                 all.iter().map(|one| Choice { with: template(one), ..Choice::default() }).collect();
-            rewrite.because = Some("the examples differ here, and nothing tells them apart".into());
-            rewrite.todo = Some("pick one of the candidates".into());
+            let [because, todo] = match doubt {
+                Doubt::Disputed => [
+                    "the examples differ here, and nothing tells them apart",
+                    "pick one of the candidates",
+                ],
+                Doubt::Incomplete => [
+                    "the examples change more here than the rule can explain",
+                    "start from the first candidate, and finish it by hand",
+                ],
+            };
+            (rewrite.because, rewrite.todo) = (Some(because.into()), Some(todo.into()));
         }
     }
     rewrite
+}
+
+fn call(edit: &CallEdit) -> Call {
+    let mut call = Call {
+        function: edit.function.clone().into(),
+        operands: Some(edit.operands),
+        rename: edit.rename.clone().map(Text::from),
+        ..Call::default()
+    };
+    match edit.change.clone() {
+        OperandChange::Insert(at, operand) => {
+            call.insert = Some(Insertion { at, operand: operand.into() })
+        }
+        OperandChange::Remove(at) => call.remove = Some(at),
+        OperandChange::Move(from, to) => call.move_ = Some(Move { from, to }),
+    }
+    call
 }
 
 fn run_rewrite(edit: &FlagEdit, all: &[Condition], file: &mut RuleFile) -> RunRewrite {
@@ -179,6 +210,7 @@ fn ask(key: Key, spelled: &str, subject: &str) -> model::Condition {
         Key::ChecksHave => table.checks_have = text,
         Key::FileMatches => table.file_matches = text,
         Key::MustFail => table.must_fail = Some(true),
+        Key::Repeated => table.repeated = Some(true),
         Key::Path => table.path = text,
     }
     table

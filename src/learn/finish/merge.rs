@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::learn::evidence::align::{Difference, differences};
 use crate::learn::guess::{
-    Action, Condition, Content, Effect, FlagEdit, Function, Gap, Guess, Name, Part, Shape,
+    Action, Condition, Content, Effect, FlagEdit, Function, Gap, Guess, Key, Name, Part, Shape,
     Spelling, Table,
 };
 
@@ -14,17 +14,21 @@ const MAX_OPTION_LENGTH: usize = 5;
 
 pub fn joined(one: &Guess, other: &Guess) -> Option<Guess> {
     let has_same_scope = (&one.languages, &one.regions) == (&other.languages, &other.regions);
-    if one.action == other.action && one.conditions == other.conditions {
+    // An exception of one can often hold for both, which the trial will show.
+    let wanted =
+        |guess: &Guess| guess.conditions.iter().filter(|one| one.is_wanted).cloned().collect_vec();
+    let conditions = one.conditions.iter().chain(&other.conditions).unique().cloned().collect();
+    if one.action == other.action && wanted(one) == wanted(other) {
         let (languages, regions) =
             (&one.languages | &other.languages, &one.regions | &other.regions);
-        return Some(Guess { languages, regions, ..one.clone() });
+        return Some(Guess { languages, regions, conditions, action: one.action.clone() });
     } else if one.action == other.action && has_same_scope {
         return Some(Guess {
             conditions: either(&one.conditions, &other.conditions)?,
             ..one.clone()
         });
     }
-    (has_same_scope && one.conditions == other.conditions).then_some(())?;
+    (has_same_scope && wanted(one) == wanted(other)).then_some(())?;
     let action = match (&one.action, &other.action) {
         (Action::Flag(one), Action::Flag(other)) => Action::Flag(flags(one, other)?),
         (
@@ -45,7 +49,9 @@ pub fn joined(one: &Guess, other: &Guess) -> Option<Guess> {
         }
         _ => return None,
     };
-    Some(Guess { action, ..one.clone() })
+    let is_about_subject =
+        one.conditions.iter().chain(&other.conditions).any(|one| one.key == Key::Subject);
+    (!is_about_subject).then(|| Guess { action, conditions, ..one.clone() })
 }
 
 pub fn is_worth_it(guess: &Guess) -> bool {
@@ -53,7 +59,7 @@ pub fn is_worth_it(guess: &Guess) -> bool {
     match &guess.action {
         Action::Text { pattern, .. } => !pattern.iter().any(|part| matches!(&part.content, Content::Hole(_, Shape::Table(table)) if is_small(table))),
         Action::Flag(edit) => !is_small(&edit.renames),
-        Action::Prefix { .. } => true,
+        Action::Call(_) | Action::Prefix { .. } => true,
     }
 }
 

@@ -9,11 +9,13 @@ use std::collections::HashSet;
 pub use examples::examples;
 pub use words::{comment, summary};
 
-use super::guess::Guess;
+use super::guess::{Action, Content, Doubt, Effect, Function, Guess, Part};
 use super::search::Trial;
 
 /// A rewrite goes if the rule loses less than this without it.
 const LEAST_LOSS: f32 = 0.3;
+/// Less than one in so many is hardly ever.
+const RARELY: usize = 8;
 
 /// Drops what later rewrites made needless, and joins those that are alike.
 pub fn simplify(trial: &mut Trial) {
@@ -28,6 +30,40 @@ pub fn simplify(trial: &mut Trial) {
     let mut refused = HashSet::new();
     while (0..trial.guesses.len()).any(|index| join_to(index, trial, &mut refused)) {}
     trial.guesses.iter_mut().for_each(merge::compact_conditions);
+    report_halves(trial);
+}
+
+/// A rewrite that hardly ever finishes a line would leave tests half migrated, so it only reports.
+fn report_halves(trial: &mut Trial) {
+    let report = |guess: &Guess| {
+        let Action::Text { pattern, is_regex, effect: Effect::With(template) } = &guess.action
+        else {
+            return None;
+        };
+        let alone = trial.bench.outcomes(std::slice::from_ref(guess));
+        let finished = alone.iter().zip(&trial.outcomes).flat_map(|(alone, all)| {
+            let rows =
+                alone.rows.keys().filter(|row| all.made(alone, **row) && all.worth(**row) > 0.0);
+            rows.map(|row| all.explains(*row))
+        });
+        let finished: Vec<bool> = finished.collect();
+        let is_half = finished.len() >= RARELY
+            && finished.iter().filter(|one| **one).count() * RARELY < finished.len();
+        let effect = Effect::Choose(
+            vec![template.clone(), pattern.iter().map(Part::kept).collect()],
+            Doubt::Incomplete,
+        );
+        let has_table = template
+            .iter()
+            .any(|part| matches!(part.content, Content::Use(_, Some(Function::Lookup))));
+        (is_half && !has_table).then(|| Guess {
+            action: Action::Text { pattern: pattern.clone(), is_regex: *is_regex, effect },
+            ..guess.clone()
+        })
+    };
+    let guesses = trial.guesses.iter().map(|guess| report(guess).unwrap_or_else(|| guess.clone()));
+    let attempt = trial.attempt(guesses.collect());
+    trial.accept(attempt);
 }
 
 /// Joins later guesses to the one at `index`: all that fit, or else one. Returns whether it did.

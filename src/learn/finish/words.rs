@@ -3,7 +3,10 @@
 use itertools::Itertools;
 
 use crate::learn::Support;
-use crate::learn::guess::{Action, Content, Effect, FlagEdit, Function, Gap, Guess, Part, Shape};
+use crate::learn::guess::{
+    Action, CallEdit, Content, Doubt, Effect, FlagEdit, Function, Gap, Guess, OperandChange, Part,
+    Shape,
+};
 
 /// A pattern is cut behind this many characters.
 const MAX_SHOWN: usize = 40;
@@ -13,6 +16,18 @@ pub fn summary(main: &Guess, others: usize) -> String {
     let what = match &main.action {
         Action::Prefix { name, rename } => format!("Rename the prefix {name} to {rename}"),
         Action::Flag(edit) => of_flag(edit),
+        Action::Call(CallEdit { function, change, .. }) => {
+            let function = function.replace("${_}", "*").replace("${name}", "*");
+            match change {
+                OperandChange::Insert(at, operand) => {
+                    format!("Give `{function}` the operand `{operand}` at place {at}")
+                }
+                OperandChange::Remove(at) => format!("Remove operand {at} of `{function}`"),
+                OperandChange::Move(from, to) => {
+                    format!("Move operand {from} of `{function}` to place {to}")
+                }
+            }
+        }
         Action::Text { pattern, effect, .. } => {
             let old = shown(pattern);
             match effect {
@@ -28,9 +43,11 @@ pub fn summary(main: &Guess, others: usize) -> String {
                     format!("Add a line beside {old}")
                 }
                 Effect::With(template) => format!("Replace {old} with {}", shown(template)),
-                Effect::Choose(_) => format!("Report {old}"),
+                Effect::Choose(..) => format!("Report {old}"),
                 Effect::DeleteLine => format!("Delete the lines with {old}"),
-                Effect::Directive(kind) => format!("Make the checks of {old} {kind} directives"),
+                Effect::Directive(kind) => {
+                    format!("Turn the checks of {old} into {kind} directives")
+                }
             }
         }
     };
@@ -106,7 +123,7 @@ pub fn comment(guess: &Guess, support: Support) -> String {
     let seen =
         format!("Seen in {} of {}", counted(support.lines, "line"), counted(support.files, "file"));
     match (&guess.action, support.against) {
-        (Action::Text { effect: Effect::Choose(_), .. }, against) => {
+        (Action::Text { effect: Effect::Choose(_, Doubt::Disputed), .. }, against) => {
             format!("{seen} as its first candidate, and in {against} otherwise.")
         }
         (_, 0) => format!("{seen}."),

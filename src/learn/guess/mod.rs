@@ -3,6 +3,7 @@
 //! Each edit is described in several ways, from its very words to holes with context. Edits that
 //! have a description in common form a cluster, and [`Seen`] keeps as holes only what varies in it.
 
+mod calls;
 mod chunks;
 mod edits;
 mod flags;
@@ -16,6 +17,7 @@ mod windows;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use calls::{CallEdit, OperandChange};
 pub use chunks::is_variable;
 pub use flags::FlagEdit;
 pub use offers::{Seen, offers_for};
@@ -37,6 +39,7 @@ pub struct Guess {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Text { pattern: Vec<Part>, is_regex: bool, effect: Effect },
+    Call(CallEdit),
     Flag(FlagEdit),
     Prefix { name: String, rename: String },
 }
@@ -45,10 +48,18 @@ pub enum Action {
 pub enum Effect {
     With(Vec<Part>),
     /// The site is reported with these templates.
-    Choose(Vec<Vec<Part>>),
+    Choose(Vec<Vec<Part>>, Doubt),
     DeleteLine,
     /// The directive becomes one of this kind.
     Directive(String),
+}
+
+/// Why a site is left for a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Doubt {
+    Disputed,
+    /// The edit comes with others that no rewrite explains.
+    Incomplete,
 }
 
 /// One of `texts` has to fit or, unless it is wanted, none.
@@ -77,6 +88,7 @@ pub enum Key {
     Tool,
     Flag,
     MustFail,
+    Repeated,
     Target,
     FileHas,
     ChecksHave,
@@ -117,7 +129,7 @@ impl Guess {
     pub fn decided(&self) -> (Self, bool) {
         let mut guess = self.clone();
         if let Action::Text { effect, .. } = &mut guess.action
-            && let Effect::Choose(templates) = effect
+            && let Effect::Choose(templates, _) = effect
         {
             *effect = Effect::With(templates[0].clone());
         }

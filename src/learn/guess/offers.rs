@@ -10,8 +10,8 @@ use super::edits::Sides;
 use super::parts::{open_brackets, tidy};
 use super::sketch::Sketch;
 use super::{
-    Action, Condition, Content, Effect, Function, Gap, Guess, Name, Part, flags, lines, names,
-    windows,
+    Action, Condition, Content, Effect, Function, Gap, Guess, Name, Part, calls, flags, lines,
+    names, windows,
 };
 use crate::edit::Span;
 use crate::learn::evidence::Case;
@@ -38,6 +38,8 @@ pub struct Seen {
     guess: Guess,
     /// The holes that have held one text so far, and that text.
     constants: Vec<(Name, CompactString)>,
+    /// How many more of its edits are spaced as `guess` is than are not.
+    lead: usize,
     /// Rewrites with the same kin are about the same change.
     pub kin: String,
     /// How much less a person would like it than the plainest rewrite.
@@ -48,6 +50,11 @@ pub struct Seen {
 impl Seen {
     /// Returns whether `other` shows that a hole varies.
     pub fn join(&mut self, other: &Self) -> bool {
+        // Boyer and Moore's vote, so that the usual spacing wins.
+        self.lead = if self.guess == other.guess { self.lead + 1 } else { self.lead - 1 };
+        if self.lead == 0 {
+            (self.guess, self.lead) = (other.guess.clone(), 1);
+        }
         let known = self.constants.len();
         self.constants.retain(|constant| other.constants.contains(constant));
         self.oddness = self.oddness.min(other.oddness);
@@ -145,15 +152,16 @@ impl Offers {
         let guess = Guess { conditions, ..Guess::at(action, self.region, self.language) };
         // Prose repeats by chance, and matters little.
         let oddness = oddness + if self.region == Region::Comment { 0.1 } else { 0.0 };
-        self.push(Seen { guess, constants: doubtful, kin, oddness, is_common });
+        self.push(Seen { guess, constants: doubtful, lead: 1, kin, oddness, is_common });
     }
 
-    /// An edit of RUN lines, or of them and the directives.
+    /// For a section that has no language and no regions.
     pub fn add_action(&mut self, action: Action, kin: &str, oddness: f32) {
         let guess = Guess::at(action, Region::Run, self.language);
         self.push(Seen {
             guess,
             constants: Vec::new(),
+            lead: 1,
             kin: kin.to_owned(),
             oddness,
             is_common: false,
@@ -314,6 +322,7 @@ fn offer_edits(sides: &Sides, offers: &mut Offers) -> Vec<Difference> {
     }
     let differences = sides.edits();
     let described = &differences[..differences.len().min(MAX_EDITS)];
+    calls::offer(sides, offers);
     windows::offer(sides, described, offers);
     for difference in described {
         names::offer(sides, difference, 1.0 / described.len() as f32, offers);

@@ -37,7 +37,12 @@ pub fn offer(sides: &Sides, differences: &[Difference], offers: &mut Offers) {
         let is_near =
             |(one, next): (&Difference, &Difference)| next.old.start - one.old.end <= MAX_BETWEEN;
         let is_short = |one: &Difference| one.old.len().max(one.new.len()) <= MAX_EDIT;
-        if !run.iter().tuple_windows().all(is_near) || !run.iter().all(is_short) {
+        // The same edit twice is one rewrite that fits twice.
+        let texts = |one: &Difference| {
+            (tokens(sides.old, one.old.clone()), tokens(sides.new, one.new.clone()))
+        };
+        let repeats = !run.iter().map(texts).all_unique();
+        if repeats || !run.iter().tuple_windows().all(is_near) || !run.iter().all(is_short) {
             continue;
         }
         let whole = run[0].through(&run[run.len() - 1]);
@@ -167,8 +172,11 @@ fn windows(
 ) -> Vec<Window> {
     let (old, all) = (sides.old, sides.old_tokens.clone());
     let mut windows = Vec::new();
-    let mut add = |tokens: Range<usize>, landmark, oddness| {
+    let mut add = |tokens: Range<usize>, landmark, oddness: f32| {
         let tokens = closed(old, tokens, all.end);
+        let closes_other = |at: usize| old.partner(at).is_some_and(|open| open < tokens.start);
+        let oddness =
+            oddness + if tokens.clone().rev().skip(1).any(closes_other) { 0.25 } else { 0.0 };
         windows.extend((!tokens.is_empty()).then_some(Window {
             tokens,
             landmark,
@@ -184,7 +192,7 @@ fn windows(
         || core
             .clone()
             .any(|at| is_landmark(old, at) && respelled != Some(at) && !is_in_type(old, &core, at));
-    if speaks_for_itself {
+    if speaks_for_itself || (old.region == Region::Run && removed().count() > 2) {
         add(core.clone(), None, 0.0);
     } else {
         add(core.clone(), None, 0.7 - 0.1 * removed().take(5).count() as f32);
@@ -197,7 +205,7 @@ fn windows(
     if let Some((landmark, steps)) = landmark_before(old, all.start, core.start) {
         let oddness = oddness + 0.03 * steps as f32;
         let phrase = phrase_start(old, all.start, landmark);
-        for (start, oddness) in [(phrase, oddness - 0.01), (landmark, oddness)] {
+        for (start, oddness) in [(phrase, oddness - 0.03), (landmark, oddness)] {
             add(start..core.end, Some(landmark), oddness);
             if let Some(end) = behind.filter(|_| only_adds) {
                 add(
@@ -220,14 +228,21 @@ fn windows(
             old.partner(open).filter(|close| *close < all.end.min(open + MAX_BRACKET))
     {
         let callee = open.checked_sub(1).filter(|at| *at >= all.start && is_landmark(old, *at));
-        add(callee.unwrap_or(open)..close + 1, callee, if callee.is_some() { 0.1 } else { 0.2 });
+        add(
+            callee.unwrap_or(open)..close + 1,
+            callee,
+            if callee.is_some() || close - open > 5 { 0.08 } else { 0.2 },
+        );
     }
     // Far from any landmark, an edit still belongs to an instruction.
     let opcode = old
         .outermost(all.start..core.start)
         .find(|at| is_landmark(old, *at) && !chunks::is_variable(old, *at));
-    if let Some(opcode) = opcode
-        .filter(|at| !speaks_for_itself && old.region != Region::Run && core.start - at <= MAX_EDIT)
+    let is_far = |at: usize| {
+        core.start - at <= MAX_EDIT && (at..core.start).any(|at| old.kind(at) != Some(Kind::Word))
+    };
+    if let Some(opcode) =
+        opcode.filter(|at| !speaks_for_itself && old.region != Region::Run && is_far(*at))
     {
         let tokens = closed(old, opcode..behind.filter(|_| only_adds).unwrap_or(core.end), all.end);
         windows.push(Window { tokens, landmark: Some(opcode), is_broad: true, oddness: 0.12 });

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Bench;
+use super::clues::Clue;
 use super::conditions::Survey;
 use super::marks::Mark;
 use crate::learn::guess::{Action, Condition, Guess, Key, Part};
@@ -17,6 +18,7 @@ const LEAST_OF_TARGET: usize = 3;
 pub fn conditions(bench: Bench, guess: &Guess, marks: &[Mark], is_common: bool) -> Vec<Condition> {
     let right = marks.iter().filter(|mark| mark.weight > 0.0).copied().collect_vec();
     let mut found = against_second_run(bench, guess, &right);
+    found.extend(only_functions(bench, guess, &right));
     // Where tests were left alone, they have had their say.
     if bench.cases.iter().all(|case| !case.goals.is_empty()) && !guess.languages.is_empty() {
         found.extend(only_target(bench).filter(|_| !guess.regions.contains(&Region::Comment)));
@@ -35,6 +37,16 @@ fn only_target(bench: Bench) -> Option<Condition> {
     let name =
         target.name().filter(|name| *name != "X86" && bench.cases.len() >= LEAST_OF_TARGET)?;
     Some(Condition::new(true, Key::Target, name.to_lowercase()))
+}
+
+/// A bare name that always was that of a function of the test has to be one.
+fn only_functions(bench: Bench, guess: &Guess, right: &[Mark]) -> Option<Condition> {
+    guess.subject().filter(|(_, spelled)| *spelled == 0)?;
+    let survey = Survey::new(bench, guess, right, |case, _| &case.old);
+    let is_shared = |((key, ..), sites): &(Clue, Vec<usize>)| {
+        *key == Key::SubjectIsDefined && sites.len() == survey.marks.len()
+    };
+    survey.clues.iter().any(is_shared).then(|| Condition::new(true, Key::SubjectIsDefined, ""))
 }
 
 /// An edit that was only seen beside one family of intrinsics is about that family.

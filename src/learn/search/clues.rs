@@ -28,7 +28,19 @@ pub fn at<'t>(test: &'t Test<'t>, guess: &Guess, site: Span) -> Vec<Clue> {
             of_neighbours(passage, tokens.clone(), &mut clues);
             of_statement(passage, tokens, &mut clues);
             of_subject(test, guess, passage.bytes(first), &mut clues);
-            let tools = passage.checks.iter().take(1).flat_map(|check| test.printers(check));
+            let tools = passage
+                .checks
+                .iter()
+                .take(1)
+                .flat_map(|check| test.printers(check))
+                .collect_vec()
+                .into_iter();
+            let flags = tools.clone().map(|command| {
+                command.flags().map(|flag| flag.word.text.trim_start_matches('-')).collect_vec()
+            });
+            let shared = flags
+                .reduce(|all, own| all.into_iter().filter(|flag| own.contains(flag)).collect());
+            clues.extend(shared.iter().flatten().map(|flag| (Key::Flag, escape(flag), 1.5)));
             let tool = tools.map(Command::tool).all_equal_value().ok();
             clues.extend(tool.map(|tool| (Key::Tool, escape(tool), 1.3)));
         });
@@ -55,7 +67,14 @@ fn of_file<'t>(test: &'t Test<'t>) -> Vec<Clue> {
             .map(|one| (Key::Path, format!("*.{one}"), 1.6)),
         has_triple.then(|| (Key::FileHas, "target triple".to_owned(), 1.4)),
     ];
-    clues.into_iter().flatten().collect()
+    // The vendor, the system or the object format, which decide much of the assembly.
+    let triples = test.triples();
+    let systems = triples.iter().flat_map(|triple| triple.split('-').skip(1));
+    let systems = systems
+        .map(|word| word.trim_end_matches(|c: char| !c.is_alphabetic()))
+        .filter(|word| word.len() > 2);
+    let systems = systems.map(|word| (Key::FileMatches, format!("-{}", escape(word)), 1.2));
+    clues.into_iter().flatten().chain(systems).collect()
 }
 
 fn of_command(command: &Command, site: Span, is_about_flag: bool, clues: &mut Vec<Clue>) {
@@ -66,7 +85,7 @@ fn of_command(command: &Command, site: Span, is_about_flag: bool, clues: &mut Ve
         if flag.word.span.contains(site.start) && is_about_flag {
             clues.push((Key::Subject, name.clone(), 0.6));
             let is_repeated = command.flags_named(&[flag.name]).nth(1).is_some();
-            clues.extend(is_repeated.then(|| (Key::FileMatches, format!("-{name}.*-{name}"), 0.7)));
+            clues.extend(is_repeated.then(|| (Key::Repeated, String::new(), 0.5)));
         }
         clues.extend(
             flag.attached.map(|value| (Key::Flag, format!("{name}={}", escape(value)), 1.0)),
@@ -80,8 +99,8 @@ fn of_subject(test: &Test, guess: &Guess, token: &[u8], clues: &mut Vec<Clue>) {
     else {
         return;
     };
-    clues.push((Key::Subject, escape(held), 0.8));
-    clues.extend(starts(held).map(|start| (Key::Subject, format!("{}.*", escape(start)), 0.9)));
+    clues.push((Key::Subject, escape(held), 1.0));
+    clues.extend(starts(held).map(|start| (Key::Subject, format!("{}.*", escape(start)), 1.05)));
     let name = bare_name(held.trim_end_matches(':').as_bytes());
     let names = [Some(name), name.strip_prefix(b"_")].into_iter().flatten();
     let is_defined =
@@ -191,7 +210,7 @@ fn likes(passage: &Passage, at: usize, is_neighbour: bool) -> Vec<(String, f32)>
         // Of two starts that fit alike, the longer one says more.
         let starts = starts(text).chain(sigil_and_letter);
         found.extend(
-            starts.map(|start| (format!("{start}${{_}}"), 0.15 + 0.2 / start.len() as f32)),
+            starts.map(|start| (format!("{start}${{_}}"), 0.15 + 0.4 / start.len() as f32)),
         );
         let digits = text.find(|c: char| c.is_ascii_digit()).filter(|_| is_register);
         found.extend(digits.map(|at| {

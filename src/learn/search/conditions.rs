@@ -14,9 +14,11 @@ use crate::learn::guess::{Action, Condition, Guess, Key};
 /// About this many sites are looked at.
 const SAMPLE: usize = 500;
 const MAX_CONDITIONS: usize = 5;
+/// Among fewer files, any two differ in their names or their triples by chance.
+const LEAST_FILES: usize = 6;
 /// A condition lists at most so many names, and each costs this much more.
 const MAX_ITEMS: usize = 16;
-const ITEM_COST: f32 = 0.2;
+const ITEM_COST: f32 = 0.3;
 /// On a tie, saying where a rewrite applies is safer than saying where it does not.
 const UNLESS_SURCHARGE: f32 = 0.04;
 
@@ -55,7 +57,13 @@ impl Survey {
             };
             taken.map(|mark| (scaled(mark), clues::at(&test, guess, mark.at))).collect_vec()
         };
-        let (marks, found): (Vec<_>, Vec<_>) = groups.par_iter().flat_map_iter(look).unzip();
+        let (marks, mut found): (Vec<Mark>, Vec<_>) = groups.par_iter().flat_map_iter(look).unzip();
+        if marks.iter().map(|mark| mark.case).dedup().count() < LEAST_FILES {
+            let is_about_file = |key: &Key| matches!(key, Key::Path | Key::FileMatches);
+            found
+                .iter_mut()
+                .for_each(|clues: &mut Vec<Clue>| clues.retain(|(key, ..)| !is_about_file(key)));
+        }
         let (mut clues, mut known) = (Vec::<(Clue, Vec<usize>)>::new(), HashMap::new());
         for (index, (key, text, cost)) in found
             .iter()
@@ -169,7 +177,7 @@ pub fn telling_apart(
     marks: &[Mark],
     unit: f32,
 ) -> Option<(Vec<Condition>, f32)> {
-    if matches!(guess.action, Action::Prefix { .. }) {
+    if matches!(guess.action, Action::Call(_) | Action::Prefix { .. }) {
         return None;
     }
     let survey = Survey::new(bench, guess, marks, |case, _| &case.old).with_lists();

@@ -6,13 +6,15 @@ use itertools::Itertools;
 
 use super::marks::{self, Mark, Score};
 use super::{Bench, Trial, Votes};
-use crate::learn::guess::{Action, Effect, Guess, Part};
+use crate::learn::guess::{Action, Doubt, Effect, Guess, Part};
 
 /// How many of the guesses that were turned down are looked at, and how many reports they may become.
 const MAX_LOOKS: usize = 16;
 const MAX_REPORTS: usize = 3;
 /// The change has to be made at this share of the sites that are reported.
 const LEAST_SHARE: f32 = 0.3;
+/// And in so many files, or else in half of all.
+const LEAST_CASES: usize = 3;
 
 /// Adds reports for the changes that repeat enough to gain `least_gain`.
 pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
@@ -27,6 +29,7 @@ pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
         .filter(|(_, vote)| *vote > 0.5)
         .filter_map(|(cluster, _)| votes.seen(*cluster).narrowed());
     let guesses = templates.filter(|guess| parts(guess).is_some()).unique().collect_vec();
+    let half = trial.bench.cases.iter().filter(|case| !case.goals.is_empty()).count().div_ceil(2);
     let (mut reported, mut reports) = (HashSet::new(), Vec::new());
     for guess in guesses.iter().take(MAX_LOOKS) {
         let Some((pattern, is_regex, _)) = parts(guess).filter(|_| reports.len() < MAX_REPORTS)
@@ -42,6 +45,7 @@ pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
             (Vec::new(), Vec::<Mark>::new(), HashSet::new());
         for rival in guesses.iter().filter(is_rival).take(MAX_REPORTS) {
             let marks = marks::of_guess(trial, rival)
+                .0
                 .into_iter()
                 .filter(|mark| !mark.overrides)
                 .collect_vec();
@@ -59,7 +63,9 @@ pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
         changed.sort_by_key(|mark| (mark.case, mark.row));
         let score = Score::of(&changed);
         let is_disputed = templates.len() > 1 || score.rows < sites.len();
+        let is_spread = score.cases >= LEAST_CASES.min(half);
         if !is_disputed
+            || !is_spread
             || score.right < least_gain
             || (score.rows as f32) < LEAST_SHARE * sites.len() as f32
         {
@@ -71,8 +77,11 @@ pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
             templates.push(pattern.iter().map(Part::kept).collect());
         }
         reported.extend(sites);
-        let action =
-            Action::Text { pattern: pattern.to_vec(), is_regex, effect: Effect::Choose(templates) };
+        let action = Action::Text {
+            pattern: pattern.to_vec(),
+            is_regex,
+            effect: Effect::Choose(templates, Doubt::Disputed),
+        };
         reports.push(Guess { action, ..guess.clone() });
     }
     for report in reports {

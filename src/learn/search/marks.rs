@@ -73,8 +73,8 @@ pub fn shares(marks: &[Mark]) -> Vec<f32> {
     marks.chunk_by(|one, next| one.case == next.case).flat_map(of_case).collect()
 }
 
-/// What `guess` would add to the rule.
-pub fn of_guess(trial: &Trial, guess: &Guess) -> Vec<Mark> {
+/// What `guess` would add to the rule, and the size of the files in which it has sites.
+pub fn of_guess(trial: &Trial, guess: &Guess) -> (Vec<Mark>, usize) {
     let outcomes = trial.bench.outcomes(std::slice::from_ref(guess));
     let of_case = |(index, alone): (usize, &Outcome)| {
         let (case, rule) = (&trial.bench.cases[index], &trial.outcomes[index]);
@@ -102,7 +102,8 @@ pub fn of_guess(trial: &Trial, guess: &Guess) -> Vec<Mark> {
     if gains.sum::<f32>() < LEAST_OVERRIDE {
         marks.retain(|mark| !mark.overrides);
     }
-    marks
+    let concerned = trial.bench.cases.iter().zip(&outcomes).filter(|(_, one)| !one.rows.is_empty());
+    (marks, concerned.map(|(case, _)| case.old.len()).sum())
 }
 
 /// The sites that do good share what they gain together. Each other one has its own loss.

@@ -12,7 +12,7 @@ mod marks;
 mod trial;
 mod votes;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
@@ -35,9 +35,13 @@ const MANY_FILES: usize = 8;
 const ONE_FILE_SURCHARGE: f32 = 2.2;
 /// What a condition adds to the oddness of a rewrite.
 const CONDITION_ODDNESS: f32 = 0.04;
-/// Bounds on the work: the runs of the engine in all, and the guesses tried after a good one.
-const MAX_RUNS: usize = 1500;
-const MAX_RIVALS: usize = 24;
+/// The work of a search is bounded, and counted in the bytes of the files that guesses have sites in.
+const MAX_WORK: usize = 100 << 20;
+const WORK_OF_RUN: usize = 32 << 10;
+/// How many guesses are tried after a good one. Once half the work is done, it is fewer.
+const MAX_RIVALS: [usize; 2] = [24, 6];
+/// How many variants of one change may fail in a row before it is given up.
+const MAX_FAILURES: usize = 24;
 /// A progress bar has this many steps, as few rules take more.
 pub const USUAL_STEPS: usize = 24;
 /// How often conditions are added to one guess.
@@ -60,7 +64,9 @@ struct Search<'s> {
     cost: f32,
     /// How many are edited.
     files: usize,
-    runs: usize,
+    /// For each kin.
+    failures: HashMap<String, usize>,
+    work: usize,
 }
 
 /// `step` is called for each round of the search.
@@ -74,9 +80,10 @@ pub fn choose<'s>(bench: Bench<'s>, step: &dyn Fn()) -> Trial<'s> {
         renamings: 0,
         cost: LEAST_COST.max(SHARE_OF_CHANGE * all),
         files: sizes.count(),
-        runs: 0,
+        failures: HashMap::new(),
+        work: 0,
     };
-    while search.runs < MAX_RUNS {
+    while search.work < MAX_WORK {
         match search.best() {
             Some((cluster, judged)) => search.adopt(cluster, judged),
             None if search.votes.widen() => {}
@@ -96,8 +103,12 @@ impl Search<'_> {
         let ranking = votes.map(hope).filter(|(_, hope)| *hope > 0.0);
         let (mut best, mut bar, mut rivals, mut tried) = (None, 0.0, 0, HashSet::new());
         for (cluster, hope) in ranking.sorted_by(|one, other| other.1.total_cmp(&one.1)) {
-            if hope <= bar + 1e-3 || rivals >= MAX_RIVALS || self.runs >= MAX_RUNS {
+            let most_rivals = MAX_RIVALS[usize::from(self.work > MAX_WORK / 2)];
+            let kin = self.votes.seen(cluster).kin.clone();
+            if hope <= bar + 1e-3 || rivals >= most_rivals || self.work >= MAX_WORK {
                 break;
+            } else if self.failures.get(&kin) >= Some(&MAX_FAILURES) {
+                continue;
             }
             let guess = self.votes.seen(cluster).narrowed();
             let Some(guess) = guess.filter(|one| tried.insert(one.clone())) else { continue };
@@ -109,6 +120,8 @@ impl Search<'_> {
             let merit =
                 (judged.gain - least) * self.appeal(cluster, judged.guess.conditions.len() - given);
             rivals += usize::from(best.is_some());
+            let failures = self.failures.entry(kin).or_default();
+            *failures = if most > least { 0 } else { *failures + 1 };
             if merit > bar {
                 (best, bar) = (Some((cluster, judged)), merit);
             }
@@ -175,8 +188,8 @@ impl Search<'_> {
     }
 
     fn judge(&mut self, guess: Guess, spent: f32) -> Judged {
-        self.runs += 1;
-        let marks = marks::of_guess(&self.trial, &guess);
+        let (marks, size) = marks::of_guess(&self.trial, &guess);
+        self.work += WORK_OF_RUN + size;
         Judged { gain: Score::of(&marks).net() - spent, guess, marks }
     }
 
@@ -194,7 +207,7 @@ impl Search<'_> {
             self.trial.attempt(guesses)
         });
         let best = attempts.reduce(|one, other| if other.gain > one.gain { other } else { one });
-        self.runs += 2;
+        self.work += 2 * WORK_OF_RUN;
         match best.filter(|best| best.gain > 0.5 * self.cost_of(cluster).max(KIN_DISCOUNT)) {
             Some(best) => {
                 let seen = self.votes.seen(cluster);

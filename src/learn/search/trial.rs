@@ -58,6 +58,9 @@ impl<'t> Trial<'t> {
         // Only a case in which a guess that comes or goes has a site can come out otherwise.
         let differing =
             [only_in(&guesses, &self.guesses), only_in(&self.guesses, &guesses)].concat();
+        if differing.is_empty() {
+            return Attempt { guesses, outcomes: Vec::new(), gain: 0.0 };
+        }
         let (probe, engine) = (self.bench.engine(&differing), self.bench.engine(&guesses));
         if engine.is_none() && !guesses.is_empty() {
             return Attempt { guesses, outcomes: Vec::new(), gain: f32::MIN };

@@ -134,8 +134,10 @@ impl Votes {
 /// An edit that the rule makes already has no vote, unless the row has no other.
 fn votes_of(memberships: &[Membership], outcome: &Outcome, row: usize) -> Vec<(usize, f32)> {
     let worth = outcome.worth(row);
-    let is_made =
-        |span: Span| worth > 0.0 && outcome.sites(row).iter().any(|site| site.touches(span));
+    let is_touched = |span: Span| outcome.sites(row).iter().any(|site| site.touches(span));
+    let is_made = |span: Span| {
+        worth > 0.0 && [span.start, span.end].map(Span::at).into_iter().all(is_touched)
+    };
     let are_all_made =
         memberships.iter().flat_map(|(_, edits)| edits).all(|(span, _)| is_made(*span));
     let vote = |(cluster, edits): &Membership| {
