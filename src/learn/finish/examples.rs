@@ -77,6 +77,11 @@ pub fn examples(trial: &Trial, file: &RuleFile) -> Vec<Example> {
     examples
 }
 
+/// Without blanks, line ends and a byte-order mark.
+fn length(case: &Case, row: usize) -> usize {
+    case.old[case.rows[row]].iter().filter(|byte| byte.is_ascii_graphic()).count()
+}
+
 fn reports(engine: &Engine, case: &Case, row: usize) -> bool {
     let findings = engine.rewrite(case.source(&case.old)).map(|found| found.findings);
     findings.iter().flatten().any(|finding| case.rows[row].contains(finding.span.start))
@@ -95,7 +100,7 @@ impl Maker<'_> {
             (self.trial.bench.cases, self.trial.bench.outcomes(std::slice::from_ref(guess)));
         let best_of_case = |(case, alone): (usize, &Outcome)| {
             let rank = |row: usize| {
-                (!self.trial.outcomes[case].explains(row), cases[case].rows[row].len(), case, row)
+                (!self.trial.outcomes[case].explains(row), length(&cases[case], row), case, row)
             };
             alone
                 .rows
@@ -110,15 +115,12 @@ impl Maker<'_> {
     }
 
     fn of_unchanged_row(&self) -> Option<Example> {
-        let (index, case) =
-            self.trial.bench.cases.iter().find_position(|case| !case.goals.is_empty())?;
-        let is_plain = |row: &usize| {
-            !case.goals.contains_key(row) && case.old[case.rows[*row]].trim_ascii().len() > 2
-        };
-        (0..case.rows.len())
-            .filter(is_plain)
-            .take(MAX_TRIES)
-            .find_map(|row| self.of_row(index, row, |_, _| true))
+        let cases = self.trial.bench.cases.iter().enumerate();
+        let rows = cases.flat_map(|(index, case)| {
+            let is_plain = |row: &usize| !case.goals.contains_key(row) && length(case, *row) > 2;
+            (0..case.rows.len()).filter(is_plain).take(2).map(move |row| (index, row))
+        });
+        rows.take(MAX_TRIES).find_map(|(case, row)| self.of_row(case, row, |_, _| true))
     }
 
     fn of_row(

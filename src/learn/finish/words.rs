@@ -36,7 +36,7 @@ pub fn summary(main: &Guess, others: usize) -> String {
                         .iter()
                         .any(|part| matches!(part.content, Content::Hole(_, Shape::Table(_)))) =>
                 {
-                    format!("Replace {old} by a table")
+                    format!("Replace {old} as the table says")
                 }
                 Effect::With(template) if template.is_empty() => format!("Remove {old}"),
                 Effect::With(template) if template.iter().any(|part| part.gap == Gap::Line) => {
@@ -105,7 +105,10 @@ fn shown(parts: &[Part]) -> String {
                     _ => format!("{}({name})", format!("{function:?}").to_lowercase()),
                 }
             }
-            Content::Hole(name, _) | Content::Use(name, _) => name.0.to_uppercase(),
+            Content::Hole(name, _) | Content::Use(name, _) if name.1 == 0 => name.0.to_uppercase(),
+            Content::Hole(name, _) | Content::Use(name, _) => {
+                format!("{}{}", name.0.to_uppercase(), name.1 + 1)
+            }
             Content::Edge => String::new(),
         };
         if matches!(part.gap, Gap::Space | Gap::Line) { format!(" {text}") } else { text }

@@ -117,7 +117,7 @@ fn whole_names(old: &Atoms, new: &Atoms, middle: &Difference) -> Vec<(Sketch, f3
         old.text.strip_suffix(rest).filter(|start| !start.is_empty() && !rest.is_empty())
     {
         let new_start = &new.text[..new.text.len() - rest.len()];
-        let classes = [(letters(start) >= 2).then_some(None), class_of(rest).map(Some)];
+        let classes = [is_telling(start).then_some(None), class_of(rest).map(Some)];
         for (class, oddness) in classes.into_iter().zip([0.03, 0.05]) {
             let around =
                 |class| around_hole([start, ""], [new_start, ""], (rest, class), None, &kin);
@@ -127,7 +127,7 @@ fn whole_names(old: &Atoms, new: &Atoms, middle: &Difference) -> Vec<(Sketch, f3
     let head =
         old.text.get(sigil..removed.start).unwrap_or_default().trim_end_matches(|c| !is_word(c));
     let end = sigil + head.len();
-    if !head.is_empty() && letters(&old.text[end..]) >= 2 {
+    if !head.is_empty() && is_telling(&old.text[end..]) {
         let (old_ends, new_ends) =
             ([&old.text[..sigil], &old.text[end..]], [&old.text[..sigil], &new.text[end..]]);
         found.push((around_hole(old_ends, new_ends, (head, None), None, &kin), 0.06));
@@ -213,7 +213,7 @@ pub fn regexes(text: &[u8], window: Span, old: &str, new: &str) -> Vec<(Sketch, 
     let is_word_at = |at: usize| text.get(at).is_some_and(|byte| is_word(char::from(*byte)));
     let starts_word = old.starts_with(is_word) && !is_word_at(window.start.wrapping_sub(1));
     let ends_word = old.ends_with(is_word) && !is_word_at(window.end);
-    if letters(old) < 2 || old == new {
+    if !is_telling(old) || old == new {
         return Vec::new();
     }
     let spelled = Sketch {
@@ -262,6 +262,7 @@ fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
-fn letters(text: &str) -> usize {
-    text.bytes().filter(u8::is_ascii_alphabetic).count()
+/// Is it enough to know a name by?
+fn is_telling(text: &str) -> bool {
+    text.contains(char::is_alphabetic) && text.matches(char::is_alphanumeric).count() >= 2
 }

@@ -183,7 +183,13 @@ pub fn telling_apart(
     let survey = Survey::new(bench, guess, marks, |case, _| &case.old).with_lists();
     let cost =
         |demands: &[Demand]| unit * demands.iter().map(|demand| survey.cost(*demand)).sum::<f32>();
-    let net = |demands: &[Demand]| Score::of(&survey.passing(demands)).net() - cost(demands);
+    // Each right site that is lost counts in full, however many others its file has.
+    let shares = marks::shares(&survey.marks);
+    let net = |demands: &[Demand]| {
+        let passing = survey.passing(demands);
+        let right = passing.iter().zip(&shares).filter(|(mark, _)| mark.weight > 0.0);
+        right.map(|(_, share)| share).sum::<f32>() - Score::of(&passing).wrong - cost(demands)
+    };
     // Quinlan's information gain also finds conditions that pay only together.
     let purity = |[right, wrong]: [f32; 2]| (right / (right + wrong.max(0.0))).ln();
     let informed = survey

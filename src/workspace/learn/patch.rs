@@ -1,81 +1,95 @@
 //! The files of a patch. Git applies it to copies of them, so the tree stays as it is.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
 use super::{Entry, Listing, Remark, Stored};
 use crate::files::{Git, Input, Tree, readable};
 
+/// Where the patch lies, among the copies.
+const PATCH: &str = ".git/patch";
+
 /// The tree may be from before the patch or after it. Its other tests are no part of the change,
 /// since they may still need it.
 pub fn read(tree: &Tree, path: &Path) -> Result<Listing> {
-    let text = if path == Path::new("-") { Input::read_stdin() } else { fs::read(path) }
-        .context("cannot read it")?;
+    let text = if path == Path::new("-") { Input::read_stdin() } else { fs::read(path) };
     let folder = tempfile::tempdir()?;
+    let (copies, git) = (folder.path(), Git { root: folder.path() });
     // A repository of its own keeps git from finding one further up.
-    let (copies, git) = (folder.path().to_owned(), Git { root: folder.path() });
     git.output(&["init", "--quiet", "--template="])?;
-    fs::write(copies.join(".git/patch"), text)?;
-    let apply = |options: &[&str]| {
-        git.output(&[&["apply", "--whitespace=nowarn"], options, &[".git/patch"]].concat())
-    };
+    fs::write(copies.join(PATCH), text.context("cannot read it")?)?;
 
-    let (mut listing, mut names, mut options) = (Listing::default(), BTreeSet::new(), Vec::new());
-    // A renamed file has its other name in the reversed patch.
-    for direction in ["--no-reverse", "--reverse"] {
-        let counts = apply(&["--numstat", "-z", direction]).context("this is no patch")?;
-        for line in counts.split_str("\0") {
-            let [added, _, name] = line.splitn_str(3, "\t").collect::<Vec<_>>()[..] else {
-                continue;
-            };
-            let name = PathBuf::from(name.to_path_lossy());
-            let is_inside = name.components().all(
-                |one| matches!(one, Component::Normal(one) if !one.eq_ignore_ascii_case(".git")),
-            );
-            ensure!(is_inside, "it names {}, which lies outside the tree", readable(&name));
-            if added == b"-" {
-                // Git cannot apply what the patch only mentions.
-                options.push(format!("--exclude={}", globset::escape(&name.to_string_lossy())));
-                listing.remarks.insert((Remark::Binary, tree.root.join(name)));
-            } else {
-                names.insert(name);
-            }
+    // Reversed, the patch has the old names, in the opposite order.
+    let (news, olds) = (names(git, "--no-reverse")?, names(git, "--reverse")?);
+    let (mut listing, mut pairs, mut options) = (Listing::default(), Vec::new(), Vec::new());
+    for ((old, _), (new, is_binary)) in olds.into_iter().rev().zip(news) {
+        if is_binary {
+            // Git cannot apply what the patch only mentions.
+            let names = [&old, &new].map(|name| globset::escape(&name.to_string_lossy()));
+            options.extend(names.map(|name| format!("--exclude={name}")));
+            listing.remarks.insert((Remark::Binary, tree.root.join(new)));
+        } else {
+            pairs.push([old, new]);
         }
     }
-    for name in names.iter().filter(|name| tree.root.join(name).is_file()) {
+    for name in pairs.iter().flatten().filter(|name| tree.root.join(name).is_file()) {
         let copy = copies.join(name);
-        fs::create_dir_all(copy.parent().unwrap_or(&copies))?;
-        fs::copy(tree.root.join(name), copy)
-            .with_context(|| format!("cannot read {}", readable(name)))?;
+        fs::create_dir_all(copy.parent().unwrap_or(copies))?;
+        let copied = fs::read(tree.root.join(name)).and_then(|text| fs::write(copy, text));
+        copied.with_context(|| format!("cannot read {}", readable(name)))?;
     }
     let options: Vec<&str> = options.iter().map(String::as_str).collect();
-    let is_applied = match apply(&options) {
-        Ok(_) => false,
-        Err(_) if apply(&[&options[..], &["--reverse"]].concat()).is_ok() => true,
-        Err(complaint) => {
-            let complaint = complaint.to_string();
-            let cause =
-                complaint.lines().next().unwrap_or_default().replace("git apply: error: ", "");
-            bail!(
-                "it does not apply to {}, forwards or backwards: {cause}",
-                readable(tree.shown(&tree.root))
-            );
+    let (before, after) = match apply(git, &options) {
+        Ok(_) => (tree.root.as_path(), copies),
+        Err(_) if apply(git, &[&options[..], &["--reverse"]].concat()).is_ok() => {
+            (copies, tree.root.as_path())
         }
+        Err(cause) => bail!("it applies to the tree neither forwards nor backwards: {cause}"),
     };
-    for name in names {
-        let (path, copy) = (tree.root.join(&name), copies.join(&name));
-        if !path.is_file() || !copy.symlink_metadata().is_ok_and(|copy| copy.is_file()) {
+    for [old, new] in pairs {
+        let path = tree.root.join(&new);
+        listing.remarks.extend((old != new).then(|| (Remark::Renamed, path.clone())));
+        let (old, new) = (before.join(old), after.join(new));
+        if [&old, &new].iter().all(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()))
+        {
+            listing
+                .entries
+                .insert(path, Entry { old: Stored::Disk(old), new: Some(Stored::Disk(new)) });
+        } else {
             listing.remarks.insert((Remark::AddedOrDeleted, path));
-            continue;
         }
-        let (old, new) = if is_applied { (copy, path.clone()) } else { (path.clone(), copy) };
-        listing
-            .entries
-            .insert(path, Entry { old: Stored::Disk(old), new: Some(Stored::Disk(new)) });
     }
     Ok(Listing { _folder: Some(folder), ..listing })
+}
+
+/// The name that each file has after the patch, and whether it is binary.
+fn names(git: Git, direction: &str) -> Result<Vec<(PathBuf, bool)>> {
+    let counts =
+        apply(git, &["--numstat", "-z", direction]).context("git cannot read it as a patch")?;
+    let mut names = Vec::new();
+    for line in counts.split_str("\0") {
+        let [added, _, name] = line.splitn_str(3, "\t").collect::<Vec<_>>()[..] else { continue };
+        let name = PathBuf::from(name.to_path_lossy());
+        let is_plain =
+            |one| matches!(one, Component::Normal(one) if !one.eq_ignore_ascii_case(".git"));
+        ensure!(
+            name.components().all(is_plain),
+            "it names {}, which lies outside the tree",
+            readable(&name)
+        );
+        names.push((name, added == b"-"));
+    }
+    Ok(names)
+}
+
+/// An error is the first line of git's complaint.
+fn apply(git: Git, options: &[&str]) -> Result<Vec<u8>> {
+    git.output(&[&["apply", "--whitespace=nowarn"], options, &[PATCH]].concat()).map_err(|error| {
+        let complaint = error.to_string().replace("git apply: error: ", "");
+        let first = complaint.lines().next().unwrap_or_default();
+        anyhow!("{}", first.split(" (allow with").next().unwrap_or(first))
+    })
 }
