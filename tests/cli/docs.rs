@@ -58,6 +58,7 @@ fn the_readme_shows_a_real_run() {
 fn the_guide_to_writing_rules_shows_real_runs() {
     replay("docs/writing-rules.md");
     replay("docs/recipes.md");
+    replay("docs/learning.md");
 }
 
 #[test]
