@@ -144,7 +144,7 @@ pub(in crate::rule) fn follow_run_lines(draft: &mut Draft) {
         }
     }
     renamed.retain(|old, places| places.iter().any(|(_, new)| new != old));
-    let enabled = (!renamed.is_empty()).then(|| mentions(test)).unwrap_or_default();
+    let enabled = if renamed.is_empty() { Mentions::new() } else { mentions(test) };
     for (old, places) in renamed {
         let (word, new) = &places[0];
         let count = enabled.get(&*old.to_str_lossy()).map_or(0, Vec::len);

@@ -16,6 +16,9 @@ type Known = Vec<Option<Vec<u8>>>;
 /// The slots that a pattern has filled.
 type Bound = Vec<(usize, Option<Span>)>;
 
+/// With the offset at which its operand ends.
+type Constraint = (usize, Vec<u8>);
+
 #[derive(Default)]
 pub(in crate::rule) struct Answers {
     plain: HashMap<(Asker, Subject), Answer>,
@@ -26,7 +29,7 @@ pub(in crate::rule) struct Answers {
     /// Where each word of the script starts, with the index of its command, in the order of the file.
     pub(super) words: Option<Vec<(usize, usize)>>,
     /// The constraints of the inline assembly that was last asked about, by its offset.
-    pub(super) constraints: Option<(usize, Vec<(usize, Vec<u8>)>)>,
+    pub(super) constraints: Option<(usize, Vec<Constraint>)>,
 }
 
 /// What an answer is about.

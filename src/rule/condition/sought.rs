@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
@@ -18,7 +19,7 @@ const LONG_PASSAGE: usize = 128;
 #[derive(Debug)]
 pub(in crate::rule) struct Sought {
     pub pattern: Pattern,
-    pub needles: Needles,
+    needles: OnceLock<Needles>,
     /// For each hole that it binds, its own slot and that of the rewrite.
     binds: Vec<(usize, usize)>,
 }
@@ -35,7 +36,11 @@ impl Sought {
                 Some((own, holes.as_mut()?.bind(name, pattern.parts.contains(&own))?))
             })
             .collect();
-        Self { needles: pattern.needles(), pattern, binds }
+        Self { needles: OnceLock::new(), pattern, binds }
+    }
+
+    fn needles(&self) -> &Needles {
+        self.needles.get_or_init(|| self.pattern.needles())
     }
 
     pub fn is_in(&self, site: &Site, passage: &Passage, range: Range<usize>) -> bool {
@@ -95,7 +100,7 @@ impl Sought {
             .known_slots()
             .find_map(|slot| site.held(slot).filter(|text| !text.is_empty()))
         {
-            None => site.test.read_within(window, scope, &self.needles, look),
+            None => site.test.read_within(window, scope, self.needles(), look),
             // Each site asks about another text, so only the passages that hold it are read.
             Some(text) => {
                 let all = answers.occurrences(self, || self.occurrences(site, scope));
@@ -112,7 +117,7 @@ impl Sought {
 
     fn occurrences(&self, site: &Site, scope: Scope) -> Occurrences {
         let mut all = Occurrences::new();
-        site.test.read(scope, &self.needles, |passage| {
+        site.test.read(scope, self.needles(), |passage| {
             for index in passage.all() {
                 let token = wildcard::as_uses(passage.bytes(index)).into_owned();
                 all.entry(token).or_default().push(passage.span(index).start);

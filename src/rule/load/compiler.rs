@@ -80,7 +80,7 @@ impl Compiler<'_> {
     }
 
     pub fn lazy_regex(&self, text: &Text) -> Result<LazyRegex, Fault> {
-        self.with_text(text, regex::escape, LazyRegex::new)
+        self.with_text(text, regex::escape, |source| self.context.regex(source))
     }
 
     /// A regex that must match a whole name.

@@ -40,11 +40,13 @@ struct Loader<'l> {
     text: &'l str,
     native: Option<&'static Native>,
     reach: Reach,
+    /// The rule is known to load, and to need no warning.
+    is_known_good: bool,
 }
 
 impl<'l> Loader<'l> {
     fn without_file(id: &'l str) -> Self {
-        Self { id, origin: "", text: "", native: None, reach: Reach::Usual }
+        Self { id, origin: "", text: "", native: None, reach: Reach::Usual, is_known_good: false }
     }
 
     fn load(&self, mut file: RuleFile, params: &Params) -> Result<Rule, RuleError> {
@@ -98,9 +100,12 @@ impl<'l> Loader<'l> {
             ));
         }
         let params = arguments(&file, given)?;
-        let context = Context::new(&mut file, params);
+        let mut context = Context::new(&mut file, params);
+        context.is_known_good = self.is_known_good;
         let mut compiler = Compiler { file: self.text, context, warnings: Default::default() };
-        warn_of_idle_rewrites(&file, &compiler);
+        if !self.is_known_good {
+            warn_of_idle_rewrites(&file, &compiler);
+        }
 
         let mut rewrites = Vec::new();
         for (index, keys) in file.rewrites.iter().enumerate() {
@@ -138,7 +143,7 @@ impl<'l> Loader<'l> {
         let mut warnings: Vec<_> =
             compiler.warnings.take().into_iter().map(|fault| (None, self.locate(fault))).collect();
         warnings.dedup();
-        for id in &file.after {
+        for id in file.after.iter().filter(|_| !self.is_known_good) {
             let fault = Fault::at(0, format!("`after` names `{}`, and no rule has that id", **id));
             warnings.push((Some(id.to_string()), self.locate(fault.within(self.text, id))));
         }

@@ -44,18 +44,33 @@ impl RuleSource {
     }
 
     /// The rule, if `is_wanted` accepts its description. Nothing is compiled for one that is not.
+    /// Every run calls this for every built-in rule, so those come without their examples.
     pub fn load_if(
         &self,
         params: &Params,
         is_wanted: impl Fn(&Rule) -> bool,
     ) -> Result<Option<Rule>, RuleError> {
-        let (loader, mut file) = (self.loader(), self.parse()?);
+        // A text that is compiled into llfix has been tested, but not with every value in it.
+        let is_known_good = matches!(self.text, Cow::Borrowed(_))
+            && params.values().all(|value| value.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        let text = if is_known_good { without_examples(&self.text) } else { &self.text };
+        let loader = Loader { is_known_good, ..self.loader() };
+        let mut file = RuleFile::from_toml(&self.origin, text)?;
         let description = loader.take_description(&mut file);
         is_wanted(&description).then(|| loader.complete(description, file, params)).transpose()
     }
 
     fn loader(&self) -> Loader<'_> {
         let Self { id, origin, text, native } = self;
-        Loader { id, origin, text, native: *native, reach: Reach::Usual }
+        Loader { id, origin, text, native: *native, reach: Reach::Usual, is_known_good: false }
     }
+}
+
+/// All of `text` unless its examples come last.
+fn without_examples(text: &str) -> &str {
+    const HEADER: &str = "\n[[example]]";
+    let mut sections = memchr::memmem::find_iter(text.as_bytes(), "\n[")
+        .skip_while(|&at| !text[at..].starts_with(HEADER));
+    let start = sections.next().filter(|_| sections.all(|at| text[at..].starts_with(HEADER)));
+    &text[..start.unwrap_or(text.len())]
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Name, Pattern, Table};
+use super::{LazyRegex, Name, Pattern, Table};
 use crate::rule::error::Fault;
 use crate::rule::model::{Params, RuleFile};
 use crate::syntax::Dialect;
@@ -14,6 +14,8 @@ use crate::syntax::Dialect;
 /// What all the strings of one rule share.
 pub(in crate::rule) struct Context {
     pub dialect: Dialect,
+    /// The rule is known to load, so what is only read to check it can wait.
+    pub is_known_good: bool,
     pub params: Params,
     pub tables: BTreeMap<String, Arc<Table>>,
     /// Each with a `)` behind it, so that it reads as the alternatives of a hole do.
@@ -28,6 +30,7 @@ impl Context {
         let tables = std::mem::take(&mut file.tables).into_iter();
         let mut context = Self {
             dialect: Dialect::Ir,
+            is_known_good: false,
             params,
             tables: tables.map(|(name, entries)| (name, Arc::new(Table::new(entries)))).collect(),
             patterns: BTreeMap::new(),
@@ -46,11 +49,15 @@ impl Context {
         })
     }
 
+    pub fn regex(&self, source: &str) -> Result<LazyRegex, Fault> {
+        if self.is_known_good { Ok(LazyRegex::known_good(source)) } else { LazyRegex::new(source) }
+    }
+
     pub fn name(&self, regex: &str) -> Result<Name, Fault> {
         if let Some(known) = self.names.borrow().get(regex) {
             return Ok(known.clone());
         }
-        let name = Name::new(regex)?;
+        let name = Name::new(regex, self)?;
         self.names.borrow_mut().insert(regex.to_owned(), name.clone());
         Ok(name)
     }

@@ -13,7 +13,7 @@ mod table;
 mod taking;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(super) use chunks::{Chunk, template_chunks};
 pub(super) use context::{Context, Holes};
@@ -36,7 +36,7 @@ pub(super) struct Pattern {
     pub parts: Vec<usize>,
     program: program::Program,
     /// The first token of every match starts with one of these.
-    openings: Needles,
+    openings: OnceLock<Needles>,
 }
 
 #[derive(Debug)]
@@ -95,13 +95,7 @@ impl Pattern {
             ));
         }
         let program = program::compile(&items, context.dialect)?;
-        Ok(Self {
-            openings: Needles::new(openings(&items).unwrap_or_default()),
-            items,
-            holes,
-            parts,
-            program,
-        })
+        Ok(Self { openings: OnceLock::new(), items, holes, parts, program })
     }
 
     /// Every match holds one of these.
@@ -187,7 +181,9 @@ impl Pattern {
     /// Tells most tokens at which no match starts, without setting up a matcher.
     #[inline]
     pub fn may_start_at(&self, passage: &Passage, index: usize) -> bool {
-        self.openings.may_start(passage.glued_bytes(index))
+        let openings =
+            self.openings.get_or_init(|| Needles::new(openings(&self.items).unwrap_or_default()));
+        openings.may_start(passage.glued_bytes(index))
     }
 }
 
@@ -246,7 +242,9 @@ impl Item {
 
 impl Filter {
     fn needles(&self) -> Needles {
-        let keys = self.tables.iter().map(|(_, table)| Needles::new(&table.keys));
+        let keys = self.tables.iter().map(|(_, table)| {
+            table::needles_for(table.keys.iter().map(String::as_bytes).collect())
+        });
         let openings = Needles::union([self.name.openings()]);
         let within =
             self.name.regex().filter(|_| openings.literals().iter().all(|one| one.len() < 3));

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::LazyRegex;
+use super::{Context, LazyRegex};
 use crate::rule::error::Fault;
 use crate::syntax::Needles;
 
@@ -19,10 +19,10 @@ enum Form {
 }
 
 impl Name {
-    pub fn new(source: &str) -> Result<Self, Fault> {
+    pub fn new(source: &str, context: &Context) -> Result<Self, Fault> {
         Ok(Self(Arc::new(match words(source) {
             Some(words) => Form::Words(Needles::new(words)),
-            None => Form::Regex(LazyRegex::new(source)?.anchored(), OnceLock::new()),
+            None => Form::Regex(context.regex(source)?.anchored(), OnceLock::new()),
         })))
     }
 

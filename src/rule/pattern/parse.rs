@@ -12,12 +12,11 @@ const KINDS: &str = "type, value, global, local, int, attribute, any, argument";
 /// How often a pattern may use named patterns. They can use each other, even in a circle.
 const MAX_EXPANSIONS: usize = 200;
 
-/// With the name of each slot, and the slots that hold part of a token. `known` has the holes that `${=name}` can refer to.
-pub(super) fn items(
-    source: &str,
-    context: &Context,
-    known: &Holes,
-) -> Result<(Vec<Item>, Vec<String>, Vec<usize>), Fault> {
+/// The items, the name of each slot, and the slots that hold part of a token.
+type Parsed = (Vec<Item>, Vec<String>, Vec<usize>);
+
+/// `known` has the holes that `${=name}` can refer to.
+pub(super) fn items(source: &str, context: &Context, known: &Holes) -> Result<Parsed, Fault> {
     let mut parser =
         Parser { source, context, known, holes: Vec::new(), groups: Vec::new(), expansions: 0 };
     Ok((parser.sequence(0..source.len(), false)?, parser.holes, parser.groups))

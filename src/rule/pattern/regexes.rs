@@ -12,6 +12,10 @@ use crate::syntax::Needles;
 /// Compiles a regex on bytes, in which `^` and `$` go by lines, whatever their ends.
 pub(in crate::rule) fn regex(source: &str) -> Result<Regex, Fault> {
     parse(source)?;
+    build(source)
+}
+
+fn build(source: &str) -> Result<Regex, Fault> {
     let built = RegexBuilder::new(source).unicode(false).multi_line(true).crlf(true).build();
     built.map_err(|error| Fault::at(0, error.to_string()))
 }
@@ -30,12 +34,12 @@ fn parse(source: &str) -> Result<Hir, Fault> {
     })
 }
 
-/// A regex that is checked at once and compiled on first use, so that a run pays only for the
-/// rules whose literals it meets.
+/// A regex that is compiled on first use, so that a run pays only for the rules whose literals it meets.
 #[derive(Debug)]
 pub(in crate::rule) struct LazyRegex {
     source: String,
-    hir: Hir,
+    is_anchored: bool,
+    hir: OnceLock<Hir>,
     compiled: OnceLock<Option<Regex>>,
 }
 
@@ -45,22 +49,45 @@ impl LazyRegex {
         if hir.properties().minimum_len().is_some_and(|length| length > 10_000) {
             return Err(Fault::at(0, "bad regex: it is too large"));
         }
-        Ok(Self { source: source.to_owned(), hir, compiled: OnceLock::new() })
+        Ok(Self { hir: hir.into(), ..Self::known_good(source) })
+    }
+
+    /// Not even parsed until it is used.
+    pub fn known_good(source: &str) -> Self {
+        Self {
+            source: source.to_owned(),
+            is_anchored: false,
+            hir: OnceLock::new(),
+            compiled: OnceLock::new(),
+        }
     }
 
     /// The same regex for a whole text only.
     pub fn anchored(self) -> Self {
-        Self { source: format!(r"\A(?s:{})\z", self.source), ..self }
+        Self { is_anchored: true, ..self }
     }
 
     /// None if it turns out too large to compile.
     pub fn compiled(&self) -> Option<&Regex> {
-        self.compiled.get_or_init(|| regex(&self.source).ok()).as_ref()
+        let compile = || match self.is_anchored {
+            true => build(&format!(r"\A(?s:{})\z", self.source)).ok(),
+            false => build(&self.source).ok(),
+        };
+        self.compiled.get_or_init(compile).as_ref()
+    }
+
+    /// Does it ask for the CR of a line end?
+    pub fn spells_carriage_return(&self) -> bool {
+        self.source.contains(r"\r")
+    }
+
+    fn hir(&self) -> &Hir {
+        self.hir.get_or_init(|| parse(&self.source).unwrap_or_else(|_| Hir::fail()))
     }
 
     /// Every match starts with one of these.
     pub fn openings(&self) -> Needles {
-        let mut found = Extractor::new().limit_class(4).extract(&self.hir);
+        let mut found = Extractor::new().limit_class(4).extract(self.hir());
         found.make_inexact();
         found.minimize_by_preference();
         let literals = found.literals().filter(|_| found.min_literal_len() > Some(0));
@@ -69,18 +96,18 @@ impl LazyRegex {
 
     /// Every match holds one of these.
     pub fn needles(&self) -> Needles {
-        required_literals(&self.hir)
+        required_literals(self.hir())
     }
 
     /// Does every match lie within one line?
     pub fn keeps_to_lines(&self) -> bool {
-        !may_match_line_end(&self.hir)
+        !may_match_line_end(self.hir())
     }
 
     /// The number and the name of each named group.
     pub fn named_groups(&self) -> Vec<(usize, String)> {
         let mut groups = Vec::new();
-        let mut pending = vec![&self.hir];
+        let mut pending = Vec::from_iter(self.source.contains('<').then(|| self.hir()));
         while let Some(hir) = pending.pop() {
             if let HirKind::Capture(group) = hir.kind() {
                 groups.extend(
@@ -94,7 +121,7 @@ impl LazyRegex {
 
     /// The name and the number of each group. A number is also a name, and 0 is the whole match.
     pub fn groups(&self) -> impl Iterator<Item = (String, usize)> {
-        let numbers = 0..=self.hir.properties().explicit_captures_len();
+        let numbers = 0..=self.hir().properties().explicit_captures_len();
         let named = self.named_groups().into_iter().map(|(number, name)| (name, number));
         numbers.map(|number| (number.to_string(), number)).chain(named)
     }

@@ -55,7 +55,7 @@ impl Table {
             keys.spellings.insert(joined(tokens).to_vec());
         }
         keys.openings = Needles::new(first.into_iter().filter(|_| self.keys.len() <= MAX_OPENINGS));
-        keys.needles = Needles::new(longest);
+        keys.needles = needles_for(longest);
         Some(Arc::new(keys))
     }
 }
@@ -78,6 +78,20 @@ impl Keys {
         self.spellings.contains(&*spelling)
             || (passage.is_check() && self.in_checks.contains(&*spelling))
     }
+}
+
+/// Finds each of `literals`. Of very many only the starts are looked for, since building a search
+/// takes time in the square of their number.
+pub(super) fn needles_for(mut literals: Vec<&[u8]>) -> Needles {
+    const MOST: usize = 8192;
+    literals.sort_unstable();
+    while literals.len() > MOST {
+        let longest = literals.iter().map(|literal| literal.len()).max().unwrap_or_default();
+        let length = longest - longest.div_ceil(8);
+        literals.iter_mut().for_each(|literal| *literal = &literal[..literal.len().min(length)]);
+        literals.dedup();
+    }
+    Needles::new(literals)
 }
 
 fn joined<'t>(tokens: impl IntoIterator<Item = &'t [u8]>) -> SmallVec<[u8; 64]> {

@@ -24,7 +24,7 @@ pub(in crate::rule) fn run(
     {
         return;
     }
-    let keeps_to_lines = regex.keeps_to_lines();
+    let (keeps_to_lines, wants_return) = (regex.keeps_to_lines(), regex.spells_carriage_return());
     let Some(regex) = regex.compiled() else {
         return test.refuse(content.start, "a regex is too large to compile".to_owned());
     };
@@ -38,6 +38,10 @@ pub(in crate::rule) fn run(
     };
     let needles = Some(&rewrite.needles).filter(|_| keeps_to_lines);
     let mut sites = find_all(regex, needles, test.text);
+    // `[^\n]*` takes the CR of a CRLF, which belongs to the line end.
+    for site in sites.iter_mut().filter(|site| site.len() > 1 && !wants_return) {
+        site.end -= usize::from(test.text[site.end - 1..].starts_with(b"\r\n"));
+    }
     sites.retain(is_in_scope);
 
     let spares_strings = rewrite.scope.reads(Region::Code) && !rewrite.scope.reads(Region::String);
@@ -51,7 +55,8 @@ pub(in crate::rule) fn run(
             .flatten();
         let group = |&number: &usize| match &captures {
             Some(captures) => Some(captures.get(number).map_or(NOWHERE, |found| {
-                Span::new(content.start + found.start(), content.start + found.end())
+                let in_text = |at: usize| span.end.min(content.start + at);
+                Span::new(in_text(found.start()), in_text(found.end()))
             })),
             None => Some(span),
         };

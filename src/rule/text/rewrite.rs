@@ -63,17 +63,17 @@ impl Rewrite {
         mut scope: Scope,
         compiler: &Compiler,
     ) -> Result<Self, Fault> {
-        let (source, finder, mut holes, needles) = match (&keys.pattern, &keys.regex) {
+        let (source, finder, mut holes) = match (&keys.pattern, &keys.regex) {
             (Some(text), None) => {
                 let pattern = compiler.pattern(text)?;
                 scope.joins_statements = pattern.spans_statements();
-                let (holes, needles) = (Holes::of_pattern(&pattern), pattern.needles());
-                (text, Finder::Pattern(Box::new(pattern)), holes, needles)
+                let holes = Holes::of_pattern(&pattern);
+                (text, Finder::Pattern(Box::new(pattern)), holes)
             }
             (None, Some(text)) => {
                 let regex = compiler.lazy_regex(text)?;
-                let ((names, groups), needles) = (regex.groups().unzip(), regex.needles());
-                (text, Finder::Regex(regex, groups), Holes::of_words(names), needles)
+                let (names, groups) = regex.groups().unzip();
+                (text, Finder::Regex(regex, groups), Holes::of_words(names))
             }
             _ => return Err(Fault::at(keys.offset(), "a rewrite needs either `match` or `regex`")),
         };
@@ -89,10 +89,14 @@ impl Rewrite {
             (Action::Replace(template), Finder::Pattern(pattern)) => Renamed::by(template, pattern),
             _ => None,
         };
+        let own = || match &finder {
+            Finder::Pattern(pattern) => pattern.needles(),
+            Finder::Regex(regex, _) => regex.needles(),
+        };
         let needles = match (&keys.literals, &renamed) {
             (Some(literals), _) => Needles::new(literals),
-            (None, Some(renamed)) => Needles::union([&needles, &renamed.needles()]),
-            (None, None) => Needles::rarest(std::iter::once(needles).chain(guards.needles())),
+            (None, Some(renamed)) => Needles::union([&own(), &renamed.needles()]),
+            (None, None) => Needles::rarest(std::iter::once(own()).chain(guards.needles())),
         };
         Ok(Self {
             section,

@@ -72,6 +72,7 @@ impl<'t> Passage<'t> {
                 attribute_rank(self.bytes(at)).is_some() || self.kind(at) == Some(Kind::Number);
             match self.bytes(previous) {
                 b"Attrs:"
+                | b"Attrs"
                 | b"attributes"
                 | b"unnamed_addr"
                 | b"local_unnamed_addr"

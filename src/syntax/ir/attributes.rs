@@ -54,7 +54,7 @@ impl<'t> Tokens<'t> {
         }
         let rank = attribute_rank(self.bytes(index))?;
         Some(match self.bytes(index + 1) {
-            b"(" if rank > 0 => self.step(index + 1),
+            b"(" if rank > 0 && self.kind(index) == Some(Kind::Word) => self.step(index + 1),
             b"=" if rank > 0 && !self.bytes(index).starts_with(b"#") => (index + 3).min(self.len()),
             _ if self.is(index, "align")
                 && matches!(self.kind(index + 1), Some(Kind::Number | Kind::Wild)) =>

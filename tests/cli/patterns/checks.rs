@@ -115,3 +115,16 @@ fn a_directive_changes_its_kind_unless_filecheck_would_refuse_it() {
         ",
     );
 }
+
+#[test]
+fn a_regex_that_runs_to_the_end_of_a_line_leaves_its_line_end_alone() {
+    with(r"--regex 'ret (?<rest>[^\n]*)' -w 'yield (${rest})'").gives(
+        r"
+         ; RUN: opt -S %s | FileCheck %s
+        -; CHECK: ret i8 0
+        +; CHECK: yield (i8 0)
+        -ret i8 0
+        +yield (i8 0)
+        ",
+    );
+}
