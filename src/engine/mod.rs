@@ -29,7 +29,7 @@ pub use stage::{Replayed, Stage};
 use crate::edit::{Delta, Finding, Proposal, in_order};
 use crate::rule::Rule;
 pub use crate::syntax::Refusal;
-use crate::syntax::{FileKind, Project, Test, Unchanged};
+use crate::syntax::{Language, Project, Test, Unchanged};
 use prefilter::Prefilter;
 use spare::Sparer;
 use turn::Turn;
@@ -39,7 +39,7 @@ pub struct Source<'s> {
     /// As full as it is known: folders name targets.
     pub path: &'s Path,
     pub text: &'s [u8],
-    pub kind: FileKind,
+    pub kind: Language,
     /// The user named this very file.
     pub named: bool,
     /// Is there a file beside it with the same name and this extension?
@@ -51,7 +51,7 @@ pub struct Source<'s> {
 impl<'s> Source<'s> {
     /// A text that lies on no disk. Its path tells only its kind and its target.
     pub fn standalone(path: &'s Path, text: &'s [u8]) -> Self {
-        let kind = FileKind::of(path).unwrap_or(FileKind::Other);
+        let kind = Language::of(path).unwrap_or(Language::Other);
         Self { path, text, kind, named: false, has_sibling: &|_| false, lit_config_has: &|_| false }
     }
 }

@@ -29,9 +29,6 @@ pub enum Language {
     Other,
 }
 
-/// The language that a file's name stands for.
-pub type FileKind = Language;
-
 /// A string or a comment: text within code in which other signs count.
 pub(super) type Island = (Kind, Span);
 

@@ -19,7 +19,7 @@ use memchr::memmem::Finder;
 use super::filecheck::{self, Check, CheckKind, LineRole, Prefixes};
 use super::ir::{Setting, Symbols, settings};
 use super::lit::{Command, Keyword, Script};
-use super::{FileKind, Languages, Region, is_name_byte, lines};
+use super::{Language, Languages, Region, is_name_byte, lines};
 use crate::edit::{Edit, Span};
 
 pub use parts::Part;
@@ -51,7 +51,7 @@ pub struct Unchanged {
 pub struct Test<'t> {
     pub path: &'t Path,
     pub text: &'t [u8],
-    pub kind: FileKind,
+    pub kind: Language,
     pub project: &'t Project,
     script: OnceCell<Script>,
     prefixes: OnceCell<Prefixes>,
@@ -66,7 +66,7 @@ pub struct Test<'t> {
 }
 
 impl<'t> Test<'t> {
-    pub fn new(path: &'t Path, text: &'t [u8], kind: FileKind) -> Self {
+    pub fn new(path: &'t Path, text: &'t [u8], kind: Language) -> Self {
         Self {
             path,
             text,
@@ -93,7 +93,7 @@ impl<'t> Test<'t> {
     /// `text` as a test for the same targets, whose `CHECK` lines are in every language.
     pub fn of_loose_lines<'l>(&'l self, text: &'l [u8]) -> Test<'l> {
         let kind =
-            if self.kind.assumed_output() == Languages::OTHER { FileKind::Ir } else { self.kind };
+            if self.kind.assumed_output() == Languages::OTHER { Language::Ir } else { self.kind };
         let loose = Test::new(self.path, text, kind).in_project(self.project);
         loose.prefixes.get_or_init(|| Prefixes::of(text, &Script::default(), Languages::ALL));
         loose.targets.get_or_init(|| self.targets().to_vec());
