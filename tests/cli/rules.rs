@@ -19,8 +19,8 @@ after = "@g = global i32 0"
 "#;
 
 #[test]
-fn the_examples_of_all_built_in_rules_hold() {
-    let output = Sandbox::new(&[]).llfix("test").output().unwrap();
+fn the_examples_of_all_built_in_rules_hold_and_need_every_section() {
+    let output = Sandbox::new(&[]).llfix("test --strict").output().unwrap();
     assert!(output.status.success(), "{}{}", text(&output.stdout), text(&output.stderr));
 }
 
