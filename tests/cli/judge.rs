@@ -21,9 +21,9 @@ struct Example {
 
 /// Those that lit can run.
 fn examples() -> Vec<Example> {
-    let rules = Catalogue::built_in()
-        .select(|rule| rule.is_upgrade() && !ABOUT_LIT.contains(&&*rule.id))
-        .unwrap();
+    let catalogue = Catalogue::built_in();
+    let rules = catalogue.sources().map(|source| source.describe().unwrap());
+    let rules = rules.filter(|rule| rule.is_upgrade() && !ABOUT_LIT.contains(&&*rule.id));
     let mut all = Vec::new();
     for rule in rules {
         for (example, number) in rule.examples.iter().zip(1..) {
@@ -39,6 +39,7 @@ fn examples() -> Vec<Example> {
             }
         }
     }
+    assert!(!all.is_empty());
     all
 }
 

@@ -1,15 +1,11 @@
 //! The lints: rules that find what is wrong with a test as a test, whatever its code.
 
-mod bad_prefix;
-mod broken_run_line;
 mod dead_negative_check;
-mod external_shell;
 mod intent;
-mod missing_asserts;
 mod missing_filecheck;
 mod misspelled_directive;
+mod run_lines;
 mod spelling;
-mod twin_run_line;
 mod unchecked_function;
 mod undefined_variable;
 mod unknown_prefix;
@@ -33,14 +29,14 @@ pub const DEFAULT_LINTS: [&str; 11] = [
 ];
 
 pub(super) static NATIVES: super::Natives = &[
-    ("bad-prefix", &bad_prefix::RULE),
-    ("broken-run-line", &broken_run_line::RULE),
+    ("bad-prefix", &run_lines::bad_prefix::RULE),
+    ("broken-run-line", &run_lines::broken_run_line::RULE),
     ("dead-negative-check", &dead_negative_check::RULE),
-    ("external-shell", &external_shell::RULE),
-    ("missing-asserts", &missing_asserts::RULE),
+    ("external-shell", &run_lines::external_shell::RULE),
+    ("missing-asserts", &run_lines::missing_asserts::RULE),
     ("missing-filecheck", &missing_filecheck::RULE),
     ("misspelled-directive", &misspelled_directive::RULE),
-    ("twin-run-line", &twin_run_line::RULE),
+    ("twin-run-line", &run_lines::twin_run_line::RULE),
     ("unchecked-function", &unchecked_function::RULE),
     ("undefined-variable", &undefined_variable::RULE),
     ("unknown-prefix", &unknown_prefix::RULE),

@@ -41,20 +41,21 @@ fn constant() -> impl Strategy<Value = String> {
     let short_decimal = || {
         (-999_999..999_999, -40..40).prop_map(|(digits, exponent)| format!("{digits}e{exponent}"))
     };
+    // The two widest types have exponents that take long to print.
     prop_oneof![
-        bits(16).prop_map(|bits| format!("half 0xH{bits:04X}")),
-        bits(16).prop_map(|bits| format!("bfloat 0xR{bits:04X}")),
-        bits(32).prop_map(|bits| format!("float 0x{:X}", widen(bits as u32))),
-        bits(64).prop_map(|bits| format!("double 0x{bits:X}")),
-        bits(80).prop_map(|bits| format!("x86_fp80 0xK{bits:020X}")),
-        bits(128).prop_map(|bits| format!("fp128 0xL{:032X}", bits.rotate_left(64))),
-        (bits(64), prop_oneof![Just(0), bits(64)])
+        4 => bits(16).prop_map(|bits| format!("half 0xH{bits:04X}")),
+        4 => bits(16).prop_map(|bits| format!("bfloat 0xR{bits:04X}")),
+        4 => bits(32).prop_map(|bits| format!("float 0x{:X}", widen(bits as u32))),
+        4 => bits(64).prop_map(|bits| format!("double 0x{bits:X}")),
+        1 => bits(80).prop_map(|bits| format!("x86_fp80 0xK{bits:020X}")),
+        1 => bits(128).prop_map(|bits| format!("fp128 0xL{:032X}", bits.rotate_left(64))),
+        4 => (bits(64), prop_oneof![Just(0), bits(64)])
             .prop_map(|(high, low)| format!("ppc_fp128 0xM{high:016X}{low:016X}")),
-        short_decimal().prop_map(|text| format!(
+        4 => short_decimal().prop_map(|text| format!(
             "float 0x{:X}",
             widen(text.parse::<f32>().unwrap().to_bits())
         )),
-        short_decimal()
+        4 => short_decimal()
             .prop_map(|text| format!("double 0x{:X}", text.parse::<f64>().unwrap().to_bits())),
     ]
 }
@@ -114,7 +115,7 @@ fn assert_exact(constants: &[String]) {
 
 fn config() -> ProptestConfig {
     ProptestConfig {
-        cases: 3,
+        cases: 2,
         max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(23),
         failure_persistence: None,

@@ -2,12 +2,11 @@
 
 use bstr::ByteSlice;
 
+use crate::builtin::lint::intent;
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
 use crate::syntax::lit::{Command, RunLine, Word};
 use crate::syntax::{is_name_byte, lines};
-
-use super::intent;
 
 pub const RULE: Native = Native { needles: &[], run };
 

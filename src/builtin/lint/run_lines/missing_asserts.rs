@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use bstr::ByteSlice;
 
-use super::intent;
+use crate::builtin::lint::intent;
 use crate::edit::Change;
 use crate::rule::{Draft, Native};
 use crate::syntax::Test;
