@@ -12,7 +12,7 @@ use super::Status;
 use crate::learn::{Learned, Progress};
 use crate::report::text::counted;
 use crate::report::{self, Hint, Palette, Streams};
-use crate::workspace::learn::Change;
+use crate::workspace::learn::Evidence;
 use crate::workspace::{FileOptions, Workspace};
 
 /// Print the rule behind a change, by default the uncommitted one
@@ -63,14 +63,14 @@ impl Learn {
             jobs,
             ..FileOptions::default()
         })?;
-        let change = Change::open(&workspace, from.as_deref())?;
+        let change = Evidence::open(&workspace, from.as_deref())?;
         let learned = learn(&change, streams)?;
         report::learn::remarks(&change.remarks())
             .into_iter()
             .for_each(|remark| streams.note(remark));
-        let tally = &learned.tally;
-        if tally.changed == 0 {
-            let what = if tally.leftovers.is_empty() {
+        let account = &learned.account;
+        if account.changed == 0 {
+            let what = if account.leftovers.is_empty() {
                 "no test is edited"
             } else {
                 "only blanks are edited"
@@ -92,7 +92,7 @@ impl Learn {
             })?;
         }
         let Some(rule) = &learned.rule else {
-            let lines = counted(tally.changed, "changed line");
+            let lines = counted(account.changed, "changed line");
             streams.say(format!("No edit repeats in the {lines}, so there is no rule.\n"));
             streams.hint("a rule needs the same edit in at least two lines");
             return Ok(Status::Attention);
@@ -101,12 +101,12 @@ impl Learn {
             streams.print(rule.to_toml());
         }
         let name = |file: usize| change.shown(&change.files()[file].path);
-        streams.say(report::learn::account(tally, name, streams.palette));
-        if tally.is_restless {
+        streams.say(report::learn::summary(account, name, streams.palette));
+        if account.is_restless {
             streams
                 .note("the rule would change some of its own results again, so run it only once");
         }
-        let is_partial = tally.leftovers.iter().any(|one| one.lines() > 0);
+        let is_partial = account.leftovers.iter().any(|one| one.lines() > 0);
         if is_partial && !residue {
             streams.hint("--residue prints the rest as a patch");
         }
@@ -114,11 +114,11 @@ impl Learn {
     }
 }
 
-fn learn(change: &Change, streams: &mut Streams) -> Result<Learned> {
+fn learn(change: &Evidence, streams: &mut Streams) -> Result<Learned> {
     let shared = Mutex::new(&mut *streams);
     let learned = change.learn(&|progress| match (shared.lock(), progress) {
         (Ok(mut streams), Progress::Begin(task, steps)) => streams.begin(task, steps),
-        (Ok(streams), Progress::Step) => streams.advance(1),
+        (Ok(streams), Progress::Advance) => streams.advance(1),
         (Err(_), _) => {}
     });
     streams.end();

@@ -2,9 +2,10 @@
 //!
 //! `evidence` pairs the old and new rows. `guess` describes each edit as rewrites of growing
 //! generality, `search` judges those with the real engine and chooses among them, and `finish`
-//! makes the choice readable. A large change is learned from a sample, and `tally` then holds the
+//! makes the choice readable. A large change is learned from a sample, and `account` then holds the
 //! rule against all of it.
 
+mod account;
 mod evidence;
 mod finish;
 mod guess;
@@ -13,11 +14,10 @@ mod promises;
 mod rule_file;
 mod sample;
 mod search;
-mod tally;
 
 use std::path::PathBuf;
 
-pub use tally::{Leftover, Support, Tally};
+pub use account::{Account, Leftover, Support};
 
 use crate::rule::model::RuleFile;
 use crate::syntax::{Language, Project};
@@ -43,7 +43,7 @@ pub struct Texts {
 pub enum Progress {
     /// A task starts, with this many steps.
     Begin(&'static str, usize),
-    Step,
+    Advance,
 }
 
 /// A change to learn from.
@@ -59,7 +59,7 @@ pub struct Lesson<'l> {
 pub struct Learned {
     /// None if nothing repeats.
     pub rule: Option<RuleFile>,
-    pub tally: Tally,
+    pub account: Account,
 }
 
 impl Lesson<'_> {
@@ -68,11 +68,11 @@ impl Lesson<'_> {
         let mut cases = sample::first(self);
         let mut best = self.learn_from(&cases);
         // What the rule gets wrong in the other files is evidence too.
-        let surprises = sample::surprises(self, &cases, &best.tally);
+        let surprises = sample::surprises(self, &cases, &best.account);
         if !surprises.is_empty() {
             cases.extend(surprises);
             let second = self.learn_from(&cases);
-            if second.tally.merit() > best.tally.merit() {
+            if second.account.merit() > best.account.merit() {
                 best = second;
             }
         }
@@ -82,11 +82,11 @@ impl Lesson<'_> {
     fn learn_from(&self, cases: &[Case]) -> Learned {
         let bench = Bench { cases, project: self.project };
         (self.progress)(Progress::Begin("learning", search::USUAL_STEPS));
-        let mut trial = search::choose(bench, &|| (self.progress)(Progress::Step));
+        let mut trial = search::choose(bench, &|| (self.progress)(Progress::Advance));
         finish::simplify(&mut trial);
         let guesses: &[Guess] = &trial.guesses;
-        let tally = Tally::of(self, bench, guesses);
-        let supported = || guesses.iter().zip(&tally.supports);
+        let account = Account::of(self, bench, guesses);
+        let supported = || guesses.iter().zip(&account.supports);
         let rule = supported().min_by_key(|(_, support)| std::cmp::Reverse(support.lines)).map(
             |(main, _)| {
                 let comments: Vec<_> =
@@ -96,7 +96,7 @@ impl Lesson<'_> {
                 RuleFile { examples: finish::examples(&trial, &file), ..file }
             },
         );
-        Learned { rule, tally }
+        Learned { rule, account }
     }
 
     fn case(&self, index: usize) -> Option<Case> {

@@ -88,9 +88,9 @@ proptest! {
             (old.clone(), new)
         };
         let pairs: Vec<_> = olds.iter().enumerate().map(change).collect();
-        let Learned { rule, tally } = learn(path, &pairs);
+        let Learned { rule, account } = learn(path, &pairs);
         prop_assert_eq!(&rule, &learn(path, &pairs).rule);
-        prop_assert!(tally.explained() <= tally.changed);
+        prop_assert!(account.explained() <= account.changed);
         let Some(rule) = rule else { return Ok(()) };
 
         let source = RuleSource::new("learned", "learned.toml", rule.to_toml());
@@ -98,7 +98,7 @@ proptest! {
             prop_assert!(run_example(&source, &example).is_ok(), "{}", source.text);
         }
         for (at, (old, new)) in pairs.iter().enumerate() {
-            let is_left_over = tally.leftovers.iter().any(|one| one.file == at);
+            let is_left_over = account.leftovers.iter().any(|one| one.file == at);
             prop_assert_eq!(apply(&source, path, old) != new.as_bytes(), is_left_over, "{}", source.text);
         }
     }
@@ -108,8 +108,8 @@ proptest! {
         let test = |text: &str, at: usize, opcode: &str| format!("{text}%x{at} = {opcode} i{} %y, {at}\n", 8 << at);
         let pair = |(at, text): (usize, &String)| (test(text, at, "urem"), test(text, at, &name));
         let pairs: Vec<_> = olds.iter().enumerate().map(pair).collect();
-        let Learned { rule, tally } = learn("t.ll", &pairs);
-        prop_assert!(tally.leftovers.is_empty(), "{:?}", tally);
+        let Learned { rule, account } = learn("t.ll", &pairs);
+        prop_assert!(account.leftovers.is_empty(), "{:?}", account);
         let source = RuleSource::new("learned", "learned.toml", rule.unwrap().to_toml());
         prop_assert_eq!(apply(&source, "t.ll", &test("", 9, "urem")), test("", 9, &name).into_bytes());
     }

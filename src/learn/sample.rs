@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::evidence::Case;
-use super::{Leftover, Lesson, Tally};
+use super::{Account, Leftover, Lesson};
 
 /// For the edited files, and again for the others.
 const MAX_FILES: usize = 200;
@@ -32,10 +32,10 @@ pub fn first(lesson: &Lesson) -> Vec<Case> {
 }
 
 /// Some of the files beside `cases` in which the rule does too much, and some where it does too little.
-pub fn surprises(lesson: &Lesson, cases: &[Case], tally: &Tally) -> Vec<Case> {
+pub fn surprises(lesson: &Lesson, cases: &[Case], account: &Account) -> Vec<Case> {
     let known: HashSet<_> = cases.iter().map(|case| &case.path).collect();
     let unknown =
-        tally.leftovers.iter().filter(|one| !known.contains(&lesson.files[one.file].path));
+        account.leftovers.iter().filter(|one| !known.contains(&lesson.files[one.file].path));
     let (spoiled, missed): (Vec<&Leftover>, _) =
         unknown.filter(|one| one.lines() > 0).partition(|one| one.extra > 0);
     let some = |all: Vec<&Leftover>| {

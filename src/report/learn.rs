@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::text::counted;
 use super::{Palette, Patch, Versions};
 use crate::edit::{Delta, Edit, Span};
-use crate::learn::{Leftover, Tally};
+use crate::learn::{Account, Leftover};
 use crate::workspace::learn::Remark;
 
 /// How many files a list names.
@@ -37,17 +37,17 @@ pub fn remarks(all: &[(Remark, String)]) -> Vec<String> {
 }
 
 /// How much of the change the rule explains, and where the rest is. `name` gives a file's name.
-pub fn account(tally: &Tally, name: impl Fn(usize) -> String, palette: Palette) -> String {
-    let (strong, explained, extra) = (palette.strong, tally.explained(), tally.extra());
-    let share = match explained == tally.changed {
+pub fn summary(account: &Account, name: impl Fn(usize) -> String, palette: Palette) -> String {
+    let (strong, explained, extra) = (palette.strong, account.explained(), account.extra());
+    let share = match explained == account.changed {
         true => "all".to_owned(),
         false => format!("{} of", indicatif::HumanCount(explained as u64)),
     };
     let mut text = format!(
         "{strong}The rule explains {share} {} in {}{strong:#}, with {}.\n",
-        counted(tally.changed, "changed line"),
-        counted(tally.files, "file"),
-        counted(tally.supports.len(), "rewrite"),
+        counted(account.changed, "changed line"),
+        counted(account.files, "file"),
+        counted(account.supports.len(), "rewrite"),
     );
     let _ = match extra {
         0 => writeln!(text, "It changes no other line."),
@@ -58,7 +58,7 @@ pub fn account(tally: &Tally, name: impl Fn(usize) -> String, palette: Palette) 
         ),
     };
     let (rest, spaced): (Vec<&Leftover>, Vec<_>) =
-        tally.leftovers.iter().partition(|one| one.lines() > 0);
+        account.leftovers.iter().partition(|one| one.lines() > 0);
     if !rest.is_empty() {
         let _ = writeln!(text, "The rest is in {}:", counted(rest.len(), "file"));
     }

@@ -3,8 +3,8 @@
 pub mod align;
 pub mod atoms;
 mod case;
-mod outcome;
 mod pairing;
+mod row_edits;
 
 pub use case::{Case, Goal};
-pub use outcome::{Outcome, Site};
+pub use row_edits::{Hit, RowEdits};

@@ -14,6 +14,9 @@ const LEAST_LIKENESS: f32 = 0.45;
 const LEAST_LIKENESS_IN_PLACE: f32 = 0.25;
 /// The most pairs of rows that are compared within one hunk.
 const MAX_COMPARISONS: usize = 1 << 15;
+/// In a longer hunk, how many rows are looked at, and how much likeness it costs to skip one.
+const LOOK_AHEAD: usize = 5;
+const SKIP_COST: f32 = 0.03;
 
 /// A text with its rows.
 #[derive(Clone, Copy)]
@@ -59,10 +62,10 @@ fn most_alike(old: &[Vec<u64>], new: &[Vec<u64>]) -> Vec<(usize, usize)> {
     let in_place = in_place.filter(|&(x, y)| likeness(x, y) >= LEAST_LIKENESS_IN_PLACE);
     if rows * columns == 1 {
         return vec![(0, 0)];
-    } else if rows * columns > MAX_COMPARISONS
-        || (rows == columns && in_place.clone().count() == rows)
-    {
+    } else if rows == columns && in_place.clone().count() == rows {
         return in_place.collect();
+    } else if rows * columns > MAX_COMPARISONS {
+        return nearest_alike(rows, columns, likeness);
     }
     let mut best = vec![vec![0.0f32; columns + 1]; rows + 1];
     for x in (0..rows).rev() {
@@ -82,6 +85,28 @@ fn most_alike(old: &[Vec<u64>], new: &[Vec<u64>]) -> Vec<(usize, usize)> {
             pairs.push((x, y));
             (x, y) = (x + 1, y + 1);
         }
+    }
+    pairs
+}
+
+/// The same for a long hunk, which only looks a few rows ahead.
+fn nearest_alike(
+    rows: usize,
+    columns: usize,
+    likeness: impl Fn(usize, usize) -> f32,
+) -> Vec<(usize, usize)> {
+    let (mut pairs, mut x, mut y) = (Vec::new(), 0, 0);
+    while x < rows && y < columns {
+        let ahead = (0..LOOK_AHEAD).flat_map(|by| [(x + by, y, by), (x, y + by, by)]).skip(1);
+        let ahead = ahead.filter(|(x, y, _)| *x < rows && *y < columns);
+        let best = ahead
+            .map(|(x, y, by)| (x, y, likeness(x, y) - SKIP_COST * by as f32))
+            .min_by(|one, other| other.2.total_cmp(&one.2));
+        if let Some((row, column, _)) = best.filter(|best| best.2 >= LEAST_LIKENESS) {
+            (x, y) = (row, column);
+            pairs.push((x, y));
+        }
+        (x, y) = (x + 1, y + 1);
     }
     pairs
 }

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use crate::engine::{Engine, run_example};
-use crate::learn::evidence::{Case, Outcome};
+use crate::learn::evidence::{Case, RowEdits};
 use crate::learn::guess::Guess;
 use crate::learn::search::Trial;
 use crate::rule::RuleSource;
@@ -41,7 +41,7 @@ pub fn examples(trial: &Trial, file: &RuleFile) -> Vec<Example> {
     };
     let changing = trial.guesses.iter().filter_map(|guess| {
         let (decided, is_reported) = guess.decided();
-        let shows = |case: usize, row: usize, alone: &Outcome| match is_reported {
+        let shows = |case: usize, row: usize, alone: &RowEdits| match is_reported {
             true => alone.worth(row) > 0.0 && trial.outcomes[case].sites(row).is_empty(),
             false => {
                 alone.worth(row) > 0.0
@@ -63,12 +63,13 @@ pub fn examples(trial: &Trial, file: &RuleFile) -> Vec<Example> {
         .filter(|guess| !guess.conditions.is_empty())
         .find_map(|guess| {
             let bare = Guess { conditions: Vec::new(), ..guess.decided().0 };
-            let stays = |case: usize, row: usize, _: &Outcome| {
+            let stays = |case: usize, row: usize, _: &RowEdits| {
                 !trial.bench.cases[case].goals.contains_key(&row)
                     && trial.outcomes[case].sites(row).is_empty()
             };
             let engine = trial.bench.engine(std::slice::from_ref(&bare))?;
-            maker.among(&bare, stays, |case, row| !Outcome::of(&engine, case).sites(row).is_empty())
+            maker
+                .among(&bare, stays, |case, row| !RowEdits::of(&engine, case).sites(row).is_empty())
         });
     examples.extend(staying);
     if examples.is_empty() {
@@ -93,12 +94,12 @@ impl Maker<'_> {
     fn among(
         &self,
         guess: &Guess,
-        fits: impl Fn(usize, usize, &Outcome) -> bool,
+        fits: impl Fn(usize, usize, &RowEdits) -> bool,
         is_telling: impl Fn(&Case, usize) -> bool,
     ) -> Option<Example> {
         let (cases, outcomes) =
             (self.trial.bench.cases, self.trial.bench.outcomes(std::slice::from_ref(guess)));
-        let best_of_case = |(case, alone): (usize, &Outcome)| {
+        let best_of_case = |(case, alone): (usize, &RowEdits)| {
             let rank = |row: usize| {
                 (!self.trial.outcomes[case].explains(row), length(&cases[case], row), case, row)
             };
@@ -130,7 +131,7 @@ impl Maker<'_> {
         is_telling: impl Fn(&Case, usize) -> bool,
     ) -> Option<Example> {
         let (case, outcome) = (&self.trial.bench.cases[index], &self.trial.outcomes[index]);
-        let expected = Outcome::text_of(case, row, outcome.sites(row));
+        let expected = RowEdits::text_of(case, row, outcome.sites(row));
         let excerpt = |path: &Path, rows: &[usize]| {
             let text = rows.iter().flat_map(|row| &case.old[case.rows[*row]]).copied().collect();
             Case::new(path.to_owned(), Language::of(path).unwrap_or(Language::Other), text, None)
@@ -138,7 +139,7 @@ impl Maker<'_> {
         let holds = |path: &Path, rows: &[usize]| {
             let (small, at) = (excerpt(path, rows), rows.partition_point(|other| *other < row));
             small.rows.len() == rows.len()
-                && Outcome::text_of(&small, at, Outcome::of(&self.engine, &small).sites(at))
+                && RowEdits::text_of(&small, at, RowEdits::of(&self.engine, &small).sites(at))
                     == expected
                 && is_telling(&small, at)
         };

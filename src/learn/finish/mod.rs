@@ -30,11 +30,12 @@ pub fn simplify(trial: &mut Trial) {
     let mut refused = HashSet::new();
     while (0..trial.guesses.len()).any(|index| join_to(index, trial, &mut refused)) {}
     trial.guesses.iter_mut().for_each(merge::compact_conditions);
-    report_halves(trial);
+    while report_halves(trial) {}
 }
 
 /// A rewrite that hardly ever finishes a line would leave tests half migrated, so it only reports.
-fn report_halves(trial: &mut Trial) {
+/// Returns whether there was one.
+fn report_halves(trial: &mut Trial) -> bool {
     let report = |guess: &Guess| {
         let Action::Text { pattern, is_regex, effect: Effect::With(template) } = &guess.action
         else {
@@ -47,7 +48,7 @@ fn report_halves(trial: &mut Trial) {
             rows.map(|row| all.explains(*row))
         });
         let finished: Vec<bool> = finished.collect();
-        let is_half = finished.len() >= RARELY
+        let is_half = finished.len() > 2
             && finished.iter().filter(|one| **one).count() * RARELY < finished.len();
         let effect = Effect::Choose(
             vec![template.clone(), pattern.iter().map(Part::kept).collect()],
@@ -61,9 +62,14 @@ fn report_halves(trial: &mut Trial) {
             ..guess.clone()
         })
     };
-    let guesses = trial.guesses.iter().map(|guess| report(guess).unwrap_or_else(|| guess.clone()));
-    let attempt = trial.attempt(guesses.collect());
-    trial.accept(attempt);
+    let guesses: Vec<_> =
+        trial.guesses.iter().map(|guess| report(guess).unwrap_or_else(|| guess.clone())).collect();
+    let has_halves = guesses != trial.guesses && trial.bench.engine(&guesses).is_some();
+    if has_halves {
+        let attempt = trial.attempt(guesses);
+        trial.accept(attempt);
+    }
+    has_halves
 }
 
 /// Joins later guesses to the one at `index`: all that fit, or else one. Returns whether it did.

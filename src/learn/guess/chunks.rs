@@ -64,7 +64,7 @@ pub fn is_overload(rest: &str) -> bool {
 }
 
 /// Where a type that starts at `at` can end: `i8**` is also `i8*` and `i8`.
-pub fn type_ends<'p>(passage: &'p Passage, at: usize) -> impl Iterator<Item = usize> {
+pub fn type_ends(passage: &Passage, at: usize) -> impl Iterator<Item = usize> {
     let has_types = match passage.dialect {
         Dialect::Ir => passage.region != Region::Run && passage.languages.meets(Languages::IR),
         Dialect::Mlir => true,

@@ -9,6 +9,8 @@ use crate::syntax::lit::{Command, Word};
 
 /// A shorter name may mean something else to another tool.
 const DISTINCT_LENGTH: usize = 6;
+/// It takes several values to show that the value does not matter.
+const ANY_VALUE_ODDNESS: f32 = 0.45;
 /// The name of any flag but a single letter.
 const LONG_NAME: &str = "..+";
 
@@ -89,7 +91,7 @@ pub fn offer(old: &Command, new: &Command, share: f32, offers: &mut Offers) {
         |flag: &Flag, others: &[Flag]| others.iter().any(|other| other.word.text == flag.word.text);
     for flag in removed.iter().filter(|flag| !is_among(flag, &added)) {
         let edit = FlagEdit { removes: true, ..FlagEdit::of(flag) };
-        edits.push((Some(flag.word), for_values(edit, flag, true)));
+        edits.push((Some(flag.word), for_values(edit, flag)));
     }
     for flag in added.iter().filter(|flag| !is_among(flag, &removed)) {
         edits.push((
@@ -139,11 +141,16 @@ fn merger<'c>(
 }
 
 /// `edit` for the flag's very value, and for any value.
-fn for_values(edit: FlagEdit, flag: &Flag, prefers_same: bool) -> Vec<(FlagEdit, f32)> {
+fn for_values(edit: FlagEdit, flag: &Flag) -> Vec<(FlagEdit, f32)> {
+    // A number says nothing about which use of a flag is meant.
+    let is_number = flag.value.is_some_and(|value| value.parse::<i64>().is_ok());
     let same = FlagEdit { values: vec![escape(flag.value.unwrap_or_default())], ..edit.clone() };
     let is_apart = flag.value.is_some() && !flag.word.text.contains('=');
     let any = FlagEdit { values: Vec::from_iter(is_apart.then(|| ".+".to_owned())), ..edit };
-    vec![(same, 0.01), (any, if prefers_same && flag.value.is_some() { 0.02 } else { 0.0 })]
+    vec![
+        (same, 0.01),
+        (any, if flag.value.is_some() && !is_number { ANY_VALUE_ODDNESS } else { 0.0 }),
+    ]
 }
 
 fn changes(old: Flag, new: Flag) -> Vec<(FlagEdit, f32)> {
@@ -159,13 +166,11 @@ fn changes(old: Flag, new: Flag) -> Vec<(FlagEdit, f32)> {
                 (FlagEdit { flags: vec![LONG_NAME.to_owned()], ..edit }, 0.03),
             ];
         }
-        // A number says nothing about which flag is meant.
-        let is_number = old.value.is_some_and(|value| value.parse::<i64>().is_ok());
-        return for_values(edit, &old, !is_number);
+        return for_values(edit, &old);
     }
     let set =
         FlagEdit { set: new.value.map(literal), drops_value: new.value.is_none(), ..edit.clone() };
-    let mut variants = for_values(set.clone(), &old, true);
+    let mut variants = for_values(set.clone(), &old);
     if old.value.is_none() {
         // Any value that it has would be lost.
         variants.truncate(1);

@@ -11,6 +11,7 @@ mod lines;
 mod names;
 mod offers;
 mod parts;
+mod rows;
 mod sketch;
 mod spelling;
 mod windows;
@@ -20,8 +21,9 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use calls::{CallEdit, OperandChange};
 pub use chunks::is_variable;
 pub use flags::FlagEdit;
-pub use offers::{Seen, offers_for};
+pub use offers::Seen;
 pub use parts::{Content, Function, Gap, Name, Part, Shape};
+pub use rows::offers_for;
 pub use spelling::{Spelling, escape, literal};
 
 use crate::syntax::{Language, Region, Scope};
@@ -149,7 +151,7 @@ impl Guess {
         let length = 1 + pattern[1..].iter().take_while(|part| part.gap == Gap::Glued).count();
         match &pattern[..length] {
             [Part { content: Content::Hole(name, Shape::Token), .. }] => Some((*name, 0)),
-            [start @ .., Part { content: Content::Hole(name, Shape::Piece(_)), .. }] => {
+            [start @ .., Part { content: Content::Hole(name, Shape::InName(_)), .. }] => {
                 let lengths = start.iter().map(|part| Some(part.text()?.len()));
                 Some((*name, lengths.sum::<Option<usize>>()?))
             }

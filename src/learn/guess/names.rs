@@ -165,7 +165,7 @@ fn around_hole(
     function: Option<Function>,
     kin: &str,
 ) -> Sketch {
-    let shape = Shape::Piece(class);
+    let shape = Shape::InName(class);
     let name = Name(shape.word(), 0);
     Sketch {
         pattern: glued(Gap::None, old, Content::Hole(name, shape)),
@@ -185,7 +185,7 @@ pub fn with_holes(old: &str, new: &str, class: &'static str) -> Sketch {
         let chars: Vec<char> = text.chars().collect();
         chars.chunk_by(|one, next| fits(*one) == fits(*next)).map(String::from_iter).collect()
     };
-    let (mut sketch, shape) = (Sketch::default(), Shape::Piece(Some(class)));
+    let (mut sketch, shape) = (Sketch::default(), Shape::InName(Some(class)));
     for run in runs(old) {
         let name = Name::next(shape.word(), &sketch.pattern);
         let content = match run.starts_with(fits) {

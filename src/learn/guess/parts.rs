@@ -43,7 +43,7 @@ pub enum Shape {
     Argument,
     Any,
     /// A piece of a name, with the regex that it has to match, if any.
-    Piece(Option<&'static str>),
+    InName(Option<&'static str>),
     /// What lies between the quotes of a string.
     Quoted,
     OneOf {
@@ -119,10 +119,10 @@ impl Shape {
             Self::Token => "x",
             Self::Type => "type",
             Self::Value => "value",
-            Self::Int | Self::Piece(Some(r"\d+")) => "n",
+            Self::Int | Self::InName(Some(r"\d+")) => "n",
             Self::Argument => "argument",
-            Self::Any => "rest",
-            Self::Piece(_) | Self::Quoted | Self::Table(_) => "name",
+            Self::Any => "text",
+            Self::InName(_) | Self::Quoted | Self::Table(_) => "name",
             Self::OneOf { is_optional: true, .. } => "extra",
             Self::OneOf { .. } => "word",
         }

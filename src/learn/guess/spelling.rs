@@ -89,10 +89,10 @@ impl Spelling {
     pub fn regex(&self, parts: &[Part]) -> String {
         let spell = |part: &Part| match &part.content {
             Content::Text(text) => escape(text),
-            Content::Hole(name, Shape::Piece(Some(class))) if self.used.contains(name) => {
+            Content::Hole(name, Shape::InName(Some(class))) if self.used.contains(name) => {
                 format!("(?<{}>{class})", self.name(*name))
             }
-            Content::Hole(_, Shape::Piece(Some(class))) => (*class).to_owned(),
+            Content::Hole(_, Shape::InName(Some(class))) => (*class).to_owned(),
             _ => r"\b".to_owned(),
         };
         parts.iter().map(spell).collect()
@@ -100,13 +100,13 @@ impl Spelling {
 
     fn shape(&self, shape: &Shape) -> String {
         match shape {
-            Shape::Token | Shape::Piece(None) | Shape::Quoted => String::new(),
+            Shape::Token | Shape::InName(None) | Shape::Quoted => String::new(),
             Shape::Type => ":type".to_owned(),
             Shape::Value => ":value".to_owned(),
             Shape::Int => ":int".to_owned(),
             Shape::Argument => ":argument".to_owned(),
             Shape::Any => ":any".to_owned(),
-            Shape::Piece(Some(class)) => format!(":/{class}/"),
+            Shape::InName(Some(class)) => format!(":/{class}/"),
             Shape::OneOf { options, is_optional } => {
                 let options =
                     options.iter().map(|parts| self.pattern(parts).trim().to_owned()).join(" | ");

@@ -19,41 +19,58 @@ const MAX_TOKEN_LENGTH: usize = 80;
 /// Its key, its text and its cost.
 pub type Clue = (Key, String, f32);
 
-pub fn at<'t>(test: &'t Test<'t>, guess: &Guess, site: Span) -> Vec<Clue> {
-    let mut clues = of_file(test);
+/// Those of each of `sites`, which are in order.
+pub fn at<'t>(test: &'t Test<'t>, guess: &Guess, sites: &[Span]) -> Vec<Vec<Clue>> {
+    let mut all = vec![of_file(test); sites.len()];
+    let first_from = |offset: usize| sites.partition_point(|site| site.start < offset);
+    let next_site = |from| sites.get(first_from(from)).map(|site| site.start);
     if let Action::Text { .. } = guess.action {
-        test.read_at(site.start, guess.scope(), |passage| {
-            let first = passage.index_at(site.start);
-            let tokens = first..passage.index_at(site.end.saturating_sub(1)).max(first) + 1;
-            of_neighbours(passage, tokens.clone(), &mut clues);
-            of_statement(passage, tokens, &mut clues);
-            of_subject(test, guess, passage.bytes(first), &mut clues);
-            let tools = passage
-                .checks
-                .iter()
-                .take(1)
-                .flat_map(|check| test.printers(check))
-                .collect_vec()
-                .into_iter();
-            let flags = tools.clone().map(|command| {
-                command.flags().map(|flag| flag.word.text.trim_start_matches('-')).collect_vec()
-            });
-            let shared = flags
-                .reduce(|all, own| all.into_iter().filter(|flag| own.contains(flag)).collect());
-            clues.extend(shared.iter().flatten().map(|flag| (Key::Flag, escape(flag), 1.5)));
-            let tool = tools.map(Command::tool).all_equal_value().ok();
-            clues.extend(tool.map(|tool| (Key::Tool, escape(tool), 1.3)));
+        test.read_hits(guess.scope(), next_site, |passage| {
+            let extent = passage.span_of(passage.all());
+            for index in first_from(extent.start)..first_from(extent.end) {
+                let (site, clues) = (sites[index], &mut all[index]);
+                let first = passage.index_at(site.start);
+                // A comment within a statement is a passage of its own.
+                if passage.span(first).start <= site.start {
+                    let last = passage.index_at(site.end.saturating_sub(1)).max(first);
+                    of_neighbours(passage, first..last + 1, clues);
+                    of_statement(passage, first..last + 1, clues);
+                    of_subject(test, guess, passage.bytes(first), clues);
+                    of_printers(
+                        passage
+                            .checks
+                            .iter()
+                            .take(1)
+                            .flat_map(|check| test.printers(check))
+                            .collect(),
+                        clues,
+                    );
+                }
+            }
         });
     }
-    let starts_before = |command: &&Command| {
-        command.words.first().is_some_and(|word| word.span.start <= site.start)
-    };
-    if guess.regions.contains(&Region::Run)
-        && let Some(command) = test.script().commands().filter(starts_before).last()
+    for (site, clues) in sites.iter().zip(&mut all).filter(|_| guess.regions.contains(&Region::Run))
     {
-        of_command(command, site, matches!(guess.action, Action::Flag(_)), &mut clues);
+        let starts_before = |command: &&Command| {
+            command.words.first().is_some_and(|word| word.span.start <= site.start)
+        };
+        if let Some(command) = test.script().commands().filter(starts_before).last() {
+            of_command(command, *site, matches!(guess.action, Action::Flag(_)), clues);
+        }
     }
-    clues
+    all
+}
+
+/// What all the commands have in common whose output a CHECK line reads.
+fn of_printers(commands: Vec<&Command>, clues: &mut Vec<Clue>) {
+    let flags = commands.iter().map(|command| {
+        command.flags().map(|flag| flag.word.text.trim_start_matches('-')).collect_vec()
+    });
+    let shared =
+        flags.reduce(|all, own| all.into_iter().filter(|flag| own.contains(flag)).collect());
+    clues.extend(shared.iter().flatten().map(|flag| (Key::Flag, escape(flag), 1.5)));
+    let tool = commands.iter().map(|command| command.tool()).all_equal_value().ok();
+    clues.extend(tool.map(|tool| (Key::Tool, escape(tool), 1.3)));
 }
 
 fn of_file<'t>(test: &'t Test<'t>) -> Vec<Clue> {
@@ -131,7 +148,9 @@ fn of_neighbours(passage: &Passage, site: Range<usize>, clues: &mut Vec<Clue>) {
     if passage.dialect != Dialect::Asm && passage.after_hole(HoleKind::Type, site.end).is_some() {
         clues.push((Key::FollowedBy, "${_:type}".to_owned(), 0.85));
     }
-    let Some(open) = passage.parent(site.start) else { return };
+    let Some(open) = passage.parent(site.start).filter(|open| statement.contains(open)) else {
+        return;
+    };
     let arguments = passage.arguments(open);
     let argument = arguments.iter().position(|one| one.contains(&site.start));
     let numbers = argument

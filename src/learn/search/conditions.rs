@@ -51,11 +51,13 @@ impl Survey {
             let test = case.test(text(case, group[0].weight > 0.0), bench.project);
             let count = group.len().min(quota);
             let taken = (0..count).map(|index| group[index * group.len() / count]);
+            let taken = taken.sorted_by_key(|mark| mark.at).collect_vec();
+            let found = clues::at(&test, guess, &taken.iter().map(|mark| mark.at).collect_vec());
             let scaled = |mark: Mark| Mark {
                 weight: mark.weight * group.len() as f32 / count as f32,
                 ..mark
             };
-            taken.map(|mark| (scaled(mark), clues::at(&test, guess, mark.at))).collect_vec()
+            taken.into_iter().map(scaled).zip(found).collect_vec()
         };
         let (marks, mut found): (Vec<Mark>, Vec<_>) = groups.par_iter().flat_map_iter(look).unzip();
         if marks.iter().map(|mark| mark.case).dedup().count() < LEAST_FILES {

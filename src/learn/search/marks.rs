@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::Trial;
 use crate::edit::Span;
-use crate::learn::evidence::{Case, Outcome, Site};
+use crate::learn::evidence::{Case, Hit, RowEdits};
 use crate::learn::guess::Guess;
 
 /// Spoiling a row is this much worse than missing one.
@@ -76,7 +76,7 @@ pub fn shares(marks: &[Mark]) -> Vec<f32> {
 /// What `guess` would add to the rule, and the size of the files in which it has sites.
 pub fn of_guess(trial: &Trial, guess: &Guess) -> (Vec<Mark>, usize) {
     let outcomes = trial.bench.outcomes(std::slice::from_ref(guess));
-    let of_case = |(index, alone): (usize, &Outcome)| {
+    let of_case = |(index, alone): (usize, &RowEdits)| {
         let (case, rule) = (&trial.bench.cases[index], &trial.outcomes[index]);
         let rows = alone.rows.iter().flat_map(|(&row, found)| {
             let weights = match &found.sites[..] {
@@ -107,16 +107,16 @@ pub fn of_guess(trial: &Trial, guess: &Guess) -> (Vec<Mark>, usize) {
 }
 
 /// The sites that do good share what they gain together. Each other one has its own loss.
-fn weights(case: &Case, rule: &Outcome, row: usize, sites: &[Site]) -> Vec<f32> {
+fn weights(case: &Case, rule: &RowEdits, row: usize, sites: &[Hit]) -> Vec<f32> {
     /// With more sites than this in one row, they are judged only together.
     const MAX_ALONE: usize = 64;
-    let gain = |sites: &[&Site]| {
+    let gain = |sites: &[&Hit]| {
         let kept = rule
             .sites(row)
             .iter()
             .filter(|taken| !sites.iter().any(|site| site.clashes_with(taken)));
-        case.worth(row, &Outcome::text_of(case, row, kept.chain(sites.iter().copied())))
-            - rule.worth(row)
+        let text = RowEdits::text_of(case, row, kept.chain(sites.iter().copied()));
+        step(rule.worth(row), case.worth(row, &text))
     };
     if sites.len() > MAX_ALONE {
         return vec![gain(&sites.iter().collect_vec()) / sites.len() as f32; sites.len()];
@@ -135,14 +135,23 @@ fn weights(case: &Case, rule: &Outcome, row: usize, sites: &[Site]) -> Vec<f32> 
         .collect()
 }
 
+/// The gain from one worth to another. A part of the way is worth something only as a promise, so
+/// whatever finishes the row gains most of it again.
+fn step(from: f32, to: f32) -> f32 {
+    let is_finished = from.max(to) >= 1.0;
+    let kept =
+        |worth: f32| if is_finished && (0.0..1.0).contains(&worth) { 0.2 * worth } else { worth };
+    kept(to) - kept(from)
+}
+
 /// One for each row of a case that two outcomes differ in.
-pub fn between(case: usize, old: &Outcome, new: &Outcome) -> Vec<Mark> {
+pub fn between(case: usize, old: &RowEdits, new: &RowEdits) -> Vec<Mark> {
     let rows = old.rows.keys().merge(new.rows.keys()).dedup();
     let mark = |&row| Mark {
         case,
         row,
         at: Span::default(),
-        weight: new.worth(row) - old.worth(row),
+        weight: step(old.worth(row), new.worth(row)),
         overrides: false,
     };
     rows.map(mark).filter(|mark| mark.weight != 0.0).collect()

@@ -20,8 +20,8 @@ use marks::{Mark, Score, damped};
 pub use trial::{Bench, Trial};
 use votes::Votes;
 
-use super::evidence::{Case, Outcome};
-use super::guess::Guess;
+use super::evidence::{Case, RowEdits};
+use super::guess::{Guess, Key};
 use crate::syntax::Region;
 
 /// What a rewrite has to gain, where one row that comes out right gains 1.
@@ -197,6 +197,12 @@ impl Search<'_> {
     fn adopt(&mut self, cluster: usize, judged: Judged) {
         let bench = self.trial.bench;
         let is_common = self.votes.seen(cluster).is_common;
+        // An edit that needs conditions is not made everywhere, so it does not vouch for its variants.
+        let vouches = judged
+            .guess
+            .conditions
+            .iter()
+            .all(|one| matches!(one.key, Key::Whole | Key::Directive | Key::Subject));
         let cautions = caution::conditions(bench, &judged.guess, &judged.marks, is_common);
         let guess = cautions.into_iter().fold(judged.guess, Guess::with);
         let last = self.trial.guesses.len();
@@ -212,7 +218,7 @@ impl Search<'_> {
             Some(best) => {
                 let seen = self.votes.seen(cluster);
                 self.renamings += usize::from(seen.is_renaming());
-                self.kin.insert(seen.kin.clone());
+                self.kin.extend(vouches.then(|| seen.kin.clone()));
                 self.trial.accept(best);
                 // Under other conditions it may explain more.
                 self.votes.limit(cluster, f32::MAX);
@@ -223,7 +229,7 @@ impl Search<'_> {
 }
 
 /// Is there something left to learn from `row`?
-fn is_open(case: &Case, outcome: &Outcome, row: usize) -> bool {
+fn is_open(case: &Case, outcome: &RowEdits, row: usize) -> bool {
     let (goal, [has_above, has_below]) = (&case.goals[&row], outcome.adds(case, row));
     (goal.is_changed() && !outcome.explains(row))
         || (!goal.above.is_empty() && !has_above)

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::marks::{self, Score};
 use crate::engine::Engine;
-use crate::learn::evidence::{Case, Outcome};
+use crate::learn::evidence::{Case, RowEdits};
 use crate::learn::guess::Guess;
 use crate::learn::rule_file::rule_file;
 use crate::syntax::Project;
@@ -24,9 +24,9 @@ impl Bench<'_> {
     }
 
     /// One for each case.
-    pub fn outcomes(self, guesses: &[Guess]) -> Vec<Outcome> {
+    pub fn outcomes(self, guesses: &[Guess]) -> Vec<RowEdits> {
         let engine = self.engine(guesses);
-        let outcome = |case| engine.as_ref().map(|engine| Outcome::of(engine, case));
+        let outcome = |case| engine.as_ref().map(|engine| RowEdits::of(engine, case));
         self.cases.par_iter().map(|case| outcome(case).unwrap_or_default()).collect()
     }
 }
@@ -35,19 +35,19 @@ impl Bench<'_> {
 pub struct Trial<'t> {
     pub bench: Bench<'t>,
     pub guesses: Vec<Guess>,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<RowEdits>,
 }
 
 /// Another rule, and how much better it does.
 pub struct Attempt {
     guesses: Vec<Guess>,
-    outcomes: Vec<(usize, Outcome)>,
+    outcomes: Vec<(usize, RowEdits)>,
     pub gain: f32,
 }
 
 impl<'t> Trial<'t> {
     pub fn new(bench: Bench<'t>) -> Self {
-        let outcomes = bench.cases.iter().map(|_| Outcome::default()).collect();
+        let outcomes = bench.cases.iter().map(|_| RowEdits::default()).collect();
         Self { bench, guesses: Vec::new(), outcomes }
     }
 
@@ -72,7 +72,7 @@ impl<'t> Trial<'t> {
             })
         };
         let run = |(index, case)| {
-            (index, engine.as_ref().map(|engine| Outcome::of(engine, case)).unwrap_or_default())
+            (index, engine.as_ref().map(|engine| RowEdits::of(engine, case)).unwrap_or_default())
         };
         let outcomes: Vec<_> =
             self.bench.cases.par_iter().enumerate().filter(is_concerned).map(run).collect();

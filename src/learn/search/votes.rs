@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::marks::damped;
 use super::{Bench, Trial, is_open};
 use crate::edit::Span;
-use crate::learn::evidence::{Goal, Outcome};
+use crate::learn::evidence::{Goal, RowEdits};
 use crate::learn::guess::{Guess, Seen, offers_for};
 
 /// About this many rows vote at first, taken evenly from all cases.
@@ -103,8 +103,9 @@ impl Votes {
             bench.cases.par_iter().zip(voters).zip(&self.described).map(|((case, rows), known)| {
                 let (old, new) =
                     (case.test(&case.old, bench.project), case.test(&case.new, bench.project));
-                let fresh = rows.iter().filter(|row| !known.contains_key(row));
-                fresh.map(|&row| (row, offers_for(case, row, &old, &new))).collect_vec()
+                let fresh =
+                    rows.iter().copied().filter(|row| !known.contains_key(row)).collect_vec();
+                fresh.iter().copied().zip(offers_for(case, &fresh, &old, &new)).collect_vec()
             });
         for (case, rows) in offers.collect::<Vec<_>>().into_iter().enumerate() {
             for (row, offers) in rows {
@@ -132,7 +133,7 @@ impl Votes {
 }
 
 /// An edit that the rule makes already has no vote, unless the row has no other.
-fn votes_of(memberships: &[Membership], outcome: &Outcome, row: usize) -> Vec<(usize, f32)> {
+fn votes_of(memberships: &[Membership], outcome: &RowEdits, row: usize) -> Vec<(usize, f32)> {
     let worth = outcome.worth(row);
     let is_touched = |span: Span| outcome.sites(row).iter().any(|site| site.touches(span));
     let is_made = |span: Span| {
@@ -143,7 +144,10 @@ fn votes_of(memberships: &[Membership], outcome: &Outcome, row: usize) -> Vec<(u
     let vote = |(cluster, edits): &Membership| {
         let open = edits.iter().filter(|(span, _)| are_all_made || !is_made(*span));
         let share: f32 = open.map(|(_, share)| share).sum();
-        (*cluster, if worth < 0.0 { Goal::worth_of(share) - worth } else { Goal::worth_of(share) })
+        // It may finish the row, or mend what the rule does to it.
+        let most =
+            if worth > 0.0 && share > 0.0 { 0.9 } else { Goal::worth_of(share) - worth.min(0.0) };
+        (*cluster, most)
     };
     memberships.iter().map(vote).filter(|(_, vote)| *vote > 0.0).collect()
 }

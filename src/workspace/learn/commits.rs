@@ -3,17 +3,17 @@
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
-use super::{Entry, Listing, Remark, Stored};
+use super::{Entry, Remark, Stored, Touched};
 use crate::files::Git;
 
 /// The tests that are not edited yet may just be waiting, so they are no part of it.
-pub fn uncommitted(git: Git) -> Result<Listing> {
+pub fn uncommitted(git: Git) -> Result<Touched> {
     let head = commit(git, "HEAD").context("there is no commit to compare the files with")?;
     differences(git, &head, None)
 }
 
 /// `name` is a commit, `A..B` or `A...B`.
-pub fn between(git: Git, name: &str) -> Result<Listing> {
+pub fn between(git: Git, name: &str) -> Result<Touched> {
     let end = |end: &str| commit(git, if end.is_empty() { "HEAD" } else { end });
     let (old, new) = match (name.split_once("..."), name.split_once("..")) {
         _ if name.starts_with("../") => bail!("there is no file {name}"),
@@ -34,29 +34,29 @@ pub fn between(git: Git, name: &str) -> Result<Listing> {
             }
         }
     };
-    let mut listing = differences(git, &old, Some(&new))?;
+    let mut touched = differences(git, &old, Some(&new))?;
     for entry in git.output(&["ls-tree", "-r", "-z", &new])?.split_str("\0") {
         if let Some((header, name)) = entry.split_once_str("\t")
             && let [mode, _, id] = header.to_str_lossy().split(' ').collect::<Vec<_>>()[..]
             && is_regular(mode)
         {
             let path = git.root.join(name.to_path_lossy());
-            if !listing.remarks.contains(&(Remark::AddedOrDeleted, path.clone())) {
-                listing
+            if !touched.remarks.contains(&(Remark::AddedOrDeleted, path.clone())) {
+                touched
                     .entries
                     .entry(path)
                     .or_insert(Entry { old: Stored::Blob(id.to_owned()), new: None });
             }
         }
     }
-    Ok(listing)
+    Ok(touched)
 }
 
 /// From the commit `old` to the commit `new`, or else to the work tree.
-fn differences(git: Git, old: &str, new: Option<&str>) -> Result<Listing> {
+fn differences(git: Git, old: &str, new: Option<&str>) -> Result<Touched> {
     let options = ["diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--find-renames", old];
     let output = git.output(&options.into_iter().chain(new).chain(["--"]).collect::<Vec<_>>())?;
-    let mut listing = Listing { blobs: Some(git.blobs()?), ..Listing::default() };
+    let mut touched = Touched { blobs: Some(git.blobs()?), ..Touched::default() };
     let mut fields = output.split_str("\0");
     while let Some(header) = fields.next().and_then(|field| field.strip_prefix(b":")) {
         let header = header.to_str_lossy();
@@ -70,21 +70,21 @@ fn differences(git: Git, old: &str, new: Option<&str>) -> Result<Listing> {
             git.root.join(fields.nth(usize::from(is_renamed)).unwrap_or_default().to_path_lossy());
         if !is_regular(old_mode) || !is_regular(new_mode) {
             let is_file = is_regular(old_mode) || is_regular(new_mode);
-            listing
+            touched
                 .remarks
                 .insert((if is_file { Remark::AddedOrDeleted } else { Remark::NoTest }, path));
             continue;
         }
-        listing.remarks.extend(is_renamed.then(|| (Remark::Renamed, path.clone())));
+        touched.remarks.extend(is_renamed.then(|| (Remark::Renamed, path.clone())));
         if old_id != new_id {
             let new =
                 new.map_or_else(|| Stored::Disk(path.clone()), |_| Stored::Blob(new_id.to_owned()));
-            listing
+            touched
                 .entries
                 .insert(path, Entry { old: Stored::Blob(old_id.to_owned()), new: Some(new) });
         }
     }
-    Ok(listing)
+    Ok(touched)
 }
 
 fn is_regular(mode: &str) -> bool {

@@ -46,7 +46,7 @@ pub enum Remark {
 
 /// All files of a change by their full paths, before any is chosen.
 #[derive(Default)]
-struct Listing {
+struct Touched {
     entries: BTreeMap<PathBuf, Entry>,
     remarks: BTreeSet<(Remark, PathBuf)>,
     blobs: Option<Blobs>,
@@ -55,9 +55,9 @@ struct Listing {
 }
 
 /// A change to the tests of a workspace.
-pub struct Change<'w> {
+pub struct Evidence<'w> {
     workspace: &'w Workspace,
-    listing: Listing,
+    touched: Touched,
     files: Vec<File>,
     /// No test changed, so the change is one to the project's own C++ or TableGen.
     is_to_source: bool,
@@ -65,12 +65,12 @@ pub struct Change<'w> {
     failure: Mutex<Option<anyhow::Error>>,
 }
 
-impl<'w> Change<'w> {
+impl<'w> Evidence<'w> {
     /// `from` is a patch file, `-` for standard input, a commit or a range `A..B`. Without it, the
     /// change is the uncommitted one.
     pub fn open(workspace: &'w Workspace, from: Option<&Path>) -> Result<Self> {
         let tree = &workspace.tree;
-        let mut listing = match from {
+        let mut touched = match from {
             None => commits::uncommitted(super::repository(tree)?)?,
             Some(path) if path == Path::new("-") || (path.exists() && !path.is_dir()) => {
                 patch::read(tree, path).with_context(|| readable(path))?
@@ -83,11 +83,11 @@ impl<'w> Change<'w> {
         };
         let is_asked_for =
             |path: &Path| workspace.paths.iter().any(|asked| path.starts_with(asked));
-        listing.entries.retain(|path, _| is_asked_for(path));
-        listing.remarks.retain(|(_, path)| is_asked_for(path));
+        touched.entries.retain(|path, _| is_asked_for(path));
+        touched.remarks.retain(|(_, path)| is_asked_for(path));
         let mut change = Self {
             workspace,
-            listing,
+            touched,
             files: Vec::new(),
             is_to_source: false,
             binaries: Mutex::default(),
@@ -100,11 +100,11 @@ impl<'w> Change<'w> {
     /// A commit also changes the compiler, which says nothing about its tests.
     fn choose_files(&mut self) -> Result<()> {
         let inputs =
-            self.workspace.filter.list_among(self.listing.entries.keys(), &self.workspace.paths);
+            self.workspace.filter.list_among(self.touched.entries.keys(), &self.workspace.paths);
         let known: HashMap<_, _> = inputs.map(|input| (input.path, input.kind)).collect();
         let kind_of = |path: &Path| known.get(path).copied();
         let (mut tests, mut sources, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
-        for (path, entry) in self.listing.entries.iter().filter(|(_, entry)| entry.new.is_some()) {
+        for (path, entry) in self.touched.entries.iter().filter(|(_, entry)| entry.new.is_some()) {
             let kind = kind_of(path);
             let text = if kind.is_some_and(is_always_test) {
                 Vec::new()
@@ -134,8 +134,8 @@ impl<'w> Change<'w> {
                 is_edited,
             })
         };
-        self.files = self.listing.entries.iter().filter_map(file).collect();
-        self.listing.remarks.extend(remarks);
+        self.files = self.touched.entries.iter().filter_map(file).collect();
+        self.touched.remarks.extend(remarks);
         Ok(())
     }
 
@@ -152,7 +152,7 @@ impl<'w> Change<'w> {
     pub fn remarks(&self) -> Vec<(Remark, String)> {
         let binaries = self.binaries.lock().expect("nothing panics while it is held");
         let binaries = binaries.iter().map(|path| (Remark::Binary, path.clone())).collect();
-        self.listing
+        self.touched
             .remarks
             .union(&binaries)
             .map(|(remark, path)| (*remark, self.shown(path)))
@@ -183,7 +183,7 @@ impl<'w> Change<'w> {
         let rules =
             learned.rule.iter().map(|rule| rule.compile("learned")).collect::<Result<_, _>>()?;
         let engine = Engine::new(rules).in_project(self.workspace.config.project.clone());
-        for leftover in &learned.tally.leftovers {
+        for leftover in &learned.account.leftovers {
             let (File { path, kind, .. }, Some(texts)) =
                 (&self.files[leftover.file], self.texts(leftover.file)?)
             else {
@@ -206,7 +206,7 @@ impl<'w> Change<'w> {
     fn texts(&self, index: usize) -> Result<Option<Texts>> {
         let file = &self.files[index];
         let path = self.workspace.tree.root.join(&file.path);
-        let entry = &self.listing.entries[&path];
+        let entry = &self.touched.entries[&path];
         let old = self.text(&entry.old, &path)?;
         let mut new = entry.new.as_ref().map(|new| self.text(new, &path)).transpose()?;
         if let (Stored::Blob(_), Some(Stored::Disk(_)), Some(text)) =
@@ -227,7 +227,7 @@ impl<'w> Change<'w> {
     }
 
     fn text(&self, stored: &Stored, path: &Path) -> Result<Vec<u8>> {
-        let text = match (stored, &self.listing.blobs) {
+        let text = match (stored, &self.touched.blobs) {
             (Stored::Disk(file), _) => with_text(file, <[u8]>::to_vec).map_err(anyhow::Error::from),
             (Stored::Blob(id), blobs) => {
                 let found = blobs.as_ref().map_or(Ok(None), |blobs| blobs.read(id.as_bytes()));

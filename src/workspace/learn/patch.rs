@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 
-use super::{Entry, Listing, Remark, Stored};
+use super::{Entry, Remark, Stored, Touched};
 use crate::files::{Git, Input, Tree, readable};
 
 /// Where the patch lies, among the copies.
@@ -14,7 +14,7 @@ const PATCH: &str = ".git/patch";
 
 /// The tree may be from before the patch or after it. Its other tests are no part of the change,
 /// since they may still need it.
-pub fn read(tree: &Tree, path: &Path) -> Result<Listing> {
+pub fn read(tree: &Tree, path: &Path) -> Result<Touched> {
     let text = if path == Path::new("-") { Input::read_stdin() } else { fs::read(path) };
     let folder = tempfile::tempdir()?;
     let (copies, git) = (folder.path(), Git { root: folder.path() });
@@ -24,13 +24,13 @@ pub fn read(tree: &Tree, path: &Path) -> Result<Listing> {
 
     // Reversed, the patch has the old names, in the opposite order.
     let (news, olds) = (names(git, "--no-reverse")?, names(git, "--reverse")?);
-    let (mut listing, mut pairs, mut options) = (Listing::default(), Vec::new(), Vec::new());
+    let (mut touched, mut pairs, mut options) = (Touched::default(), Vec::new(), Vec::new());
     for ((old, _), (new, is_binary)) in olds.into_iter().rev().zip(news) {
         if is_binary {
             // Git cannot apply what the patch only mentions.
             let names = [&old, &new].map(|name| globset::escape(&name.to_string_lossy()));
             options.extend(names.map(|name| format!("--exclude={name}")));
-            listing.remarks.insert((Remark::Binary, tree.root.join(new)));
+            touched.remarks.insert((Remark::Binary, tree.root.join(new)));
         } else {
             pairs.push([old, new]);
         }
@@ -51,18 +51,18 @@ pub fn read(tree: &Tree, path: &Path) -> Result<Listing> {
     };
     for [old, new] in pairs {
         let path = tree.root.join(&new);
-        listing.remarks.extend((old != new).then(|| (Remark::Renamed, path.clone())));
+        touched.remarks.extend((old != new).then(|| (Remark::Renamed, path.clone())));
         let (old, new) = (before.join(old), after.join(new));
         if [&old, &new].iter().all(|file| file.symlink_metadata().is_ok_and(|file| file.is_file()))
         {
-            listing
+            touched
                 .entries
                 .insert(path, Entry { old: Stored::Disk(old), new: Some(Stored::Disk(new)) });
         } else {
-            listing.remarks.insert((Remark::AddedOrDeleted, path));
+            touched.remarks.insert((Remark::AddedOrDeleted, path));
         }
     }
-    Ok(Listing { _folder: Some(folder), ..listing })
+    Ok(Touched { _folder: Some(folder), ..touched })
 }
 
 /// The name that each file has after the patch, and whether it is binary.

@@ -172,3 +172,12 @@ fn a_large_commit_is_learned_from_a_sample_and_checked_whole() {
     It changes no other line.
     ");
 }
+
+#[test]
+fn a_line_that_is_added_by_hand_does_not_shift_a_long_run_of_changed_lines() {
+    let line =
+        |at: usize| format!("%v{at} = «urem|srem» i{} %a{}, {}\n", at % 7 + 1, at * 3, at * 5);
+    let test = (0..300).map(line).collect::<String>().replacen("\n", "\n«|; Why.\n»", 1);
+    let learned = Learned::by(&committed(&[("a.ll", &test)]), "--from HEAD", 1);
+    assert!(learned.messages.contains("explains 300 of 301 changed lines"), "{}", learned.messages);
+}

@@ -224,13 +224,13 @@ fn an_mlir_op_changes_its_syntax() {
         ),
     ]);
     assert_snapshot!(learned.rewrites(), @r#"
-    summary = "Replace `acme.join REST : (REST2) -> TYPE` with `acme.join REST : REST2`"
+    summary = "Replace `acme.join TEXT : (TEXT2) -> TYPE` with `acme.join TEXT : TEXT2`"
     language = "mlir"
 
     # Seen in 3 lines of 2 files.
     [[rewrite]]
-    match = "acme.join ${rest1:any} : (${rest2:any}) -> ${_:type}"
-    with = "acme.join ${rest1} : ${rest2}"
+    match = "acme.join ${text1:any} : (${text2:any}) -> ${_:type}"
+    with = "acme.join ${text1} : ${text2}"
     "#);
     learned.makes("c.mlir", "%0 = acme.join %1, %1, %1, %1 : «(i2, i2, i2, i2) -> i8|i2, i2, i2, i2»\n%2 = acme.not %0 : (i8) -> i8");
 }

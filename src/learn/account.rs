@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::evidence::{Case, Outcome};
+use super::evidence::{Case, RowEdits};
 use super::guess::Guess;
 use super::search::Bench;
 use super::{Lesson, Progress};
@@ -10,7 +10,7 @@ use crate::engine::Engine;
 
 /// Blanks do not count, and a wrapped RUN line is one line.
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct Account {
     /// The lines that the change edits, deletes or adds.
     pub changed: usize,
     /// The files that it does so in.
@@ -49,7 +49,7 @@ impl Leftover {
     }
 }
 
-impl Tally {
+impl Account {
     pub(super) fn of(lesson: &Lesson, bench: Bench, guesses: &[Guess]) -> Self {
         let engine = bench.engine(guesses);
         let alone = |guess: &Guess| {
@@ -59,7 +59,7 @@ impl Tally {
         let rewrites: Vec<_> = guesses.iter().map(alone).collect();
         (lesson.progress)(Progress::Begin("checking", lesson.files.len()));
         let of_file = |index: usize| {
-            (lesson.progress)(Progress::Step);
+            (lesson.progress)(Progress::Advance);
             let case = (engine.is_some() || lesson.files[index].is_edited)
                 .then(|| lesson.case(index))
                 .flatten();
@@ -95,7 +95,7 @@ impl Tally {
             .and_then(|engine| engine.rewrite(case.source(&case.old)).ok())
             .unwrap_or_default();
         let outcome =
-            Outcome::of_changes(case, found.stages.iter().flat_map(|stage| &stage.changes));
+            RowEdits::of_changes(case, found.stages.iter().flat_map(|stage| &stage.changes));
         let (mut changed, mut missed, mut is_first) = (0, 0, true);
         for (&row, goal) in &case.goals {
             let [has_above, has_below] = outcome.adds(case, row);
@@ -133,7 +133,7 @@ impl Tally {
             let alone = engine
                 .as_ref()
                 .filter(|_| is_concerned)
-                .map(|engine| Outcome::of(engine, case))
+                .map(|engine| RowEdits::of(engine, case))
                 .unwrap_or_default();
             let worth = |&row: &usize| match reports {
                 true => outcome.sites(row).is_empty().then(|| alone.worth(row)),

@@ -8,13 +8,13 @@ use crate::engine::Engine;
 
 /// The part of one change that lies in one row.
 #[derive(Clone)]
-pub struct Site {
+pub struct Hit {
     /// What was matched.
     pub at: Span,
     pub edits: Vec<Edit>,
 }
 
-impl Site {
+impl Hit {
     pub fn touches(&self, span: Span) -> bool {
         let meets = |one: Span| match one.is_empty() || span.is_empty() {
             true => one.start <= span.end && span.start <= one.end,
@@ -30,17 +30,17 @@ impl Site {
 }
 
 pub struct Row {
-    pub sites: Vec<Site>,
+    pub sites: Vec<Hit>,
     pub worth: f32,
 }
 
 /// The rows that a rule changes.
 #[derive(Default)]
-pub struct Outcome {
+pub struct RowEdits {
     pub rows: BTreeMap<usize, Row>,
 }
 
-impl Outcome {
+impl RowEdits {
     /// A file that the engine refuses stays as it is.
     pub fn of(engine: &Engine, case: &Case) -> Self {
         let stages = engine.rewrite(case.source(&case.old)).map(|outcome| outcome.stages);
@@ -72,7 +72,7 @@ impl Outcome {
     pub fn text_of<'s>(
         case: &Case,
         row: usize,
-        sites: impl IntoIterator<Item = &'s Site>,
+        sites: impl IntoIterator<Item = &'s Hit>,
     ) -> Vec<u8> {
         splice(&case.old, case.rows[row], apart(sites.into_iter().flat_map(|site| &site.edits)))
     }
@@ -81,7 +81,7 @@ impl Outcome {
         self.rows.get(&row).map_or(0.0, |row| row.worth)
     }
 
-    pub fn sites(&self, row: usize) -> &[Site] {
+    pub fn sites(&self, row: usize) -> &[Hit] {
         self.rows.get(&row).map_or(&[], |row| &row.sites)
     }
 
@@ -109,7 +109,7 @@ impl Outcome {
     }
 }
 
-fn by_row(case: &Case, change: &Change) -> BTreeMap<usize, Site> {
+fn by_row(case: &Case, change: &Change) -> BTreeMap<usize, Hit> {
     let mut sites = BTreeMap::new();
     for edit in &change.edits {
         let first = case.row_at(edit.span.start);
@@ -118,7 +118,7 @@ fn by_row(case: &Case, change: &Change) -> BTreeMap<usize, Site> {
             let span = Span::new(edit.span.start.max(row.start), edit.span.end.min(row.end));
             let at = if row.contains(change.at.start) { change.at } else { span };
             let text = if index == first { edit.text.clone() } else { Default::default() };
-            let site = sites.entry(index).or_insert(Site { at, edits: Vec::new() });
+            let site = sites.entry(index).or_insert(Hit { at, edits: Vec::new() });
             site.edits.push(Edit::replace(span, text));
         }
     }
