@@ -73,7 +73,7 @@ fn a_sound_tree_passes_and_says_so_unless_quiet() {
     let sandbox = Sandbox::new(&[("sound.ll", SOUND), ("notes.rst", SLIP)]);
     let output = sandbox.run("check", 0);
     assert_eq!(text(&output.stdout), "");
-    assert_eq!(text(&output.stderr), "1 file checked: 8 rules passed\n");
+    assert_eq!(text(&output.stderr), "1 file checked: 11 rules passed\n");
     assert_eq!(sandbox.run("check --quiet sound.ll notes.rst", 0).stderr, b"");
 }
 

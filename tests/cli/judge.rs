@@ -9,7 +9,7 @@ use crate::releases::llvm::Llvm;
 use crate::sandbox::{Sandbox, text};
 
 /// One lit runs the tests of every release, so it cannot show what changed in lit.
-const ABOUT_LIT: [&str; 2] = ["lit-features", "temporary-folder"];
+const ABOUT_LIT: [&str; 3] = ["external-shell", "lit-features", "temporary-folder"];
 
 struct Example {
     /// A folder of its own, named after its rule and its number there.
