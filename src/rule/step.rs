@@ -53,6 +53,11 @@ impl Step {
         matches!(&self.0, Work::Text(sweep) if !sweep.scope.source.meets(Languages::IR))
     }
 
+    /// False if the test has no text in its languages.
+    pub(super) fn may_hold_in(&self, test: &Test) -> bool {
+        !matches!(&self.0, Work::Text(sweep) if !test.may_hold(sweep.scope))
+    }
+
     pub(super) fn is_native(&self) -> bool {
         matches!(self.0, Work::Native(..))
     }

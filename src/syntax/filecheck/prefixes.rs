@@ -25,10 +25,11 @@ pub struct Prefix {
 }
 
 impl Prefix {
-    /// A diagnostic is prose, unless it quotes code.
+    /// A diagnostic is prose, unless it quotes code, or a list of types with a pointer in it.
     pub(super) fn languages_of(&self, pattern: &[u8]) -> Languages {
         let is_prose = self.reads_errors
             && guess::opens_diagnostic(pattern)
+            && !pattern.array_windows().any(|pair| matches!(pair, [b'*', b',' | b')']))
             && !guess::is_plainly_in(self.languages, pattern);
         if is_prose { Languages::OTHER } else { self.languages }
     }
@@ -65,6 +66,8 @@ pub struct Prefixes {
     stems: Vec<(Vec<u8>, Prefix)>,
     /// In the order of the file.
     implicit: Vec<(Span, Prefix)>,
+    /// What holds for any of them. Each rewrite asks.
+    any: Prefix,
 }
 
 impl Prefixes {
@@ -83,6 +86,7 @@ impl Prefixes {
             prefixes = Self::reading(text, script, &inputs, assumed);
         }
         prefixes.mark_those_of_one_branch(script);
+        prefixes.sum_up();
         prefixes
     }
 
@@ -164,23 +168,29 @@ impl Prefixes {
         self.stems[index].1.add(checker, input);
     }
 
-    fn all(&self) -> impl Iterator<Item = &Prefix> {
+    fn sum_up(&mut self) {
         let stems = self.stems.iter().map(|(_, prefix)| prefix);
-        self.named.values().chain(stems).chain(self.implicit.iter().map(|(_, prefix)| prefix))
+        for prefix in
+            self.named.values().chain(stems).chain(self.implicit.iter().map(|(_, prefix)| prefix))
+        {
+            let prose = if prefix.reads_errors { Languages::OTHER } else { Languages::NONE };
+            self.any.languages = self.any.languages | prefix.languages | prose;
+            self.any.reads_errors |= prefix.reads_errors;
+            self.any.unknown_printer = self.any.unknown_printer.or(prefix.unknown_printer);
+        }
     }
 
     /// Of all the output that is checked, with the prose of diagnostics.
     pub fn languages(&self) -> Languages {
-        let prose = if self.reads_errors() { Languages::OTHER } else { Languages::NONE };
-        self.all().fold(prose, |languages, prefix| languages | prefix.languages)
+        self.any.languages
     }
 
     pub fn reads_errors(&self) -> bool {
-        self.all().any(|prefix| prefix.reads_errors)
+        self.any.reads_errors
     }
 
     pub fn has_unknown_printer(&self) -> bool {
-        self.all().any(|prefix| prefix.unknown_printer.is_some())
+        self.any.unknown_printer.is_some()
     }
 
     pub fn get(&self, name: &[u8]) -> Option<&Prefix> {

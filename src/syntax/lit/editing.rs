@@ -71,8 +71,8 @@ impl Script {
             if run == piece.body && directive.pieces.len() > 1 {
                 edits.push(Edit::delete(lines::whole(text, piece.line)));
                 let new_last =
-                    (0..index).rfind(|index| !is_emptied(index)).map(|at| directive.pieces[at]);
-                if let Some(last) = new_last.filter(|_| piece.backslash.is_none()) {
+                    || (0..index).rfind(|index| !is_emptied(index)).map(|at| directive.pieces[at]);
+                if let Some(last) = piece.backslash.is_none().then(new_last).flatten() {
                     edits.push(Edit::delete(Span::new(last.body.end, last.line.end)));
                 }
             } else if run.start == piece.body.start {

@@ -72,6 +72,7 @@ impl Test<'_> {
                 && !scope.reads(region)
                 && scope.admits(Region::Check, languages)
                 && self.prefixes().languages().meets(languages)
+                && !self.is_generated()
         };
         if log.keeps_all || region == Region::Comment || unknown_printer.is_some() || is_printed() {
             log.places.push(Unread {

@@ -93,6 +93,8 @@ fn the_prose_of_a_message_is_not_ir() {
          ; CHECK: warning: an undef pointer is read
         -; CHECK: warning: cannot fold i8 %x into undef
         +; CHECK: warning: cannot fold i8 %x into poison
+        -; CHECK: error: in function f void (float*, half): undef
+        +; CHECK: error: in function f void (float*, half): poison
         -; CHECK: ptr undef
         +; CHECK: ptr poison
         ",
