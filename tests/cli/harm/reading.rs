@@ -5,7 +5,8 @@ use crate::sandbox::{Sandbox, text};
 
 #[test]
 fn every_way_to_call_opt_is_a_command_of_opt() {
-    with("--to 22").gives(
+    with("--to 22").reports(
+        "if `acme-opt` is one",
         r#"
         -; RUN: %opt -dce -S %s && %{opt} -adce -S %s
         +; RUN: %opt -passes=dce -S %s && %{opt} -passes=adce -S %s
