@@ -22,6 +22,7 @@ const CONTEXTS: [(usize, usize); 11] =
     [(0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1), (2, 2), (4, 0), (0, 4), (4, 4)];
 /// A regex of about this many bytes is safe, and still easy to read.
 const FAIR_LENGTH: usize = 10;
+const SHORTEST: usize = 3;
 const MAX_EDITS: usize = 6;
 const MAX_LENGTH: usize = 400;
 
@@ -213,7 +214,7 @@ pub fn regexes(text: &[u8], window: Span, old: &str, new: &str) -> Vec<(Sketch, 
     let is_word_at = |at: usize| text.get(at).is_some_and(|byte| is_word(char::from(*byte)));
     let starts_word = old.starts_with(is_word) && !is_word_at(window.start.wrapping_sub(1));
     let ends_word = old.ends_with(is_word) && !is_word_at(window.end);
-    if !is_telling(old) || old == new {
+    if !is_telling(old) || old.len() < SHORTEST || old == new {
         return Vec::new();
     }
     let spelled = Sketch {

@@ -68,7 +68,8 @@ fn offer_run(sides: &Sides, run: &[Difference], oddness: f32, offers: &mut Offer
     let copying = Style { sees_copies: true, sources: &sources, ..plain };
     let mut styles = vec![(plain, 0.0), (copying, if sources.is_empty() { 0.01 } else { -0.02 })];
     if run.iter().any(|one| !one.old.is_empty()) {
-        styles.extend([plain, copying].map(|style| (Style { is_loose: true, ..style }, 0.05)));
+        let loose = |(style, oddness)| (Style { is_loose: true, ..style }, oddness);
+        styles.extend([(plain, 0.07), (copying, 0.04)].map(loose));
     }
     styles.extend(functions.into_iter().map(|one| (Style { function: Some(one), ..plain }, 0.04)));
     let is_respelled = |one: &&Difference| {

@@ -38,6 +38,7 @@ const CONDITION_ODDNESS: f32 = 0.04;
 /// The work of a search is bounded, and counted in the bytes of the files that guesses have sites in.
 const MAX_WORK: usize = 100 << 20;
 const WORK_OF_RUN: usize = 32 << 10;
+const WORK_OF_CONDITIONS: usize = 512 << 10;
 /// How many guesses are tried after a good one. Once half the work is done, it is fewer.
 const MAX_RIVALS: [usize; 2] = [24, 6];
 /// How many variants of one change may fail in a row before it is given up.
@@ -170,6 +171,7 @@ impl Search<'_> {
             } else if right - spent <= bar {
                 return (best, right - spent);
             }
+            self.work += WORK_OF_CONDITIONS;
             let Some((added, cost)) =
                 conditions::telling_apart(self.trial.bench, &best.guess, &best.marks, unit)
             else {

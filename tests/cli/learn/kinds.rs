@@ -252,3 +252,12 @@ fn a_piece_of_a_string_changes() {
     ])
     .makes("c.ll", "attributes #2 = { \"features\"=\"-c,+«wide-mode|bits128»,+d\" }");
 }
+
+#[test]
+fn operands_that_are_all_the_same_have_to_be_so() {
+    Learned::from(&[
+        ("a.ll", "%a = add <2 x i8> %x, «<i8 1, i8 1>|splat (i8 1)»"),
+        ("b.ll", "%b = mul <2 x i16> %y, «<i16 7, i16 7>|splat (i16 7)»"),
+    ])
+    .makes("c.ll", "%c = or <2 x i32> «<i32 3, i32 3>|splat (i32 3)», <i32 3, i32 4>");
+}

@@ -228,10 +228,10 @@ impl<'s> Sketcher<'s> {
         at + 1
     }
 
-    /// An earlier hole with the same tokens, of which one goes because the other says it all.
+    /// An earlier hole with the same tokens, if one of the two goes. It may go because they are the same.
     fn twin(&self, range: Range<usize>, is_removed: bool) -> Option<Name> {
         let is_twin = |(_, other, was_removed): &&(Name, Range<usize>, bool)| {
-            is_removed != *was_removed
+            (is_removed || *was_removed)
                 && tokens(self.old, other.clone()) == tokens(self.old, range.clone())
         };
         self.holes.iter().rfind(is_twin).filter(|_| self.style.sees_copies).map(|hole| hole.0)

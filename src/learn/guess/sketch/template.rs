@@ -46,10 +46,13 @@ impl Sketcher<'_> {
         let computed = computed
             .map(|hole| hole.0)
             .filter(|_| range.len() == 1 && number(new, range.start).is_some());
+        // Among several new numbers, one equals an old one by chance.
+        let has_numbers = range.clone().filter(|at| number(new, *at).is_some()).nth(1).is_some();
         while !range.is_empty() {
             let at = range.start;
             let is_copied = |(_, held, _): &&(Name, Range<usize>, bool)| {
                 self.style.sees_copies
+                    && !(has_numbers && number(new, at).is_some())
                     && held.len() <= range.len()
                     && held.clone().zip(at..).all(|(old, at)| self.old.bytes(old) == new.bytes(at))
             };
