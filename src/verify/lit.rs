@@ -56,11 +56,10 @@ pub(super) enum Selection {
 }
 
 impl Lit {
-    /// What lit prints about the suite in `folder` and its tests.
-    pub(super) fn list(&self, folder: &Path) -> Result<String> {
-        let mut command = self.command(Selection::All)?;
-        command.args(["--show-suites", "--show-tests"]).arg(folder);
-        let scratch = scratch_folder()?;
+    /// What lit prints about the suites and the tests at `paths`.
+    pub(super) fn list<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<String> {
+        let (mut command, scratch) = (self.command(Selection::All)?, scratch_folder()?);
+        command.args(["--show-suites", "--show-tests"]).arg(listed(paths, &scratch)?);
         let (status, log) = self.wait_for(command, &scratch, None)?;
         let listing = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
         let is_empty = status.code() == Some(2) && listing.contains("did not discover any tests");
@@ -101,17 +100,9 @@ impl Lit {
         progress: &mut dyn Progress,
     ) -> Result<HashMap<String, TestResult>> {
         let scratch = scratch_folder()?;
-        let [list, report] = ["tests", "report"].map(|name| scratch.path().join(name));
-        // The list is a file because 40,000 paths fit on no command line. It takes one to a line.
-        fs::write(
-            &list,
-            names.iter().map(|name| suite.join(name).display().to_string()).join("\n"),
-        )?;
-        let mut command = self.command(selection)?;
-        command
-            .args(["--allow-empty-runs", "--output"])
-            .arg(&report)
-            .arg(format!("@{}", list.display()));
+        let (mut command, report) = (self.command(selection)?, scratch.path().join("report"));
+        let tests = listed(names.iter().map(|name| suite.join(name)), &scratch)?;
+        command.args(["--allow-empty-runs", "--output"]).arg(&report).arg(tests);
         let (status, log) = self.wait_for(command, &scratch, Some(progress))?;
 
         // A filter or a shard that takes no test ends well and writes no report.
@@ -221,4 +212,11 @@ fn last_lines(log: &Path) -> io::Result<String> {
         .iter()
         .map(|line| format!("\n{line}"))
         .collect())
+}
+
+/// One argument for all `paths`. They go in a file, a line each, as 40,000 fit on no command line.
+fn listed(paths: impl IntoIterator<Item = impl AsRef<Path>>, scratch: &TempDir) -> Result<String> {
+    let list = scratch.path().join("tests");
+    fs::write(&list, paths.into_iter().map(|path| path.as_ref().display().to_string()).join("\n"))?;
+    Ok(format!("@{}", list.display()))
 }

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::VerifyOptions;
 use crate::files::{Workers, find_upward, interrupt, readable, resolve};
+use crate::syntax::lit::is_in_inputs;
 
 /// In the order in which lit looks for them. A build writes the first two.
 const CONFIGS: &[&str] = &["lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg"];
@@ -36,7 +37,20 @@ pub fn find(changed: &[PathBuf], options: &VerifyOptions, workers: Workers) -> R
         None => configured_above(changed)?,
     };
     let (mut suites, mut failure) = (BTreeMap::new(), None);
-    let ask = |folder: &PathBuf| Ok(parse(&options.lit.list(folder)?, folder));
+    let ask = |folder: &PathBuf| {
+        let suites = parse(&options.lit.list([folder])?, folder);
+        // With `standalone_tests`, lit finds only the tests that it is given by name.
+        let mut named = changed
+            .iter()
+            .filter(|file| {
+                file.starts_with(folder) && !is_in_inputs(file.strip_prefix(folder).unwrap_or(file))
+            })
+            .peekable();
+        match suites.is_empty() && named.peek().is_some() {
+            true => Ok(parse(&options.lit.list(named)?, folder)),
+            false => Ok(suites),
+        }
+    };
     workers.in_order(folders, ask, |_, found| {
         match found {
             Ok(found) => {

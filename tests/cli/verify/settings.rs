@@ -125,3 +125,13 @@ fn what_the_suite_excludes_is_no_test() {
     let said = text(&sandbox.run(&verify(), 0).stderr);
     assert!(said.ends_with("No test is known to read 2 changed files.\n"), "{said}");
 }
+
+#[test]
+#[ignore = "needs llvm-22-tools"]
+fn a_suite_of_standalone_tests_is_judged_too() {
+    let sandbox = suite(&[("t.ll", test("undef", "undef"))]);
+    let standalone = "config.suffixes = config.excludes = []\nconfig.standalone_tests = True";
+    sandbox.write("test/lit.cfg.py", format!("{CONFIG}{standalone}"));
+    let said = text(&sandbox.run(&verify(), 0).stderr);
+    assert!(said.contains("1 passing"), "{said}");
+}
