@@ -106,8 +106,7 @@ fn change_of(
 }
 
 fn remarks(rule: &Rule, outcome: &Outcome, line: Span) -> Vec<String> {
-    let touches =
-        |span: Span| span.start <= line.end && line.start <= span.end.max(span.start + 1) - 1;
+    let touches = |span: Span| span.start <= line.end && line.start < span.end.max(span.start + 1);
     let findings = outcome.findings.iter().filter(|one| one.rule == rule.id && touches(one.span));
     let remnants = outcome.remnants.iter().filter(|one| one.rule == rule.id && touches(one.span));
     let findings = findings.map(|finding| match finding.severity {

@@ -103,7 +103,7 @@ impl Rule {
     ) -> Proposal {
         // To learn a test's targets can take a search, so its languages are asked first.
         let may_hold = || self.steps.iter().any(|step| step.may_hold_in(test));
-        if !self.targets.is_empty() && !(may_hold() && self.is_for(test)) {
+        if !(self.targets.is_empty() || may_hold() && self.is_for(test)) {
             return Proposal::default();
         }
         let (proposal, _) = Draft::new(self, test).run_steps(is_named, is_concerned);

@@ -56,10 +56,14 @@ pub(super) enum Selection {
 }
 
 impl Lit {
-    /// What lit prints about the suites and the tests at `paths`.
-    pub(super) fn list<'p>(&self, paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<String> {
+    /// What lit prints about the suite in `folder`, and about its tests or those among `named`.
+    pub(super) fn list(&self, folder: &Path, named: &[&PathBuf]) -> Result<String> {
         let (mut command, scratch) = (self.command(Selection::All)?, scratch_folder()?);
-        command.args(["--show-suites", "--show-tests"]).arg(listed(paths, &scratch)?);
+        command.args(["--show-suites", "--show-tests"]);
+        match named {
+            [] => command.arg(folder),
+            _ => command.arg(listed(named, &scratch)?),
+        };
         let (status, log) = self.wait_for(command, &scratch, None)?;
         let listing = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
         let is_empty = status.code() == Some(2) && listing.contains("did not discover any tests");

@@ -38,16 +38,13 @@ pub fn find(changed: &[PathBuf], options: &VerifyOptions, workers: Workers) -> R
     };
     let (mut suites, mut failure) = (BTreeMap::new(), None);
     let ask = |folder: &PathBuf| {
-        let suites = parse(&options.lit.list([folder])?, folder);
+        let suites = parse(&options.lit.list(folder, &[])?, folder);
         // With `standalone_tests`, lit finds only the tests that it is given by name.
-        let mut named = changed
-            .iter()
-            .filter(|file| {
-                file.starts_with(folder) && !is_in_inputs(file.strip_prefix(folder).unwrap_or(file))
-            })
-            .peekable();
-        match suites.is_empty() && named.peek().is_some() {
-            true => Ok(parse(&options.lit.list(named)?, folder)),
+        let may_be_test =
+            |file: &&PathBuf| file.strip_prefix(folder).is_ok_and(|name| !is_in_inputs(name));
+        let named: Vec<&PathBuf> = changed.iter().filter(may_be_test).collect();
+        match suites.is_empty() && !named.is_empty() {
+            true => Ok(parse(&options.lit.list(folder, &named)?, folder)),
             false => Ok(suites),
         }
     };

@@ -22,7 +22,8 @@ struct Parted {
 }
 
 pub(super) fn keep_together(mender: &mut Mender) {
-    let parted = parted(mender);
+    let mut parted = parted(mender);
+    parted.retain(|one| mender.reprinted.is_empty() || !is_declined(mender, one.pattern));
     if parted.is_empty() {
         return;
     }
@@ -46,6 +47,18 @@ pub(super) fn keep_together(mender: &mut Mender) {
     let help = "change it by hand, or spell the whole of it out and run again";
     let left = |one: &&Parted| Finding::left(mender.rule.id.clone(), one.pattern, message, help);
     mender.proposal.findings.extend(broken.iter().map(left));
+}
+
+/// The code was respelled apart from its test, where a rule's conditions on the file do not hold it
+/// back. If the rule would take the check there too and has not here, it had its reasons.
+fn is_declined(mender: &Mender, pattern: Span) -> bool {
+    let line = [b"; CHECK: ", &mender.test.text[pattern]].concat();
+    !mender.all_edits().any(|edit| pattern.contains(edit.span.start))
+        && !mender
+            .rule
+            .propose(&mender.test.of_loose_lines(&line), true, |_| true)
+            .changes
+            .is_empty()
 }
 
 fn parted(mender: &Mender) -> Vec<Parted> {

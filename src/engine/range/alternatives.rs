@@ -9,6 +9,9 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::syntax::{is_name_byte, name_length, wildcard};
 
+/// A place where the spellings differ: its units in the first of them, and in each.
+type Fork<'f> = (Range<usize>, Vec<&'f [&'f [u8]]>);
+
 /// The pattern that accepts each of `spellings`. None if they differ in a FileCheck variable,
 /// which cannot stand within a regex.
 pub(super) fn join(spellings: &[&[u8]]) -> Option<Vec<u8>> {
@@ -17,7 +20,7 @@ pub(super) fn join(spellings: &[&[u8]]) -> Option<Vec<u8>> {
     let places: Vec<_> = spellings.iter().map(|other| places_in(first, other)).collect();
     let mut is_shared: Vec<bool> =
         (0..first.len()).map(|unit| places.iter().all(|of| of[unit].is_some())).collect();
-    let forks = |is_shared: &[bool]| -> Vec<(Range<usize>, Vec<&[&[u8]]>)> {
+    let forks = |is_shared: &[bool]| -> Vec<Fork> {
         let shared = (0..first.len()).filter(|&unit| is_shared[unit]).map(Some);
         let bounds = [None].into_iter().chain(shared).chain([None]).tuple_windows();
         let fork = |(left, right): (Option<usize>, Option<usize>)| {

@@ -157,9 +157,10 @@ fn word(text: &[u8], offsets: &[u32]) -> Word {
 
 /// The first word of `bytes`, its length with quotes, and whether they are closed.
 fn unquote(bytes: &[u8], is_in_subshell: bool) -> (Cow<'_, [u8]>, usize, bool) {
-    let is_plain = |byte: &&u8| {
-        !matches!(byte, b'|' | b'&' | b';' | b'<' | b'>' | b'"' | b'\'' | b'\\' | ..=b' ')
-            && !(is_in_subshell && **byte == b')')
+    let is_plain = |byte: &&u8| match byte {
+        b'|' | b'&' | b';' | b'<' | b'>' | b'"' | b'\'' | b'\\' | ..=b' ' => false,
+        b')' => !is_in_subshell,
+        _ => true,
     };
     let mut at = bytes.iter().take_while(is_plain).count();
     let (mut text, mut quote) = (Cow::Borrowed(&bytes[..at]), None);
