@@ -12,6 +12,9 @@ use crate::edit::{Edit, Finding, Span, apart, splice, within};
 use crate::syntax::filecheck::{Check, CheckKind, Expectation, LineRole};
 use crate::syntax::{Languages, Region, Test, lines};
 
+/// So many checks above one are followed, to learn where it starts to look.
+const MOST_NEIGHBOURS: usize = 8;
+
 /// A check that has lost its line of code.
 struct Parted {
     pattern: Span,
@@ -135,18 +138,24 @@ impl Comparison<'_, '_> {
         mirrored.peek()?;
         let pattern = self.pattern_after(check)?;
         let new = Expectation::new(&pattern, check.is_literal);
-        let lost: Vec<Span> = mirrored.filter(|&code| !new.is_met_in(&self.after(code))).collect();
+        let mut lost = mirrored.filter(|&code| !new.is_met_in(&self.after(code))).peekable();
+        let first = *lost.peek()?;
 
-        let window = lost.first().map(|_| around(text, check.pattern, 2 * REACH))?;
+        let window = around(text, check.pattern, 2 * REACH);
         let function = function_around(text, at, window);
-        // A line of another function says less, so any line in reach then vouches for the check.
-        let (code, rest) = match lost.iter().find(|code| function.contains(code.start)) {
-            Some(&code) => (code, self.between_neighbours(check, function, code)),
-            None => (lost[0], window),
+        let own = lost.find(|code| function.contains(code.start));
+        let is_met = |window: Span| self.first_met(&new, window).is_some();
+        let is_still_met = match own {
+            Some(code) => {
+                is_met(function) && is_met(self.between_neighbours(check, function, code))
+            }
+            // A line of another function says less, so any line in reach then vouches for the check.
+            None => is_met(window),
         };
+        let code = own.unwrap_or(first);
         let is_code_deleted = self.after(code).trim_ascii().is_empty();
         let is_fulfilled = is_code_deleted && check.kind == CheckKind::Not;
-        (!is_fulfilled && self.first_met(&new, rest).is_none()).then(|| Parted {
+        (!is_fulfilled && !is_still_met).then(|| Parted {
             pattern: check.pattern,
             code,
             is_code_kept: within(self.edits, code).is_empty(),
@@ -179,6 +188,7 @@ impl Comparison<'_, '_> {
             )
         };
         let start = in_order(Span::new(function.start, line.start))
+            .tail(MOST_NEIGHBOURS)
             .fold(function.start, |from, other| {
                 met(other, Span::new(from, code.start)).map_or(from, |line| line.end)
             });

@@ -1,5 +1,7 @@
 //! A negative check never comes to forbid more than it did.
 
+use std::collections::HashMap;
+
 use bstr::ByteSlice;
 
 use super::Mender;
@@ -10,8 +12,10 @@ use crate::rule::Rule;
 use crate::syntax::filecheck::{Check, CheckKind, Expectation, LineRole};
 use crate::syntax::{Region, Test, lines};
 
-/// Each negative check is compared with at most this much of the file on either side.
-const REACH: usize = 1 << 16;
+/// A negative check is compared with at most this much of its function on either side.
+const REACH: usize = 1 << 13;
+/// An `--implicit-check-not` holds for all functions, and a test has few of them.
+const IMPLICIT_REACH: usize = 1 << 16;
 
 pub(super) fn keep_narrow(mender: &mut Mender) {
     // To switch on a check that was dead is what a lint's fix is for.
@@ -29,14 +33,13 @@ pub(super) fn keep_narrow(mender: &mut Mender) {
         check.is_some_and(|check| check.pattern.start <= edit.span.start)
     };
     // In a test that is in the new syntax already, such a check is dead, and may fail once it is not.
-    let is_dead = |check: &Check| {
-        let is_in_use = |edit: &&Edit| {
-            let word = edit.text.fields().max_by_key(|word| word.len());
-            word.is_some_and(|word| test.text.contains_str(word))
-        };
-        mender.rule.is_upgrade()
-            && edits.iter().all(is_in_negative)
-            && within(&edits, check.pattern).iter().any(is_in_use)
+    let may_be_dead = mender.rule.is_upgrade() && edits.iter().all(is_in_negative);
+    let mut words = HashMap::new();
+    let mut is_dead = |check: &Check| {
+        let written = within(&edits, check.pattern).iter().filter(|_| may_be_dead);
+        written
+            .filter_map(|edit| edit.text.fields().max_by_key(|word| word.len()))
+            .any(|word| *words.entry(word).or_insert_with(|| test.text.contains_str(word)))
     };
     let wider: Vec<Span> = changed
         .filter(|check| is_dead(check) || forbids_more(test, mender.rule, check, &edits))
@@ -67,9 +70,10 @@ fn forbids_more(test: &Test, rule: &Rule, check: &Check, edits: &[&Edit]) -> boo
     // Or the test itself shows a line that only the new pattern matches.
     let (old, new) =
         (Expectation::new(old, check.is_literal), Expectation::new(&new, check.is_literal));
-    let near = around(text, check.pattern, REACH);
-    let reach =
-        if check.is_implicit() { near } else { function_around(text, check.pattern.start, near) };
+    let reach = match check.is_implicit() {
+        true => around(text, check.pattern, IMPLICIT_REACH),
+        false => function_around(text, check.pattern.start, around(text, check.pattern, REACH)),
+    };
     lines::within(text, reach).any(|line| {
         let shown = match test.role_of(line) {
             LineRole::Check(other)

@@ -41,10 +41,8 @@ pub(super) fn propose(
         }
     }
 
-    let is_known = |finding: &Finding| {
-        let span = so_far.delta.to_old(finding.span);
-        so_far.findings.iter().any(|known| known.span == span && known.message == finding.message)
-    };
+    let known: HashSet<_> = so_far.findings.iter().map(|one| (one.span, &*one.message)).collect();
+    let is_known = |one: &Finding| known.contains(&(so_far.delta.to_old(one.span), &*one.message));
     let left =
         outcome.findings.into_iter().filter(|one| one.severity == Severity::Left && !is_known(one));
     proposal.findings.extend(left.map(|one| Finding {
