@@ -33,11 +33,6 @@ impl<'t> Tokens<'t> {
         })
     }
 
-    /// The arguments or parameters behind the function's name at `name`, if all are operands.
-    pub fn operands_of(&self, name: usize) -> Option<Vec<Operand>> {
-        self.call_at(name)?.operands()
-    }
-
     /// For each value that has its type spelled before it in `range`, by its first token, that type.
     pub fn types_of_values(&self, range: Range<usize>) -> HashMap<usize, Range<usize>> {
         let mut types = HashMap::new();

@@ -55,7 +55,7 @@ impl<'t> Module<'t> {
 
     /// The values of `target triple` or of `target datalayout`: at most one, in a single module.
     pub fn settings(self, wanted: Setting) -> impl Iterator<Item = &'t str> {
-        let all = self.test.symbols().settings(self.test);
+        let all = self.test.settings();
         let from = all.partition_point(|(_, value)| value.start < self.span.start);
         let own = all[from..].iter().take_while(move |(_, value)| value.end <= self.span.end);
         own.filter(move |(setting, _)| *setting == wanted)

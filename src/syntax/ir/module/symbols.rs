@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use super::Module;
 use super::names::{Assignments, Uses};
-use super::{Module, Setting, settings};
 use crate::edit::Span;
 use crate::syntax::{Dialect, Kind, Languages, Needles, Passage, Region, Scope, Test, lines};
 
@@ -32,7 +32,6 @@ pub struct Symbols {
     assignments: OnceCell<Assignments>,
     /// By the stretch of code that was read; none for the CHECK lines.
     uses: RefCell<HashMap<Option<Span>, Rc<Uses>>>,
-    settings: OnceCell<Vec<(Setting, Span)>>,
 }
 
 #[derive(Debug, Default)]
@@ -129,10 +128,6 @@ impl Symbols {
         read: impl FnOnce() -> Uses,
     ) -> Rc<Uses> {
         self.uses.borrow_mut().entry(window).or_insert_with(|| Rc::new(read())).clone()
-    }
-
-    pub(super) fn settings<'t>(&self, test: &'t Test<'t>) -> &[(Setting, Span)] {
-        self.settings.get_or_init(|| settings::of(test))
     }
 
     fn callees(&self, test: &Test) -> &HashMap<usize, Callees> {
