@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::platform;
+use super::folder;
 use crate::syntax::Language;
 
 const SIZE_LIMIT: u64 = 256 << 20;
@@ -37,7 +37,7 @@ impl Input {
     pub fn with_text<T>(&self, using: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
         match &self.held {
             Some(text) => Ok(using(text)),
-            None => with_text(&self.path, using),
+            None => lend(folder::open(&self.path)?, using),
         }
     }
 
@@ -64,15 +64,19 @@ impl Input {
     }
 
     pub fn is_executable(&self) -> bool {
-        self.path.metadata().is_ok_and(|file| platform::is_executable(&file))
+        folder::is_executable(&self.path)
     }
 }
 
 /// Lends the bytes of the file at `path`, in a buffer that the thread reuses.
 pub fn with_text<T>(path: &Path, using: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
+    lend(File::open(path)?, using)
+}
+
+fn lend<T>(file: File, using: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
     thread_local!(static BUFFER: Cell<Buffer> = const { Cell::new(Buffer(Vec::new())) });
     let mut buffer = BUFFER.replace(Buffer(Vec::new()));
-    let result = buffer.fill(path).map(|length| using(&buffer.pages()[..length]));
+    let result = buffer.fill(file).map(|length| using(&buffer.pages()[..length]));
     BUFFER.set(buffer);
     result
 }
@@ -95,8 +99,7 @@ impl Buffer {
     }
 
     /// Reads the file, and returns its length. Its size is asked for only if it does not fit.
-    fn fill(&mut self, path: &Path) -> io::Result<usize> {
-        let mut file = File::open(path)?;
+    fn fill(&mut self, mut file: File) -> io::Result<usize> {
         if self.0.is_empty() {
             *self = Self::new(BUFFER_SIZE);
         }

@@ -1,5 +1,6 @@
 //! Where bytes come from and go: the walk, the reader, and the one safe writer.
 
+mod folder;
 mod git;
 mod input;
 pub mod interrupt;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::interrupt;
+use super::{folder, interrupt};
 
 /// Results are handed over in batches, since waking a thread costs more than searching a file.
 const BATCHES_PER_THREAD: usize = 6;
@@ -76,7 +76,8 @@ impl Workers {
         let threads = first.len();
         let mut items = first.into_iter().chain(items);
         if threads <= 1 {
-            let _ = items.map(|item| vec![item]).try_for_each(|one| take_all(work_on(one)));
+            let mut batches = items.map(|item| vec![item]);
+            let _ = folder::keeping_open(|| batches.try_for_each(|one| take_all(work_on(one))));
             return Ok(());
         }
 
@@ -88,7 +89,8 @@ impl Workers {
                 batch.extend(items.by_ref().take(size));
                 (!batch.is_empty()).then(|| {
                     let (sender, receiver) = mpsc::sync_channel(1);
-                    scope.spawn_fifo(move |_| drop(sender.send(work_on(batch))));
+                    let work = move || folder::keeping_open(|| work_on(batch));
+                    scope.spawn_fifo(move |_| drop(sender.send(work())));
                     receiver
                 })
             };

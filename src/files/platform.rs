@@ -5,6 +5,7 @@ pub use imp::*;
 #[cfg(unix)]
 mod imp {
     use std::borrow::Cow;
+    use std::ffi::OsStr;
     use std::fs::{File, Metadata, OpenOptions};
     use std::io;
     use std::os::unix::ffi::OsStrExt;
@@ -13,6 +14,7 @@ mod imp {
     use std::path::Path;
     use std::process::{Child, Command};
 
+    use rustix::fs::{AtFlags, Mode, OFlags, openat, statat};
     use rustix::process::{Pid, Signal, kill_process_group};
 
     /// Signals that would end the run over a write that has only failed.
@@ -39,6 +41,28 @@ mod imp {
     /// A relative path as git spells it.
     pub fn git_spelling(path: &Path) -> Cow<'_, [u8]> {
         Cow::Borrowed(path.as_os_str().as_bytes())
+    }
+
+    /// `path` without `folder` at its start. Both are resolved, so their bytes can be compared.
+    pub fn below<'p>(path: &'p Path, folder: &Path) -> Option<&'p Path> {
+        let (path, folder) = (path.as_os_str().as_bytes(), folder.as_os_str().as_bytes());
+        match path.strip_prefix(folder.strip_suffix(b"/").unwrap_or(folder))? {
+            [b'/', rest @ ..] | rest @ [] => Some(Path::new(OsStr::from_bytes(rest))),
+            _ => None,
+        }
+    }
+
+    pub fn open_folder(path: &Path) -> Option<File> {
+        File::open(path).ok()
+    }
+
+    pub fn open_in(folder: &File, name: &Path) -> io::Result<File> {
+        Ok(openat(folder, name, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?.into())
+    }
+
+    pub fn is_executable_in(folder: &File, name: &Path) -> bool {
+        let status = statat(folder, name, AtFlags::empty());
+        status.is_ok_and(|file| Mode::from_raw_mode(file.st_mode).contains(Mode::XUSR))
     }
 
     /// Each subfolder adds a link to its parent. A file system that does not count them gives 1.
@@ -99,6 +123,23 @@ mod imp {
 
     pub fn git_spelling(path: &Path) -> Cow<'_, [u8]> {
         Cow::Owned(path.to_string_lossy().replace('\\', "/").into_bytes())
+    }
+
+    pub fn below<'p>(path: &'p Path, folder: &Path) -> Option<&'p Path> {
+        path.strip_prefix(folder).ok()
+    }
+
+    /// Here a file is opened only by its whole path.
+    pub fn open_folder(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn open_in(_: &File, _: &Path) -> io::Result<File> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn is_executable_in(_: &File, _: &Path) -> bool {
+        false
     }
 
     pub fn has_no_subfolder(_: &Metadata) -> bool {

@@ -36,20 +36,19 @@ impl Tree {
 
     /// `path` without the folders above the repository, whose names say nothing about a test.
     pub fn in_repository<'p>(&self, path: &'p Path) -> &'p Path {
-        self.is_repository.then(|| path.strip_prefix(&self.root).ok()).flatten().unwrap_or(path)
+        self.is_repository.then(|| platform::below(path, &self.root)).flatten().unwrap_or(path)
     }
 
     /// What a patch calls the file at `path`.
     pub fn name<'p>(&self, path: &'p Path) -> Cow<'p, [u8]> {
-        platform::git_spelling(path.strip_prefix(&self.root).unwrap_or(path))
+        platform::git_spelling(platform::below(path, &self.root).unwrap_or(path))
     }
 
     /// What a message calls it: a path that opens from the current folder.
     pub fn shown<'p>(&self, path: &'p Path) -> &'p Path {
-        match path.strip_prefix(&self.current) {
-            Ok(below) if below.as_os_str().is_empty() => Path::new("."),
-            Ok(below) => below,
-            Err(_) => path,
+        match platform::below(path, &self.current) {
+            Some(below) if below.as_os_str().is_empty() => Path::new("."),
+            below => below.unwrap_or(path),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
 use super::hunks::Versions;
@@ -83,8 +83,8 @@ impl Layout {
             return Ok(Vec::new());
         };
         let storage = self.repositories.storage(&input.path, old)?;
-        let name =
-            platform::git_spelling(input.path.strip_prefix(tree.root.join(&storage.submodule))?);
+        let below = platform::below(&input.path, &tree.root.join(&storage.submodule));
+        let name = platform::git_spelling(below.context("it lies outside the tree")?);
         let patch = |section: Section, versions: Versions| {
             let (text, lines) = if self.detail == Detail::Patch {
                 Patch::new(versions, self.palette)
