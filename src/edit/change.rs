@@ -39,7 +39,10 @@ pub struct Change {
 
 impl Change {
     pub fn new(at: Span, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { at, edits: edits.into_iter().collect(), reason: None }
+        // For the usual one edit, this is several times as fast as `collect`.
+        let mut change = Self { at, edits: SmallVec::new(), reason: None };
+        edits.into_iter().for_each(|edit| change.edits.push(edit));
+        change
     }
 
     pub fn because(self, reason: impl Into<Box<str>>) -> Self {

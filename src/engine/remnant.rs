@@ -113,9 +113,12 @@ pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Survey {
 
     // What an upgrade only reports has the shape of prose too often, as `and (` has.
     let reported = findings.iter().filter(|_| !rule.is_upgrade()).map(|finding| finding.span);
+    let mut last_cause: Option<(Span, Cause)> = None;
     let remnant = |site: Span| {
         let (span, one) = in_test(site).filter(|(_, one)| !is_reprinted(one))?;
-        Some((span, cause(test, one)))
+        // A line can have very many sites, and is read once for them all.
+        last_cause.take_if(|(place, _)| *place != one.span);
+        Some((span, last_cause.get_or_insert_with(|| (one.span, cause(test, one))).1.clone()))
     };
     let mut remnants: Vec<_> =
         changes.iter().map(|change| change.at).chain(reported).filter_map(remnant).collect();
@@ -131,11 +134,7 @@ pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Survey {
 
 fn cause(test: &Test, unread: &Unread) -> Cause {
     let is_directive = || {
-        let strays = test.strays();
-        let stray = strays.get(strays.partition_point(|stray| stray.line.end < unread.span.end));
-        stray.is_some_and(|stray| {
-            stray.line.start <= unread.span.start && is_like_directive(stray, test.text)
-        })
+        test.stray_at(unread.span.start).is_some_and(|stray| is_like_directive(&stray, test.text))
     };
     // Output in MIR is also in IR, and the last language says more.
     let language = unread.languages.iter().last();

@@ -4,66 +4,101 @@
 //! Of a longer one, any four will do whose offsets differ modulo four.
 //! For so many literals, aho-corasick has no vector search, and its automaton is ten times slower.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 const QUARTET: usize = 4;
 pub(super) const MIN_LENGTH: usize = 2 * QUARTET - 1;
 /// A bit for each hash still fits the fastest cache.
 const HASH_BITS: u32 = 17;
-const BUCKETS: usize = 1024;
+const BUCKETS: usize = 4096;
+/// So many quartets are tested in one go, with a bit for each.
+const RUN: usize = 64;
 
 /// What tests are full of. Its quartets would raise an alarm every few lines.
 const EVERYDAY: &str = "  %x = tail call noundef void @llvm.load store align label declare function: \
     nounwind vector mask.nxv bounds round -----";
 
 pub(super) struct Sieve {
-    /// Each literal, with a number of the caller's.
-    literals: Vec<(Vec<u8>, usize)>,
+    literals: Vec<Vec<u8>>,
     /// A bit for the hash of each quartet.
-    is_known: Box<[u8; 1 << HASH_BITS >> 3]>,
-    /// By a part of its hash, each quartet with a literal that has it and where.
-    quartets: Vec<Vec<(u32, usize, usize)>>,
+    is_known: Box<[u32; 1 << HASH_BITS >> 5]>,
+    /// In the order of their buckets.
+    clues: Vec<Clue>,
+    /// Where each bucket starts in `clues`, and last where they end.
+    buckets: Vec<u32>,
+}
+
+/// A quartet of a literal, with enough about the literal to turn most false alarms down.
+struct Clue {
+    quartet: u32,
+    /// Where it stands in the literal.
+    at: u32,
+    first_quartet: u32,
+    literal: u32,
+    /// The caller's number for the literal.
+    number: u32,
 }
 
 impl Sieve {
-    pub fn new(literals: Vec<(Vec<u8>, usize)>) -> Self {
-        let (mut is_known, mut quartets) = (Box::new([0; _]), vec![Vec::new(); BUCKETS]);
+    /// Each literal comes with a number of the caller's.
+    pub fn new(numbered: Vec<(Vec<u8>, usize)>) -> Self {
+        let (mut is_known, mut clues) = (Box::new([0; _]), Vec::new());
         let everyday: HashSet<&[u8; QUARTET]> = EVERYDAY.as_bytes().array_windows().collect();
-        for (index, (literal, _)) in literals.iter().enumerate() {
+        for ((literal, number), index) in numbered.iter().zip(0..) {
             for remainder in 0..QUARTET {
-                let choices = literal.array_windows().enumerate().skip(remainder).step_by(QUARTET);
+                let choices = literal.array_windows().zip(0..).skip(remainder).step_by(QUARTET);
                 // Names share their starts, such as `@llvm.`, so of equals the last tells most.
-                let (at, bytes) = choices
-                    .max_by_key(|(_, bytes)| !everyday.contains(bytes))
+                let (bytes, at) = choices
+                    .max_by_key(|(bytes, _)| !everyday.contains(bytes))
                     .expect("a literal has the least length");
-                let quartet = u32::from_le_bytes(*bytes);
-                is_known[hash(quartet) / 8] |= 1 << (hash(quartet) % 8);
-                quartets[hash(quartet) % BUCKETS].push((quartet, index, at));
+                let (quartet, number) = (u32::from_le_bytes(*bytes), *number as u32);
+                is_known[hash(quartet) / 32] |= 1 << (hash(quartet) % 32);
+                let first_quartet = quartet_at(literal, 0).unwrap_or_default();
+                clues.push(Clue { quartet, at, first_quartet, literal: index, number });
             }
         }
-        Self { literals, is_known, quartets }
+        let bucket_of = |clue: &Clue| hash(clue.quartet) % BUCKETS;
+        clues.sort_unstable_by_key(bucket_of);
+        let mut buckets = vec![0; BUCKETS + 1];
+        clues.iter().for_each(|clue| buckets[bucket_of(clue) + 1] += 1);
+        (0..BUCKETS).for_each(|bucket| buckets[bucket + 1] += buckets[bucket]);
+        let literals = numbered.into_iter().map(|(literal, _)| literal).collect();
+        Self { literals, is_known, clues, buckets }
     }
 
     /// Sets `found` at the number of each literal in `text`.
     pub fn mark(&self, text: &[u8], found: &mut [bool]) {
-        for (index, bytes) in text.as_chunks().0.iter().enumerate() {
-            let quartet = u32::from_le_bytes(*bytes);
-            if self.is_known[hash(quartet) / 8] & 1 << (hash(quartet) % 8) != 0 {
-                self.verify(quartet, text, index * QUARTET, found);
+        // A run is tested without a branch, which an alarm would mispredict.
+        for (run, start) in text.as_chunks().0.chunks(RUN).zip((0..).step_by(RUN * QUARTET)) {
+            let mut alarms = run.iter().rev().fold(0u64, |alarms, bytes| {
+                let hash = hash(u32::from_le_bytes(*bytes));
+                alarms << 1 | u64::from(self.is_known[hash / 32] >> (hash % 32) & 1)
+            });
+            while alarms != 0 {
+                let index = alarms.trailing_zeros() as usize;
+                self.verify(u32::from_le_bytes(run[index]), text, start + index * QUARTET, found);
+                alarms &= alarms - 1;
             }
         }
     }
 
-    #[cold]
     fn verify(&self, quartet: u32, text: &[u8], offset: usize, found: &mut [bool]) {
-        let bucket = &self.quartets[hash(quartet) % BUCKETS];
-        for &(_, literal, at) in bucket.iter().filter(|(known, ..)| *known == quartet) {
-            let (literal, number) = &self.literals[literal];
-            let stands_here =
-                || offset.checked_sub(at).is_some_and(|start| text[start..].starts_with(literal));
-            found[*number] = found[*number] || stands_here();
+        let bucket = hash(quartet) % BUCKETS;
+        for clue in &self.clues[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize] {
+            let (start, found) =
+                (offset.wrapping_sub(clue.at as usize), &mut found[clue.number as usize]);
+            if (clue.quartet == quartet)
+                & (quartet_at(text, start) == Some(clue.first_quartet))
+                & !*found
+            {
+                *found = text[start..].starts_with(&self.literals[clue.literal as usize]);
+            }
         }
     }
+}
+
+fn quartet_at(text: &[u8], offset: usize) -> Option<u32> {
+    text.get(offset..)?.first_chunk().copied().map(u32::from_le_bytes)
 }
 
 fn hash(quartet: u32) -> usize {

@@ -1,7 +1,9 @@
 //! Where rewrites of different steps want the same text, the one that starts first has it, and
 //! of two that start together, the one that the rule lists first.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::model::Section;
 use crate::edit::{Proposal, Span};
@@ -34,10 +36,10 @@ impl Claims {
     /// Takes the changes and findings of the losers out of `proposal`, and returns their sites.
     pub fn decide(mut self, proposal: &mut Proposal) -> HashSet<(Section, Span)> {
         if self.all.first().map(|first| first.step) == self.all.last().map(|last| last.step) {
-            return HashSet::new();
+            return HashSet::default();
         }
         let step_of_change = |index| self.step_ends.partition_point(|(end, _)| *end <= index);
-        let mut edited: HashMap<(usize, Span), Vec<Span>> = HashMap::new();
+        let mut edited: HashMap<(usize, Span), Vec<Span>> = HashMap::default();
         for (index, change) in proposal.changes.iter().enumerate() {
             edited
                 .entry((step_of_change(index), change.at))
@@ -47,7 +49,7 @@ impl Claims {
         self.all.sort_by_key(|claim| (claim.site.start, claim.section));
         // By their starts, the ends and the steps of the stretches that winners have.
         let mut taken: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
-        let (mut lost, mut losers) = (HashSet::new(), HashSet::new());
+        let (mut lost, mut losers) = (HashSet::default(), HashSet::default());
         for claim in &self.all {
             let start = Span::new(claim.site.start, claim.site.start + 1);
             let edits = edited.get(&(claim.step, claim.site)).into_iter().flatten().copied();

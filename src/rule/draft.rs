@@ -1,6 +1,8 @@
 //! Collects what a rule proposes for one test.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::claims::Claims;
 use super::command::follow_run_lines;
@@ -48,7 +50,7 @@ impl<'t> Draft<'t> {
             is_repeating: false,
             trace: None,
             claims: Claims::default(),
-            outside_edits: HashMap::new(),
+            outside_edits: HashMap::default(),
         }
     }
 
@@ -193,7 +195,7 @@ impl<'t> Draft<'t> {
         let (text, script) = (self.test.text, self.test.script());
         let mut changes: BTreeMap<Span, &mut Change> =
             self.proposal.changes.iter_mut().map(|one| (one.at, one)).collect();
-        let mut made = HashSet::new();
+        let mut made = HashSet::default();
         self.preparations.sort();
         for (site, _, command) in &self.preparations {
             let Some(change) = changes.get_mut(site).filter(|_| made.insert(command)) else {

@@ -1,7 +1,8 @@
 //! In C++ and TableGen, lines that are aligned to an open bracket move with it.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::Mender;
 use crate::edit::{Edit, Span, within};
@@ -29,7 +30,7 @@ pub(super) fn keep(mender: &mut Mender) {
 fn shifted_lines(code: &Passage, edits: &[&Edit]) -> Vec<Edit> {
     let text = code.text;
     // For each bracket with something behind it on its line: its column, and how far that moves.
-    let mut brackets: HashMap<usize, (usize, isize)> = HashMap::new();
+    let mut brackets: HashMap<usize, (usize, isize)> = HashMap::default();
     let (mut shifts, mut line_start, mut line_shift) =
         (Vec::new(), lines::start(text, code.span(0).start), 0);
     for index in code.all() {

@@ -1,9 +1,9 @@
 //! LLVM rejects an attribute group that holds nothing, so one that a rule empties goes with its uses.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use foldhash::HashSet;
 
 use super::Mender;
 use crate::edit::{Edit, Span, splice, within};

@@ -1,12 +1,11 @@
 //! The lines of code that a rule changes or has to leave, ready to be searched for each CHECK line.
 
-use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::surroundings::around;
 use crate::edit::{Edit, Span};
 use crate::syntax::filecheck::with_single_blanks;
-use crate::syntax::{Locator, Region, Test, lines};
+use crate::syntax::{Locator, Region, Test, lines, nearby};
 
 /// A check is compared with the code within this many bytes of it.
 pub(super) const REACH: usize = 1 << 12;
@@ -63,8 +62,12 @@ impl CodeLines {
     pub fn holding(&self, literal: &[u8], offset: usize) -> impl Iterator<Item = Span> {
         let start = self.starts[self.spans.partition_point(|span| span.end + REACH < offset)];
         let end = self.starts[self.spans.partition_point(|span| span.start <= offset + REACH)];
-        let hits = self.joined[start..end].find_iter(literal);
-        let indices = hits.map(move |hit| self.starts.partition_point(|at| *at <= start + hit) - 1);
-        indices.dedup().filter_map(|index| self.spans.get(index).copied())
+        let mut from = start;
+        std::iter::from_fn(move || {
+            let hit = nearby::word(literal, &self.joined[..end], from)?;
+            let index = self.starts.partition_point(|at| *at <= hit) - 1;
+            from = *self.starts.get(index + 1)?;
+            Some(self.spans[index])
+        })
     }
 }

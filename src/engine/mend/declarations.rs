@@ -1,7 +1,8 @@
 //! Declarations that a renaming gives one name merge, and so do their CHECK lines.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Mender;
 use crate::edit::{Edit, Span, splice, within};
@@ -28,8 +29,8 @@ pub(super) fn merge(mender: &mut Mender) {
             .map(|name| new.signature(name))
     };
     // By new name, within one module or one CHECK prefix.
-    let mut first: HashMap<(Vec<u8>, usize, &[u8]), Declaration> = HashMap::new();
-    let (mut deletions, mut clashing) = (Vec::new(), HashSet::new());
+    let mut first: HashMap<(Vec<u8>, usize, &[u8]), Declaration> = HashMap::default();
+    let (mut deletions, mut clashing) = (Vec::new(), HashSet::default());
     test.read(Scope::IR, &DECLARE, |statement: &Passage| {
         let Some(name) = statement
             .function_name()

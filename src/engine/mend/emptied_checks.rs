@@ -1,7 +1,6 @@
 //! A directive whose pattern is gone goes too, and a `-NEXT` or `-SAME` that hung on it takes its place.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::Mender;

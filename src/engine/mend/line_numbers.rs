@@ -10,7 +10,7 @@ use regex::bytes::Regex;
 use super::Mender;
 use crate::edit::{Delta, Edit, Span};
 use crate::syntax::mlir::expected_diagnostics;
-use crate::syntax::{Language, Test, lines};
+use crate::syntax::{Language, Test, lines, nearby};
 
 static IN_DIRECTIVES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)(?:\[\[#? *@LINE|%\(line) *([+-] *[0-9]{1,9}) *[\])]")
@@ -28,8 +28,9 @@ pub(super) fn keep(mender: &mut Mender) {
     if has_mlir_comments {
         keep_diagnosed_lines(mender);
     }
-    let moves_lines =
-        |edit: &Edit| edit.text.contains(&b'\n') || test.text[edit.span].contains(&b'\n');
+    let moves_lines = |edit: &Edit| {
+        nearby::first(b'\n', test.text, edit.span).is_some() || edit.text.contains(&b'\n')
+    };
     if !mender.all_edits().any(moves_lines) {
         return;
     }

@@ -1,8 +1,7 @@
 //! A negative check never comes to forbid more than it did.
 
-use std::collections::HashMap;
-
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 use super::Mender;
 use super::surroundings::{around, function_around};
@@ -34,7 +33,7 @@ pub(super) fn keep_narrow(mender: &mut Mender) {
     };
     // In a test that is in the new syntax already, such a check is dead, and may fail once it is not.
     let may_be_dead = mender.rule.is_upgrade() && edits.iter().all(is_in_negative);
-    let mut words = HashMap::new();
+    let mut words = HashMap::default();
     let mut is_dead = |check: &Check| {
         let written = within(&edits, check.pattern).iter().filter(|_| may_be_dead);
         written

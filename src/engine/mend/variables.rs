@@ -1,12 +1,11 @@
 //! A change must not take away the definition of a FileCheck variable that is still used.
 
-use std::collections::HashMap;
-
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 use super::Mender;
 use crate::edit::{Change, Span};
-use crate::syntax::wildcard;
+use crate::syntax::{nearby, wildcard};
 
 /// Taking a change back restores its uses, which can doom another; chains are short in practice.
 const MAX_ROUNDS: usize = 16;
@@ -15,13 +14,13 @@ pub(super) fn keep_defined(mender: &mut Mender) {
     let text = mender.test.text;
     for _ in 0..MAX_ROUNDS {
         if !mender.all_edits().any(|edit| {
-            text[edit.span].contains(&b':')
+            nearby::first(b':', text, edit.span).is_some()
                 && wildcard::definitions(&text[edit.span]).next().is_some()
         }) {
             return;
         }
         let (result, delta) = mender.result();
-        let mut mentions: HashMap<&[u8], Vec<(usize, bool)>> = HashMap::new();
+        let mut mentions: HashMap<&[u8], Vec<(usize, bool)>> = HashMap::default();
         for (span, found) in wildcard::within(&result, Span::new(0, result.len())) {
             mentions
                 .entry(found.variable.unwrap_or_default())

@@ -1,9 +1,9 @@
 //! What a report holds about one site. It no longer needs the file's text.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::excerpt::{Excerpt, MARGIN, line_end_near};
@@ -89,7 +89,7 @@ impl Record {
     /// The records of `issues`, one by one in the order of `text`.
     pub fn stream(mut issues: Issues, text: &[u8], rules: &[Rule]) -> impl Iterator<Item = Self> {
         let key = |finding: &Finding| (finding.rule.clone(), finding.message.clone());
-        let mut repeats = HashMap::<_, Vec<usize>>::new();
+        let mut repeats = HashMap::<_, Vec<usize>>::default();
         let mut start = Position::of(text, 0);
         issues.unchanged.retain(|finding| {
             if !rules.iter().any(|rule| rule.fold && rule.id == finding.rule) {

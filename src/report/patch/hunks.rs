@@ -1,11 +1,10 @@
 //! Finds the changed lines of a file from its edits, without comparing the rest.
 
 use bstr::ByteSlice;
-use memchr::{memchr, memrchr};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::edit::{Delta, Span, Swap};
-use crate::syntax::lines;
+use crate::syntax::{lines, nearby};
 
 /// Two versions of a text, and where they differ.
 #[derive(Clone, Copy)]
@@ -30,7 +29,9 @@ impl Versions<'_> {
             if old == new {
                 continue;
             }
-            if old.is_empty() || new.is_empty() || (is_one_line(old) && is_one_line(new)) {
+            let is_one_line = lines::next(self.old, block.old.start) == block.old.end
+                && lines::next(self.new, block.new.start) == block.new.end;
+            if old.is_empty() || new.is_empty() || is_one_line {
                 add(block);
             } else {
                 self.compare(block, &mut add);
@@ -50,9 +51,9 @@ impl Versions<'_> {
                 break (last, 0);
             }
             let next = swaps.first().map(|next| next.old.start);
-            let gap = &self.old[last.old.end..next.unwrap_or(self.old.len())];
-            match memchr(b'\n', gap) {
-                Some(newline) => break (last, newline + 1),
+            let gap = Span::new(last.old.end, next.unwrap_or(self.old.len()));
+            match nearby::first(b'\n', self.old, gap) {
+                Some(newline) => break (last, newline + 1 - gap.start),
                 None if next.is_none() => break (last, gap.len()),
                 None => {}
             }
@@ -87,15 +88,11 @@ pub fn through(first: Swap, last: Swap) -> Swap {
 
 /// The start of the line that holds `offset`. To git, a byte-order mark is part of the first.
 pub fn line_start(text: &[u8], offset: usize) -> usize {
-    memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1)
+    nearby::last(b'\n', &text[..offset]).map_or(0, |newline| newline + 1)
 }
 
 fn starts_line(text: &[u8], offset: usize) -> bool {
     offset == 0 || text[offset - 1] == b'\n'
-}
-
-fn is_one_line(text: &[u8]) -> bool {
-    lines::next(text, 0) == text.len()
 }
 
 /// The lines in `span`, and the offsets of their starts and of the last one's end.

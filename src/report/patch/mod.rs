@@ -1,5 +1,6 @@
 //! Changes as git shows them: patches, diffstats, and series of mails.
 
+mod blob_ids;
 mod diffstat;
 mod hunks;
 mod layout;

@@ -5,15 +5,16 @@ use std::io::Write;
 use anstyle::Style;
 use bstr::ByteSlice;
 use memchr::memchr_iter;
-use sha1::{Digest, Sha1};
+use sha1::Sha1;
 use sha2::Sha256;
 
+use super::blob_ids::short_ids;
 use super::hunks::{Versions, line_start, through};
 use crate::edit::{Delta, Edit, Span, Swap};
 use crate::files::Storage;
 use crate::report::Palette;
 use crate::report::text::git_quoted;
-use crate::syntax::lines;
+use crate::syntax::{lines, nearby};
 
 const CONTEXT_LINES: usize = 3;
 /// Git cuts the heading of a hunk after this many bytes.
@@ -73,16 +74,17 @@ impl<'a> Patch<'a> {
         Self { uses_sha256, drops_cr, ..self }
     }
 
-    /// The first twelve digits of the name that git gives to `text`.
-    fn blob_id(&self, text: &[u8]) -> u64 {
-        let text = if self.drops_cr { &text.replace("\r\n", "\n") } else { text };
-        if self.uses_sha256 { short_hash::<Sha256>(text) } else { short_hash::<Sha1>(text) }
+    fn blob_ids(&self) -> [u64; 2] {
+        let texts = [self.versions.old, self.versions.new];
+        let with_lf = self.drops_cr.then(|| texts.map(|text| text.replace("\r\n", "\n")));
+        let stored = with_lf.as_ref().map_or(texts, |texts| texts.each_ref().map(Vec::as_slice));
+        if self.uses_sha256 { short_ids::<Sha256>(stored) } else { short_ids::<Sha1>(stored) }
     }
 
     /// Adds the four lines that introduce the file `name`.
     pub fn header(mut self, name: &[u8], executable: bool) -> Self {
         let [from, to] = [b"a/", b"b/"].map(|side| git_quoted(&[side, name].concat()));
-        let (old, new) = (self.blob_id(self.versions.old), self.blob_id(self.versions.new));
+        let [old, new] = self.blob_ids();
         let mode = if executable { "100755" } else { "100644" };
         // The tab tells `patch` where a name with spaces ends.
         let tab = if name.contains(&b' ') { "\t" } else { "" };
@@ -102,7 +104,9 @@ impl<'a> Patch<'a> {
         let (old, runs) = (self.versions.old, std::mem::take(&mut self.runs));
         let (mut position, mut lines_before, mut heading) = (0, 0, &b""[..]);
         let share_context = |a: &Swap, b: &Swap| {
-            memchr_iter(b'\n', &old[a.old.end..b.old.start]).nth(2 * CONTEXT_LINES).is_none()
+            nearby::all(b'\n', old, Span::new(a.old.end, b.old.start))
+                .nth(2 * CONTEXT_LINES)
+                .is_none()
         };
         for hunk in runs.chunk_by(share_context) {
             let whole = self.with_context(through(hunk[0], hunk[hunk.len() - 1]));
@@ -156,25 +160,25 @@ impl<'a> Patch<'a> {
         let Versions { old, new, .. } = self.versions;
         let mut position = whole.start;
         for run in runs {
-            self.plain_lines(b' ', &old[position..run.old.start]);
+            self.plain_lines(b' ', old, Span::new(position, run.old.start));
             self.counts.removed +=
                 self.changed_lines(b'-', self.palette.removed, old, run.old, |swap| swap.old);
             self.counts.added +=
                 self.changed_lines(b'+', self.palette.added, new, run.new, |swap| swap.new);
             position = run.old.end;
         }
-        self.plain_lines(b' ', &old[position..whole.end]);
+        self.plain_lines(b' ', old, Span::new(position, whole.end));
     }
 
-    fn plain_lines(&mut self, sign: u8, lines: &[u8]) -> usize {
-        let (mut start, mut count) = (0, 0);
-        while start < lines.len() {
-            let end = lines::next(lines, start);
+    fn plain_lines(&mut self, sign: u8, text: &[u8], lines: Span) -> usize {
+        let (mut start, mut count) = (lines.start, 0);
+        while start < lines.end {
+            let end = lines::next(text, start);
             self.text.push(sign);
-            self.text.extend_from_slice(&lines[start..end]);
+            self.text.extend_from_slice(&text[start..end]);
             (start, count) = (end, count + 1);
         }
-        self.mark_open_end(lines);
+        self.mark_open_end(&text[lines]);
         count
     }
 
@@ -188,7 +192,7 @@ impl<'a> Patch<'a> {
         side: impl Fn(&Swap) -> Span,
     ) -> usize {
         if style.is_plain() {
-            return self.plain_lines(sign, &text[lines]);
+            return self.plain_lines(sign, text, lines);
         }
         let swaps = self.versions.delta.swaps();
         let mut position = lines.start;
@@ -268,9 +272,4 @@ fn last_heading(lines: &[u8]) -> Option<&[u8]> {
     let last =
         line.iter().rposition(|byte| !b" \t\r\n".contains(byte)).filter(|_| opens_name(line[0]))?;
     line[..=last].utf8_chunks().next().map(|chunk| chunk.valid().as_bytes())
-}
-
-fn short_hash<Hash: Digest>(text: &[u8]) -> u64 {
-    let hash = Hash::new().chain_update(format!("blob {}\0", text.len())).chain_update(text);
-    hash.finalize()[..6].iter().fold(0, |id, &byte| id << 8 | u64::from(byte))
 }

@@ -1,6 +1,6 @@
 //! Edits of commands, which become changes once it is known who else uses their words.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::edit::{Change, Edit, Span};
 use crate::rule::Draft;
@@ -33,18 +33,18 @@ impl<'t> Draft<'t> {
 
     pub(in crate::rule) fn finish_commands(&mut self) {
         let (script, commands) = (self.test.script(), std::mem::take(&mut self.commands));
-        let mut uses: HashMap<Span, usize> = HashMap::new();
+        let mut uses: HashMap<Span, usize> = HashMap::default();
         for word in script.commands().flat_map(|command| command.all_words()) {
             *uses.entry(word.span).or_default() += 1;
         }
         let wish = |(word, edit): (&Word, Option<&Edit>)| {
             (word.span, edit.map(|edit| (edit.span, edit.text.to_vec())))
         };
-        let mut wishes = HashMap::new();
+        let mut wishes = HashMap::default();
         for one in commands.iter().flat_map(CommandEdit::words) {
             *wishes.entry(wish(one)).or_insert(0) += 1;
         }
-        let mut made = HashSet::new();
+        let mut made = HashSet::default();
         for command in &commands {
             let is_stuck = |one: &(&Word, Option<&Edit>)| {
                 !one.0.is_whole || Some(&wishes[&wish(*one)]) < uses.get(&one.0.span)

@@ -6,7 +6,7 @@ mod pipeline;
 mod prefixes;
 mod rewrite;
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 pub use edit::CommandEdit;
 pub(super) use prefixes::{PrefixRewrite, follow_run_lines, rename_prefixes};
@@ -75,7 +75,7 @@ impl CommandSweep {
             let mut edit = CommandEdit::default();
             let flags =
                 || command.flags().filter(|flag| self.flags.may_start(flag.name.as_bytes()));
-            let mut merged = HashSet::new();
+            let mut merged = HashSet::default();
             for (index, flag) in flags().enumerate() {
                 if merged.contains(&flag.word.span) {
                     continue;

@@ -1,8 +1,9 @@
 //! Renames FileCheck prefixes, in RUN lines and directives together.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
+use foldhash::{HashMap, HashSet};
 
 use crate::edit::{Change, Edit, Span, apart, in_order, splice, within};
 use crate::rule::Draft;
@@ -80,7 +81,7 @@ impl PrefixRewrite {
 
 pub(in crate::rule) fn rename_prefixes(rewrites: &[PrefixRewrite], draft: &mut Draft) {
     let test = draft.test;
-    let (mut directives, mut new_names) = (None, HashSet::new());
+    let (mut directives, mut new_names) = (None, HashSet::default());
     for (old, spans) in mentions(test) {
         let at = spans.iter().flatten().next().copied().unwrap_or_default();
         let Some(new) = rewrites.iter().find_map(|rewrite| rewrite.new_name(old, at, draft)) else {
@@ -195,7 +196,7 @@ fn mentions<'t>(test: &'t Test) -> Mentions<'t> {
 
 /// By prefix, where each directive spells it.
 fn directive_names<'t>(test: &'t Test) -> HashMap<&'t [u8], Vec<Span>> {
-    let mut names: HashMap<&[u8], Vec<Span>> = HashMap::new();
+    let mut names: HashMap<&[u8], Vec<Span>> = HashMap::default();
     test.checks()
         .for_each(|check| names.entry(&test.text[check.name]).or_default().push(check.name));
     names

@@ -1,6 +1,6 @@
 //! Answers that hold for many sites. Working them out at each would take time in the square.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::functions::Functions;
 use super::sought::{Occurrences, Sought};

@@ -78,6 +78,7 @@ impl Condition {
         match self {
             Self::All(conditions) => conditions.iter().all(|one| one.may_hold_in(test)),
             Self::Any(conditions) => conditions.iter().any(|one| one.may_hold_in(test)),
+            Self::AnyCommand(condition) => condition.may_hold_in(test),
             Self::Target(target) => test.targets().contains(target),
             Self::Tool(name) => test.script().commands().any(|command| name.names_tool_of(command)),
             _ => true,
@@ -125,8 +126,10 @@ impl Condition {
                     Some(sought.is_within(site, lines::content(test.text), scope, answers))
                 })
             }
-            Self::FileMatches(regex) => answers
-                .once_for(self, Subject::File, |_| Some(regex.compiled()?.is_match(test.text))),
+            // For a regex such as `^.*word`, `is_match` can fall back on an engine that is far slower.
+            Self::FileMatches(regex) => answers.once_for(self, Subject::File, |_| {
+                Some(regex.compiled()?.shortest_match(test.text).is_some())
+            }),
             Self::ScriptMatches(regex) => answers.once_for(self, Subject::File, |_| {
                 regex
                     .compiled()

@@ -43,7 +43,7 @@ impl Neighbours {
             | Self::PrecededBy(sought)
             | Self::FollowedBy(sought)
             | Self::StatementHas(sought)
-            | Self::Beside(sought) => sought.pattern.needles(),
+            | Self::Beside(sought) => sought.pattern.needles().clone(),
             Self::Opcode(name, _) => Needles::union([name.openings()]),
             _ => Needles::default(),
         }

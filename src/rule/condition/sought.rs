@@ -1,8 +1,7 @@
 //! A pattern in a condition: where it is looked for, and the holes that it binds.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
@@ -11,7 +10,7 @@ use super::answers::{Answers, Subject};
 use crate::edit::Span;
 use crate::rule::pattern::{Attempt, Holes, Matcher, Memo, Pattern};
 use crate::rule::site::Site;
-use crate::syntax::{Needles, Passage, Scope, lex_pattern, wildcard};
+use crate::syntax::{Passage, Scope, lex_pattern, wildcard};
 
 /// In a passage with fewer tokens, a search that starts afresh at each site costs less than a memo.
 const LONG_PASSAGE: usize = 128;
@@ -19,7 +18,6 @@ const LONG_PASSAGE: usize = 128;
 #[derive(Debug)]
 pub(in crate::rule) struct Sought {
     pub pattern: Pattern,
-    needles: OnceLock<Needles>,
     /// For each hole that it binds, its own slot and that of the rewrite.
     binds: Vec<(usize, usize)>,
 }
@@ -36,11 +34,7 @@ impl Sought {
                 Some((own, holes.as_mut()?.bind(name, pattern.parts.contains(&own))?))
             })
             .collect();
-        Self { needles: OnceLock::new(), pattern, binds }
-    }
-
-    fn needles(&self) -> &Needles {
-        self.needles.get_or_init(|| self.pattern.needles())
+        Self { pattern, binds }
     }
 
     pub fn is_in(&self, site: &Site, passage: &Passage, range: Range<usize>) -> bool {
@@ -100,7 +94,7 @@ impl Sought {
             .known_slots()
             .find_map(|slot| site.held(slot).filter(|text| !text.is_empty()))
         {
-            None => site.test.read_within(window, scope, self.needles(), look),
+            None => site.test.read_within(window, scope, self.pattern.needles(), look),
             // Each site asks about another text, so only the passages that hold it are read.
             Some(text) => {
                 let all = answers.occurrences(self, || self.occurrences(site, scope));
@@ -116,8 +110,8 @@ impl Sought {
     }
 
     fn occurrences(&self, site: &Site, scope: Scope) -> Occurrences {
-        let mut all = Occurrences::new();
-        site.test.read(scope, self.needles(), |passage| {
+        let mut all = Occurrences::default();
+        site.test.read(scope, self.pattern.needles(), |passage| {
             for index in passage.all() {
                 let token = wildcard::as_uses(passage.bytes(index)).into_owned();
                 all.entry(token).or_default().push(passage.span(index).start);

@@ -6,8 +6,9 @@ mod one_off;
 mod reach;
 mod source;
 
-use std::collections::HashSet;
 use std::mem::take;
+
+use foldhash::HashSet;
 
 pub(super) use compiler::Compiler;
 pub use one_off::{OneOff, Search};
@@ -181,7 +182,7 @@ impl<'l> Loader<'l> {
 
 /// An earlier rewrite that has the same pattern and no condition takes every site.
 fn warn_of_idle_rewrites(file: &RuleFile, compiler: &Compiler) {
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     for keys in &file.rewrites {
         let Some(text) = keys.pattern.as_ref().or(keys.regex.as_ref()) else { continue };
         let regions = keys.regions.iter().flatten().map(|region| *region as u8).collect::<Vec<_>>();

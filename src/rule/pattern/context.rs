@@ -1,9 +1,10 @@
 //! What the text of a pattern or template can refer to.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::{LazyRegex, Name, Pattern, Table};

@@ -14,6 +14,7 @@ pub(super) const UNSET: usize = usize::MAX;
 /// The span of a hole in a branch that the match did not take. It holds nothing, and has no place.
 pub(in crate::rule) const NOWHERE: Span = Span::new(0, 0);
 const BASE_BUDGET: usize = 1 << 22;
+const USUAL_UNDOS: usize = 16;
 const BUDGET_PER_TOKEN_AND_OP: usize = 16;
 
 /// How much of the pattern the text has to spell.
@@ -192,6 +193,7 @@ impl<'m> Matcher<'m> {
         match &pattern.program.ops[index] {
             Op::Jump(to) => return Some((*to, at)),
             Op::Fork(first, second) => {
+                self.stack.reserve(USUAL_UNDOS);
                 self.first_try(index, at, attempt.fit)?;
                 self.stack.push(Undo::Resume { op: *second, at });
                 return Some((*first, at));
@@ -284,11 +286,9 @@ impl<'m> Matcher<'m> {
             UNSET => nothing,
             close => Some(self.passage.span_of(registers[4 * slot]..close)),
         };
-        let mut found = Match {
-            tokens: attempt.start..end,
-            items: (0..pattern.items.len()).map(item).collect(),
-            holes: (0..pattern.holes.len()).map(hole).collect(),
-        };
+        let mut found = Match::somewhere(pattern, attempt.start..end);
+        (0..pattern.items.len()).for_each(|index| found.items.push(item(index)));
+        found.holes.iter_mut().enumerate().for_each(|(slot, span)| *span = hole(slot));
         for op in &pattern.program.ops {
             if let Op::Filter(slot, filter) = op
                 && registers[4 * slot + 3] != UNSET

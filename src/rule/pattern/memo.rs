@@ -1,5 +1,8 @@
 //! What searches with one pattern in one passage have found out, so that none does the work again.
 
+/// Enough for most statements, so that a memo seldom has to grow.
+const USUAL_WORDS: usize = 32;
+
 /// A state is a fork of the program, at a token, under a fit.
 #[derive(Default)]
 pub(in crate::rule) struct Memo {
@@ -19,7 +22,7 @@ impl Bits {
 
     pub fn set(&mut self, bit: usize, value: bool) {
         if self.0.len() <= bit / 64 {
-            self.0.resize(bit / 64 + 1, 0);
+            self.0.resize((bit / 64 + 1).max(USUAL_WORDS), 0);
         }
         self.0[bit / 64] = self.0[bit / 64] & !(1 << (bit % 64)) | u64::from(value) << (bit % 64);
     }

@@ -35,8 +35,10 @@ pub(super) struct Pattern {
     /// The slots that hold part of a token.
     pub parts: Vec<usize>,
     program: program::Program,
-    /// The first token of every match starts with one of these.
+    needles: OnceLock<Needles>,
     openings: OnceLock<Needles>,
+    /// The same for the second token.
+    seconds: OnceLock<Needles>,
 }
 
 #[derive(Debug)]
@@ -95,12 +97,26 @@ impl Pattern {
             ));
         }
         let program = program::compile(&items, context.dialect)?;
-        Ok(Self { openings: OnceLock::new(), items, holes, parts, program })
+        Ok(Self {
+            needles: OnceLock::new(),
+            openings: OnceLock::new(),
+            seconds: OnceLock::new(),
+            items,
+            holes,
+            parts,
+            program,
+        })
     }
 
     /// Every match holds one of these.
-    pub fn needles(&self) -> Needles {
-        required_literals(&self.items)
+    pub fn needles(&self) -> &Needles {
+        self.needles.get_or_init(|| required_literals(&self.items))
+    }
+
+    /// Spares a pattern that can start anywhere, such as `${t:type}*`, a try at every token.
+    pub fn may_be_in(&self, passage: &Passage) -> bool {
+        !self.openings().literals().is_empty()
+            || self.needles().find(passage.text, passage.span_of(passage.all())).is_some()
     }
 
     pub fn spans_statements(&self) -> bool {
@@ -181,9 +197,28 @@ impl Pattern {
     /// Tells most tokens at which no match starts, without setting up a matcher.
     #[inline]
     pub fn may_start_at(&self, passage: &Passage, index: usize) -> bool {
-        let openings =
-            self.openings.get_or_init(|| Needles::new(openings(&self.items).unwrap_or_default()));
-        openings.may_start(passage.glued_bytes(index))
+        let openings = self.openings();
+        passage.get(index).is_none_or(|token| openings.first_bytes().has(token.first))
+            && openings.may_start(passage.glued_bytes(index))
+    }
+
+    /// False if the token after `start` already differs from the pattern, as in `<4 x` for `<i32`.
+    #[inline]
+    pub fn may_go_on_after(&self, passage: &Passage, start: usize) -> bool {
+        let seconds = self.seconds.get_or_init(|| match &self.items[..] {
+            [Item { node: Node::Literal(..), .. }, rest @ ..] => {
+                Needles::new(openings(rest).unwrap_or_default())
+            }
+            _ => Needles::default(),
+        });
+        passage.get(start + 1).is_none_or(|token| token.starts_directive)
+            || seconds.may_start(passage.glued_bytes(start + 1))
+    }
+
+    /// The first token of every match starts with one of these.
+    #[inline]
+    pub fn openings(&self) -> &Needles {
+        self.openings.get_or_init(|| Needles::new(openings(&self.items).unwrap_or_default()))
     }
 }
 

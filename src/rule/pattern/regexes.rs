@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::hir::literal::Extractor;
 use regex_syntax::hir::{Class, Hir, HirKind};
@@ -40,6 +41,7 @@ pub(in crate::rule) struct LazyRegex {
     source: String,
     is_anchored: bool,
     hir: OnceLock<Hir>,
+    keeps_to_lines: OnceLock<bool>,
     compiled: OnceLock<Option<Regex>>,
 }
 
@@ -58,6 +60,7 @@ impl LazyRegex {
             source: source.to_owned(),
             is_anchored: false,
             hir: OnceLock::new(),
+            keeps_to_lines: OnceLock::new(),
             compiled: OnceLock::new(),
         }
     }
@@ -101,7 +104,7 @@ impl LazyRegex {
 
     /// Does every match lie within one line?
     pub fn keeps_to_lines(&self) -> bool {
-        !may_match_line_end(self.hir())
+        *self.keeps_to_lines.get_or_init(|| !may_match_line_end(self.hir()))
     }
 
     /// The number and the name of each named group.
@@ -145,10 +148,32 @@ fn required_literals(hir: &Hir) -> Needles {
         HirKind::Literal(literal) => Needles::new([&literal.0]),
         HirKind::Capture(group) => required_literals(&group.sub),
         HirKind::Repetition(repeated) if repeated.min > 0 => required_literals(&repeated.sub),
-        HirKind::Concat(parts) => Needles::rarest(parts.iter().map(required_literals)),
+        HirKind::Concat(_) => {
+            let parts = in_a_row(hir);
+            let are_literals = |a: &&Hir, b: &&Hir| literal(a).and(literal(b)).is_some();
+            Needles::rarest(parts.chunk_by(are_literals).map(|run| match run {
+                [one] => required_literals(one),
+                _ => {
+                    Needles::new([run.iter().filter_map(|one| literal(one)).collect_vec().concat()])
+                }
+            }))
+        }
         HirKind::Alternation(choices) => {
             Needles::union(&choices.iter().map(required_literals).collect::<Vec<_>>())
         }
         _ => Needles::default(),
     }
+}
+
+/// The parts of `hir` without the groups around them, so that `(a+ x)y` shows the literal ` xy`.
+fn in_a_row(hir: &Hir) -> Vec<&Hir> {
+    match hir.kind() {
+        HirKind::Capture(group) => in_a_row(&group.sub),
+        HirKind::Concat(parts) => parts.iter().flat_map(in_a_row).collect(),
+        _ => vec![hir],
+    }
+}
+
+fn literal(hir: &Hir) -> Option<&[u8]> {
+    if let HirKind::Literal(literal) = hir.kind() { Some(&literal.0) } else { None }
 }

@@ -1,9 +1,10 @@
 //! Lookup tables, whose keys are compared without their blanks.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::as_checked;
@@ -95,7 +96,12 @@ pub(super) fn needles_for(mut literals: Vec<&[u8]>) -> Needles {
 }
 
 fn joined<'t>(tokens: impl IntoIterator<Item = &'t [u8]>) -> SmallVec<[u8; 64]> {
-    tokens.into_iter().flat_map(|token| token.iter().copied().chain([b' '])).collect()
+    let mut joined = SmallVec::new();
+    for token in tokens {
+        joined.extend_from_slice(token);
+        joined.push(b' ');
+    }
+    joined
 }
 
 fn without_blanks(text: &[u8]) -> Vec<u8> {

@@ -20,9 +20,9 @@ impl Matcher<'_> {
             Op::Known(slot) => self.spelling_of((*self.known.get(*slot)?)?, at),
             _ if !self.can_take(at) => None,
             Op::Literal(bytes) => {
-                let token = tokens.bytes(at);
-                (token == bytes || (tokens.is_check() && token == as_checked(bytes)))
-                    .then_some(at + 1)
+                let is_spelled = tokens.spells(at, bytes)
+                    || (tokens.is_check() && tokens.spells(at, as_checked(bytes)));
+                is_spelled.then_some(at + 1)
             }
             Op::Key(keys, length) => {
                 let key = at..at + length;

@@ -20,8 +20,8 @@ pub(in crate::rule) fn run(
 ) {
     let test = draft.test;
     let content = lines::content(test.text);
-    if !rewrite.needles.literals().is_empty() && rewrite.needles.find(test.text, content).is_none()
-    {
+    let first_hit = rewrite.needles.find(test.text, content);
+    if !rewrite.needles.literals().is_empty() && first_hit.is_none() {
         return;
     }
     let (keeps_to_lines, wants_return) = (regex.keeps_to_lines(), regex.spells_carriage_return());
@@ -36,13 +36,21 @@ pub(in crate::rule) fn run(
                 && matches!(locator.place(span.end - 1).region, Region::Code | Region::String));
         test.admits(rewrite.scope, &place) && place.span.start <= span.start && stays_inside
     };
-    let needles = Some(&rewrite.needles).filter(|_| keeps_to_lines);
-    let mut sites = find_all(regex, needles, test.text);
+    let mut sites = match first_hit {
+        Some(hit) if keeps_to_lines && !rewrite.needles.literals().is_empty() => {
+            find_by_lines(regex, &rewrite.needles, hit, test.text)
+        }
+        _ if content.is_empty() => Vec::new(),
+        _ => regex.find_iter(&test.text[content]).map(|found| span_of(found, content)).collect(),
+    };
     // `[^\n]*` takes the CR of a CRLF, which belongs to the line end.
     for site in sites.iter_mut().filter(|site| site.len() > 1 && !wants_return) {
         site.end -= usize::from(test.text[site.end - 1..].starts_with(b"\r\n"));
     }
     sites.retain(is_in_scope);
+    if sites.is_empty() {
+        return;
+    }
 
     let spares_strings = rewrite.scope.reads(Region::Code) && !rewrite.scope.reads(Region::String);
     let mut handle = |span: Span, passage: Option<&Passage>| {
@@ -115,29 +123,24 @@ fn starts_in_string(passage: &Passage, site: Span) -> bool {
     passage.kind(token) == Some(Kind::String) && passage.span(token).start < site.start
 }
 
-/// With `needles`, only the lines that hold one are searched.
-fn find_all(regex: &Regex, needles: Option<&Needles>, text: &[u8]) -> Vec<Span> {
+/// Searches only the lines that hold one of `needles`, of which `first_hit` is the first.
+fn find_by_lines(regex: &Regex, needles: &Needles, first_hit: Span, text: &[u8]) -> Vec<Span> {
     let content = lines::content(text);
-    let span_of =
-        |found: Match| Span::new(content.start + found.start(), content.start + found.end());
-    let Some(needles) = needles.filter(|needles| !needles.literals().is_empty()) else {
-        return regex
-            .find_iter(&text[content])
-            .map(span_of)
-            .filter(|_| !content.is_empty())
-            .collect();
-    };
-    let (mut matches, mut from) = (Vec::new(), content.start);
-    while let Some(hit) = needles.find(text, Span::new(from, content.end)) {
+    let (mut matches, mut next_hit) = (Vec::new(), Some(first_hit));
+    while let Some(hit) = next_hit {
         let mut at = lines::start(text, hit.start).max(content.start);
-        from = lines::next(text, hit.start);
+        let end = lines::next(text, hit.start);
         // A match holds a literal, so it is never empty.
-        while let Some(found) =
-            regex.find_at(&text[content.start..from], at - content.start).map(span_of)
-        {
-            matches.push(found);
-            at = found.end;
+        while let Some(found) = regex.find_at(&text[content.start..end], at - content.start) {
+            matches.push(span_of(found, content));
+            at = content.start + found.end();
         }
+        next_hit = needles.find(text, Span::new(end, content.end));
     }
     matches
+}
+
+/// The regex never sees a byte-order mark, so its offsets count from the start of `content`.
+fn span_of(found: Match, content: Span) -> Span {
+    Span::new(content.start + found.start(), content.start + found.end())
 }

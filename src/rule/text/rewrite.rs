@@ -90,7 +90,7 @@ impl Rewrite {
             _ => None,
         };
         let own = || match &finder {
-            Finder::Pattern(pattern) => pattern.needles(),
+            Finder::Pattern(pattern) => pattern.needles().clone(),
             Finder::Regex(regex, _) => regex.needles(),
         };
         let needles = match (&keys.literals, &renamed) {

@@ -10,13 +10,15 @@ use crate::rule::Draft;
 use crate::rule::condition::Decision;
 use crate::rule::pattern::{Attempt, Fit, Match, Matcher, Pattern};
 use crate::rule::template::{Stuck, Template};
-use crate::syntax::{MAX_NESTING, Passage, Region, wildcard};
+use crate::syntax::{ByteSet, MAX_NESTING, Passage, Region, wildcard};
 
 /// A template that copies a hole doubles the text at each level of nesting.
 const MAX_COPIED: usize = 1 << 29;
 
 struct Search<'s, 't> {
     rewrites: SmallVec<[(&'s Rewrite, &'s Pattern); 4]>,
+    /// The bytes with which a match of any of them can begin.
+    first_bytes: ByteSet,
     passage: &'s Passage<'t>,
     draft: &'s mut Draft<'t>,
     /// How many more bytes templates may write.
@@ -48,9 +50,17 @@ fn run_all<'r, 't>(
     passage: &Passage<'t>,
     draft: &mut Draft<'t>,
 ) {
-    let rewrites = rewrites.filter_map(|rewrite| Some((rewrite, rewrite.pattern()?))).collect();
+    let (mut with_patterns, mut first_bytes) = (SmallVec::new(), ByteSet::default());
+    let all = rewrites.filter_map(|rewrite| Some((rewrite, rewrite.pattern()?)));
+    // A CHECK line can hide a literal in a regex, and then has to be reported.
+    for (rewrite, pattern) in all.filter(|(_, one)| passage.is_check() || one.may_be_in(passage)) {
+        with_patterns.push((rewrite, pattern));
+        first_bytes = first_bytes | *pattern.openings().first_bytes();
+    }
+    let rewrites = with_patterns;
     let findings = draft.proposal.findings.len();
-    let mut search = Search { rewrites, passage, draft, budget: MAX_COPIED, met_end: false };
+    let mut search =
+        Search { rewrites, first_bytes, passage, draft, budget: MAX_COPIED, met_end: false };
     let mut changes = search.within(passage.all(), 0);
     let Search { rewrites, draft, met_end, .. } = search;
     // Most CHECK lines have no regex with a word in it, and none that could hide anything.
@@ -83,20 +93,25 @@ fn run_all<'r, 't>(
 impl Search<'_, '_> {
     fn within(&mut self, mut range: Range<usize>, depth: usize) -> Vec<Change> {
         let (passage, whole) = (self.passage, range.clone());
-        let mut matchers: SmallVec<[Option<Matcher>; 2]> = SmallVec::new();
+        // Each is set up when its pattern is first tried.
+        let mut matchers: Vec<Option<Box<Matcher>>> = Vec::new();
         let mut changes = Vec::new();
-        while let Some(start) = range
-            .find(|&at| self.rewrites.iter().any(|(_, pattern)| self.may_start_at(pattern, at)))
-            .filter(|_| self.draft.test.refusal().is_none())
+        let first_bytes = self.first_bytes;
+        // At the first token of a CHECK line, a pattern may lack its own first items.
+        let may_start = |&at: &usize| {
+            at == 0 || passage.get(at).is_some_and(|token| first_bytes.has(token.first))
+        };
+        while let Some(start) =
+            range.find(may_start).filter(|_| self.draft.test.refusal().is_none())
         {
-            matchers.resize_with(self.rewrites.len(), || None);
-            for (index, matcher) in matchers.iter_mut().enumerate() {
+            for index in 0..self.rewrites.len() {
                 let (rewrite, pattern) = self.rewrites[index];
                 if !self.may_start_at(pattern, start) {
                     continue;
                 }
-                let matcher =
-                    matcher.get_or_insert_with(|| Matcher::new(pattern, passage, whole.clone()));
+                matchers.resize_with(self.rewrites.len(), || None);
+                let matcher = matchers[index]
+                    .get_or_insert_with(|| Box::new(Matcher::new(pattern, passage, whole.clone())));
                 let found =
                     self.attempts(rewrite, pattern, start).find_map(|attempt| matcher.run(attempt));
                 self.met_end |= matcher.met_end;
@@ -117,7 +132,7 @@ impl Search<'_, '_> {
 
     #[inline]
     fn may_start_at(&self, pattern: &Pattern, token: usize) -> bool {
-        pattern.may_start_at(self.passage, token)
+        (pattern.may_start_at(self.passage, token) && pattern.may_go_on_after(self.passage, token))
             || (token == 0 && self.passage.is_check() && pattern.optional_head() > 0)
     }
 

@@ -9,7 +9,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use smallvec::{SmallVec, smallvec};
 
 use crate::edit::Span;
-use crate::syntax::{lines, wildcard};
+use crate::syntax::{lines, nearby, wildcard};
 
 pub struct Expectation<'p> {
     pattern: Cow<'p, [u8]>,
@@ -21,7 +21,11 @@ pub struct Expectation<'p> {
 
 /// `text` with one space for each run of blanks, as FileCheck reads both patterns and input.
 pub fn with_single_blanks(text: &[u8]) -> Cow<'_, [u8]> {
-    if !text.contains(&b'\t') && !text.array_windows().any(|pair| pair == b"  ") {
+    // Without an early exit, the compiler tests many bytes at once.
+    let is_wide = |[this, next]: &[u8; 2]| (*next == b'\t') | (*this == b' ') & (*next == b' ');
+    if !text.starts_with(b"\t")
+        && !text.array_windows().fold(false, |any, pair| any | is_wide(pair))
+    {
         return text.into();
     }
     let mut single: Vec<u8> = text.replace("\t", " ");
@@ -55,10 +59,11 @@ impl<'p> Expectation<'p> {
             self.has_its_literals(&line) && self.regex().is_none_or(|regex| regex.is_match(&line))
         };
         // A word is free of blanks, which the text may have in runs.
-        let word = self.longest_literal().fields().max_by_key(|word| word.len());
-        let (finder, mut from) = (memchr::memmem::Finder::new(word.unwrap_or_default()), 0);
-        while let Some(at) = finder.find(&text[from..]).filter(|_| from < text.len()) {
-            let line = lines::at(text, from + at);
+        let word =
+            self.longest_literal().split(u8::is_ascii_whitespace).max_by_key(|word| word.len());
+        let (word, mut from) = (word.unwrap_or_default(), 0);
+        while let Some(at) = nearby::word(word, text, from).filter(|_| from < text.len()) {
+            let line = lines::at(text, at);
             if is_met(line) {
                 return true;
             }
@@ -79,6 +84,7 @@ impl<'p> Expectation<'p> {
             for end in starts
                 .into_iter()
                 .flatten()
+                .filter(|&at| text.first().is_none_or(|first| line.get(at) == Some(first)))
                 .filter(|&at| line[at..].starts_with(text))
                 .map(|at| at + text.len())
             {

@@ -13,7 +13,7 @@ pub use unused::unused_prefixes;
 use bstr::ByteSlice;
 
 use super::lit::Keyword;
-use super::{Languages, lines};
+use super::{Languages, lines, nearby};
 use crate::edit::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,17 +70,19 @@ pub enum LineRole<'t> {
 
 /// A directive's name cut into prefix and kind.
 pub fn split_suffix(name: &[u8]) -> (&[u8], CheckKind) {
+    // A loop over a constant unrolls into a few comparisons of numbers.
+    for (suffix, kind) in SUFFIXES {
+        if let Some(prefix) = name.strip_suffix(suffix.as_bytes()) {
+            return (prefix, kind);
+        }
+    }
     let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let counted = name[..name.len() - digits].strip_suffix(b"-COUNT-").filter(|_| digits > 0);
-    SUFFIXES
-        .iter()
-        .find_map(|(suffix, kind)| Some((name.strip_suffix(suffix.as_bytes())?, *kind)))
-        .or(counted.map(|prefix| (prefix, CheckKind::Count)))
-        .unwrap_or((name, CheckKind::Plain))
+    counted.map_or((name, CheckKind::Plain), |prefix| (prefix, CheckKind::Count))
 }
 
 pub fn is_prefix_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+    byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'-')
 }
 
 /// Behind a directive's name, the length of its colon with any `{LITERAL}` before that.
@@ -104,15 +106,13 @@ pub(super) fn role_of<'t>(
     line: Span,
     prefixes: impl Fn() -> &'t Prefixes,
 ) -> LineRole<'t> {
-    for colon in memchr::memchr_iter(b':', &text[line]).map(|at| line.start + at) {
+    for colon in nearby::all(b':', text, line) {
         let before = &text[line.start..colon];
         let head = without_modifiers(before);
         let word = &head
             [head.len() - head.iter().rev().take_while(|byte| is_prefix_byte(**byte)).count()..];
         let rest = || lines::trim(text, Span::new(colon + 1, line.end));
-        if word.last().is_some_and(u8::is_ascii_uppercase)
-            && Keyword::ending(&text[line.start..=colon]).is_some()
-        {
+        if Keyword::ending(&text[line.start..=colon]).is_some() {
             return LineRole::Lit(rest());
         } else if word == b"COM" {
             break;
@@ -128,13 +128,15 @@ pub(super) fn role_of<'t>(
             let name = Span::new(start, start + name.len());
             let suffix = Span::new(name.end, start + word.len());
             let is_literal = head.len() < before.len();
+            let pattern = rest();
+            let languages = prefix.languages_of(&text[pattern]);
             return LineRole::Check(Check {
                 kind,
                 prefix,
-                languages: prefix.languages_of(&text[rest()]),
+                languages,
                 name,
                 suffix,
-                pattern: rest(),
+                pattern,
                 is_literal,
             });
         }

@@ -1,7 +1,9 @@
 //! The prefixes that RUN lines enable, and the output that each is matched against.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Check, CheckKind, LineRole, guess, role_of};
 use crate::edit::Span;
@@ -92,7 +94,7 @@ impl Prefixes {
 
     /// The commands whose CHECK lines show that they print `languages`, and never show C.
     fn printers_plainly_of(&self, languages: Languages, text: &[u8]) -> HashSet<usize> {
-        let mut signs: HashMap<&[u8], (&Prefix, bool, bool)> = HashMap::new();
+        let mut signs: HashMap<&[u8], (&Prefix, bool, bool)> = HashMap::default();
         for line in lines::within(text, lines::content(text)) {
             if let LineRole::Check(check) = role_of(text, line, || self)
                 && check.prefix.unknown_printer.is_some()
@@ -103,7 +105,7 @@ impl Prefixes {
                 *is_c |= guess::is_plainly_c(&text[check.pattern]);
             }
         }
-        let (mut plain, mut of_c) = (HashSet::new(), HashSet::new());
+        let (mut plain, mut of_c) = (HashSet::default(), HashSet::default());
         for (prefix, is_plain, is_c) in signs.into_values() {
             plain.extend(prefix.printers.iter().filter(|_| is_plain));
             of_c.extend(prefix.printers.iter().filter(|_| is_c));
@@ -115,7 +117,7 @@ impl Prefixes {
         if script.lines.iter().all(|line| line.ways_by_release.is_empty()) {
             return;
         }
-        let mut always = HashSet::new();
+        let mut always = HashSet::default();
         for line in &script.lines {
             let names = |way: &Range<usize>| -> HashSet<&str> {
                 line.commands[way.clone()].iter().flat_map(enabled_by).collect()

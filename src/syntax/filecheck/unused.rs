@@ -1,27 +1,26 @@
 //! Finds the prefixes that a RUN line enables in vain.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
 
-use bstr::ByteSlice;
+use foldhash::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::{colon_length, enabled_by, is_prefix_byte, prefix_flags, split_suffix};
 use crate::syntax::lit::{Command, Word};
-use crate::syntax::{Test, lines};
+use crate::syntax::{Test, lines, nearby};
 
 /// So many are each searched for. Beyond that, it is quicker to read every directive.
 const FEW_PREFIXES: usize = 64;
 
 /// Each run of FileCheck that fails for prefixes without a directive, with those prefixes.
 pub fn unused_prefixes<'t>(test: &'t Test) -> Vec<(&'t Command, Vec<&'t str>)> {
-    let (mut known, all_used) = (HashMap::new(), LazyCell::new(|| used_prefixes(test.text)));
+    let (mut known, all_used) = (HashMap::default(), LazyCell::new(|| used_prefixes(test.text)));
     let mut is_used = |name: &'t str| {
         let are_few = known.len() < FEW_PREFIXES;
         *known.entry(name).or_insert_with(|| match are_few {
             // RUN lines name the prefix too, and directives mostly stand below them.
             true => [test.script().end(), 0].into_iter().any(|from| {
-                let mut hits = test.text[from..].find_iter(name);
+                let mut hits = nearby::words(name.as_bytes(), &test.text[from..]);
                 hits.any(|at| readings(test.text, from + at).contains(&name.as_bytes()))
             }),
             false => all_used.contains(name.as_bytes()),
@@ -63,8 +62,9 @@ fn readings(text: &[u8], at: usize) -> SmallVec<[&[u8]; 2]> {
     let (word, rest) = text[at..].split_at(length);
     let is_commented_out = || {
         let start = lines::start(text, at);
-        let hides = |word| text[start..at].find_iter(word).any(|found| starts_word(start + found));
-        hides("COM:") || hides("RUN:")
+        let hides =
+            |word| nearby::words(word, &text[start..at]).any(|found| starts_word(start + found));
+        hides(b"COM:") || hides(b"RUN:")
     };
     let has_colon = length > 0 && colon_length(rest).is_some();
     if !has_colon || is_commented_out() {

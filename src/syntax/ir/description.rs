@@ -1,13 +1,13 @@
 //! IR and MIR as languages.
 
-use memchr::{memchr, memchr2, memchr2_iter, memrchr2};
+use memchr::{memchr2, memchr2_iter, memrchr2};
 
 use super::statement;
 use crate::edit::Span;
 use crate::syntax::language::{Description, Island};
 use crate::syntax::lexer::{Grammar, Lexer};
 use crate::syntax::{
-    Dialect, HoleKind, Kind, Language, Languages, Part, Passage, is_name_byte, lines,
+    Dialect, HoleKind, Kind, Language, Languages, Part, Passage, is_name_byte, lines, nearby,
 };
 
 pub(in crate::syntax) const IR: Description = Description {
@@ -17,7 +17,7 @@ pub(in crate::syntax) const IR: Description = Description {
     assumed_output: Languages::IR,
     comment_signs: &[";"],
     islands,
-    line_comment: |text, span| memchr(b';', &text[span]).map(|at| span.start + at),
+    line_comment: |text, span| nearby::first(b';', text, span),
     lex_statements: statement::lex_all,
 };
 

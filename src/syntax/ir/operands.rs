@@ -1,7 +1,8 @@
 //! Reads operands, and the instructions, calls and signatures that list them.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::Call;
 use super::opcodes::is_opcode;
@@ -35,7 +36,7 @@ impl<'t> Tokens<'t> {
 
     /// For each value that has its type spelled before it in `range`, by its first token, that type.
     pub fn types_of_values(&self, range: Range<usize>) -> HashMap<usize, Range<usize>> {
-        let mut types = HashMap::new();
+        let mut types = HashMap::default();
         for start in range {
             let Some(ty) = self.after_type(start).map(|end| start..end) else { continue };
             let value = self.after_attributes(ty.end);

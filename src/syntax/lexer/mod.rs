@@ -84,8 +84,10 @@ impl<'t> Lexer<'t> {
     }
 
     /// The FileCheck regex or variable that starts here, where the mode has them.
+    #[inline]
     pub fn wildcard(&self) -> Option<wildcard::Wildcard<'t>> {
-        matches!(self.mode, Mode::Pattern(_)).then(|| wildcard::at_start(self.rest()))?
+        (matches!(self.mode, Mode::Pattern(_)) && matches!(self.peek(0), b'{' | b'['))
+            .then(|| wildcard::at_start(self.rest()))?
     }
 }
 

@@ -91,13 +91,24 @@ impl<'t> Passage<'t> {
         text: impl Into<Cow<'static, [u8]>>,
     ) -> SmallVec<[Edit; 1]> {
         let mut edits = SmallVec::new();
-        let (mut start, mut text) = (range.start, text.into());
+        self.replace_with(range, text.into(), |edit| edits.push(edit));
+        edits
+    }
+
+    /// The same, where each edit is handed to `make`, in order.
+    #[inline]
+    pub fn replace_with(
+        &self,
+        range: Range<usize>,
+        mut text: Cow<'static, [u8]>,
+        mut make: impl FnMut(Edit),
+    ) {
+        let mut start = range.start;
         for index in (range.start + 1..range.end).filter(|&index| self.is_interrupted_at(index)) {
-            edits.push(Edit::replace(self.span_of(start..index), std::mem::take(&mut text)));
+            make(Edit::replace(self.span_of(start..index), std::mem::take(&mut text)));
             start = index;
         }
-        edits.push(Edit::replace(self.span_of(start..range.end), text));
-        edits
+        make(Edit::replace(self.span_of(start..range.end), text));
     }
 
     /// Deletes the tokens in `range` with the blanks on one side, and their lines if nothing else is there.

@@ -37,6 +37,8 @@ pub struct Token {
     partner: u32,
     parent: u32,
     pub kind: Kind,
+    /// Its first byte, which turns most comparisons down without a look at the text.
+    pub first: u8,
     pub starts_statement: bool,
     /// The first token of a `CHECK-SAME` or `CHECK-NEXT` line that continues a passage.
     pub starts_directive: bool,
@@ -88,14 +90,28 @@ impl<'t> Tokens<'t> {
         self.get(index).map(|token| token.kind)
     }
 
+    #[inline]
     pub fn bytes(&self, index: usize) -> &'t [u8] {
         self.get(index).map_or(b"", |token| &self.text[token.span()])
     }
 
+    #[inline]
     pub fn is(&self, index: usize, spelling: &str) -> bool {
-        self.bytes(index) == spelling.as_bytes()
+        self.spells(index, spelling.as_bytes())
     }
 
+    #[inline]
+    pub fn spells(&self, index: usize, spelling: &[u8]) -> bool {
+        match (self.get(index), spelling) {
+            (Some(token), [only]) => token.first == *only && token.span().len() == 1,
+            (Some(token), [first, ..]) => {
+                token.first == *first && self.text[token.span()] == *spelling
+            }
+            (token, _) => token.is_none() && spelling.is_empty(),
+        }
+    }
+
+    #[inline]
     pub fn is_any(&self, index: usize, spellings: &[&str]) -> bool {
         spellings.iter().any(|spelling| self.is(index, spelling))
     }
@@ -258,6 +274,7 @@ impl<'t> Tokens<'t> {
             partner: NONE,
             parent: self.innermost,
             kind,
+            first: self.text[span.start],
             starts_statement: false,
             starts_directive: false,
         };
@@ -275,10 +292,9 @@ impl<'t> Tokens<'t> {
     }
 
     fn close(&mut self, closer: &mut Token) {
-        let closing = self.text[closer.start as usize];
         let index = self.list.len() as u32;
         while let Some(opener) = self.list.get_mut(self.innermost as usize) {
-            match (self.text[opener.start as usize], closing) {
+            match (opener.first, closer.first) {
                 (b'(', b')') | (b'[', b']') | (b'{', b'}') | (b'<', b'>') => {
                     (opener.partner, closer.partner) = (index, self.innermost);
                     closer.parent = opener.parent;

@@ -43,7 +43,7 @@ pub fn at_start(text: &[u8]) -> Option<Wildcard<'_>> {
     let text = &text[..text.len().min(MAX_LENGTH)];
     match text {
         [b'{', b'{', rest @ ..] => {
-            let regex = &rest[..rest.find("}}")?];
+            let regex = &rest[..rest.array_windows().position(|pair| pair == b"}}")?];
             let length = regex.len() + 4;
             Some(Wildcard {
                 length,
@@ -105,8 +105,8 @@ fn variable_length(text: &[u8]) -> Option<usize> {
 
 fn variable(inside: &[u8]) -> Option<Wildcard<'_>> {
     let is_numeric = matches!(inside[0], b'#' | b'@');
-    let (head, regex) = match inside.split_once_str(":") {
-        Some((head, regex)) => (head, Some(regex)),
+    let (head, regex) = match inside.iter().position(|byte| *byte == b':') {
+        Some(colon) => (&inside[..colon], Some(&inside[colon + 1..])),
         None => (inside, None),
     };
     let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$@".contains(byte);

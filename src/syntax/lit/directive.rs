@@ -41,10 +41,10 @@ impl Keyword {
 
     /// The keyword that `text` ends in.
     pub fn ending(text: &[u8]) -> Option<Self> {
-        KEYWORDS
-            .iter()
-            .find(|(name, _)| text.ends_with(name.as_bytes()))
-            .map(|(_, keyword)| *keyword)
+        // The last letter turns most names down, which is quicker than comparing them whole.
+        let [.., letter, _] = text else { return None };
+        let is_here = |name: &[u8]| name[name.len() - 2] == *letter && text.ends_with(name);
+        KEYWORDS.into_iter().find(|(name, _)| is_here(name.as_bytes())).map(|(_, keyword)| keyword)
     }
 }
 

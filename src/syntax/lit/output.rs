@@ -1,6 +1,6 @@
 //! Follows what each tool prints, through pipes and temporary files, to the command that reads it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Command, Prints, Script};
 use crate::syntax::Languages;
@@ -20,7 +20,7 @@ impl Script {
     /// What each command reads, in the order of `commands`. Text that no command is seen to print
     /// is taken to be in `assumed`.
     pub fn inputs(&self, assumed: Languages) -> Vec<Output> {
-        let mut files: HashMap<&str, Output> = HashMap::new();
+        let mut files: HashMap<&str, Output> = HashMap::default();
         let mut piped = Output::unseen(assumed);
         let mut inputs = Vec::new();
         for (index, command) in self.commands().enumerate() {

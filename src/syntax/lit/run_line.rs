@@ -3,13 +3,13 @@
 use std::mem::take;
 use std::ops::Range;
 
-use bstr::ByteSlice;
 use compact_str::CompactString;
 use smallvec::SmallVec;
 
 use super::shell::{Item, Items, Traced};
 use super::{Command, Redirect, Tools, Word, branches};
 use crate::edit::Span;
+use crate::syntax::nearby;
 
 #[derive(Debug, Default)]
 pub struct RunLine {
@@ -28,7 +28,7 @@ pub struct RunLine {
 
 impl RunLine {
     pub(super) fn parse(directive: usize, text: &Traced, tools: &Tools) -> Self {
-        let is_conditional = text.bytes.contains_str("%if ");
+        let is_conditional = nearby::word(b"%if ", &text.bytes, 0).is_some();
         let mut reader = Reader {
             tools,
             line: Self { directive, is_conditional, ..Self::default() },

@@ -1,9 +1,9 @@
 //! The RUN lines of a test as commands, with `DEFINE` substitutions applied.
 
-use std::collections::HashMap;
 use std::mem::take;
 
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 use super::shell::Traced;
 use super::{Command, Directive, Keyword, RunLine, Tools, directive};
@@ -27,7 +27,7 @@ pub struct Script {
 impl Script {
     pub fn parse(text: &[u8], tools: &Tools) -> Self {
         let directives = directive::scan(text);
-        let mut substitutions = Substitutions { values: HashMap::new(), budget: MAX_EXPANSION };
+        let mut substitutions = Substitutions { values: HashMap::default(), budget: MAX_EXPANSION };
         let (mut lines, mut line) = (Vec::with_capacity(directives.len()), Traced::with_room());
         for (index, directive) in directives.iter().enumerate() {
             join(text, directive, &mut line);

@@ -1,13 +1,13 @@
 //! RUN lines that do exactly what an earlier one did.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Command, Role, RunLine, Script, Word};
 
 impl Script {
     /// Pairs of indices into `lines`: a line, and a later one that can go without loss.
     pub fn twins(&self) -> Vec<(usize, usize)> {
-        let mut seen: HashMap<Vec<&str>, usize> = HashMap::new();
+        let mut seen: HashMap<Vec<&str>, usize> = HashMap::default();
         let mut twins = Vec::new();
         for (index, line) in self.lines.iter().enumerate() {
             if line.commands.iter().any(|command| command.has_role(Role::ChangesTheShell)) {

@@ -1,8 +1,9 @@
 //! The flags by which `opt` once named a pass: those of `rules/data/passes.toml`, and a project's.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
 use super::pipeline::Level;

@@ -53,6 +53,8 @@ pub struct Test<'t> {
     pub text: &'t [u8],
     pub kind: Language,
     pub project: &'t Project,
+    /// For loose lines, the test that they were taken from.
+    origin: Option<&'t Test<'t>>,
     script: OnceCell<Script>,
     prefixes: OnceCell<Prefixes>,
     strays: OnceCell<Vec<Stray>>,
@@ -73,6 +75,7 @@ impl<'t> Test<'t> {
             text,
             kind,
             project: &project::LLVM,
+            origin: None,
             script: OnceCell::new(),
             prefixes: OnceCell::new(),
             strays: OnceCell::new(),
@@ -98,8 +101,7 @@ impl<'t> Test<'t> {
             if self.kind.assumed_output() == Languages::OTHER { Language::Ir } else { self.kind };
         let loose = Test::new(self.path, text, kind).in_project(self.project);
         loose.prefixes.get_or_init(|| Prefixes::of(text, &Script::default(), Languages::ALL));
-        loose.targets.get_or_init(|| self.targets().to_vec());
-        loose
+        Test { origin: Some(self), ..loose }
     }
 
     /// What still holds once `edits`, which are in order, are made. RUN lines mostly stand above them all.
@@ -132,7 +134,12 @@ impl<'t> Test<'t> {
 
     /// The comments that open like a directive and that nothing reads, in the order of the file.
     pub fn strays(&self) -> &[Stray] {
-        self.strays.get_or_init(|| strays::of(self))
+        self.strays.get_or_init(|| strays::within(self, lines::content(self.text)))
+    }
+
+    /// The one of those that is on the line at `offset`. It reads no other line.
+    pub fn stray_at(&self, offset: usize) -> Option<Stray> {
+        strays::within(self, lines::at(self.text, offset)).pop()
     }
 
     /// In order, and never none.
@@ -153,7 +160,8 @@ impl<'t> Test<'t> {
 
     /// What the test is compiled for: by its triples or, where it names none, by its folder.
     pub fn targets(&self) -> &[Target] {
-        self.targets.get_or_init(|| targets::of(self))
+        let test = self.origin.unwrap_or(self);
+        test.targets.get_or_init(|| targets::of(test))
     }
 
     /// Those that its RUN lines give or, where they give none, its modules.

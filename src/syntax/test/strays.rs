@@ -29,19 +29,21 @@ impl Stray {
     }
 }
 
-pub(in crate::syntax) fn of(test: &Test) -> Vec<Stray> {
+/// Those within `window`, which is whole lines.
+pub(in crate::syntax) fn within(test: &Test, window: Span) -> Vec<Stray> {
     let text = test.text;
     let mut scan = Scan { test, last_read: Opening::new(b":"), seen: 0, strays: Vec::new() };
     match test.kind.description().comment_signs {
         // Any sign may start a comment here, and a directive needs none.
         [] => {
-            for line in lines::within(text, lines::content(text)) {
+            for line in lines::within(text, window) {
                 let signs = text[line].iter().take_while(|byte| b" \t;#/@!*".contains(byte));
                 scan.comment(line.start + signs.count());
             }
         }
         signs @ ([first, .., last] | [first @ last]) => {
-            for at in memchr2_iter(first.as_bytes()[0], last.as_bytes()[0], text) {
+            let hits = memchr2_iter(first.as_bytes()[0], last.as_bytes()[0], &text[window]);
+            for at in hits.map(|at| window.start + at) {
                 let is_here =
                     |sign: &&&str| sign.bytes().eq(text[at..].iter().copied().take(sign.len()));
                 if let Some(sign) = signs.iter().find(is_here) {

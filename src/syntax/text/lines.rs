@@ -1,7 +1,6 @@
 //! Lines of a text that may have CRLF ends, a byte-order mark, or no final newline.
 
-use memchr::{memchr, memrchr};
-
+use super::nearby;
 use crate::edit::Span;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -13,19 +12,28 @@ pub fn content(text: &[u8]) -> Span {
 }
 
 /// Where the line that holds `offset` starts.
+#[inline]
 pub fn start(text: &[u8], offset: usize) -> usize {
-    memrchr(b'\n', &text[..offset]).map_or_else(|| content(text).start.min(offset), |at| at + 1)
+    nearby::last(b'\n', &text[..offset])
+        .map_or_else(|| content(text).start.min(offset), |at| at + 1)
 }
 
 /// Where the line that holds `offset` ends, before its CR or LF.
+#[inline]
 pub fn end(text: &[u8], offset: usize) -> usize {
-    let end = memchr(b'\n', &text[offset..]).map_or(text.len(), |at| offset + at);
+    let end = line_feed(text, offset).unwrap_or(text.len());
     end - usize::from(end > offset && text[end - 1] == b'\r')
 }
 
 /// Where the line after the one that holds `offset` starts.
+#[inline]
 pub fn next(text: &[u8], offset: usize) -> usize {
-    memchr(b'\n', &text[offset..]).map_or(text.len(), |at| offset + at + 1)
+    line_feed(text, offset).map_or(text.len(), |at| at + 1)
+}
+
+#[inline]
+fn line_feed(text: &[u8], from: usize) -> Option<usize> {
+    nearby::first(b'\n', text, Span::new(from, text.len()))
 }
 
 /// The line that holds `offset`, without its line end.
@@ -35,7 +43,7 @@ pub fn at(text: &[u8], offset: usize) -> Span {
 
 /// The line above `line`.
 pub fn above(text: &[u8], line: Span) -> Option<Span> {
-    let newline = memrchr(b'\n', &text[..line.start])?;
+    let newline = nearby::last(b'\n', &text[..line.start])?;
     Some(at(text, start(text, newline)))
 }
 
@@ -59,8 +67,7 @@ pub fn whole(text: &[u8], span: Span) -> Span {
 
 /// The line end that a line inserted beside `offset` should take.
 pub fn ending(text: &[u8], offset: usize) -> &'static [u8] {
-    let newline = memchr(b'\n', &text[offset..]).map(|at| offset + at);
-    match newline.or_else(|| memrchr(b'\n', text)) {
+    match line_feed(text, offset).or_else(|| nearby::last(b'\n', text)) {
         Some(at) if text[..at].ends_with(b"\r") => b"\r\n",
         _ => b"\n",
     }

@@ -5,14 +5,18 @@ use std::sync::OnceLock;
 use aho_corasick::{AhoCorasick, Input, MatchKind, packed};
 use memchr::memmem::Finder;
 
+use super::ByteSet;
 use crate::edit::Span;
 
 /// With no literal at all, every place is worth reading.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Needles {
+    /// Sorted.
     literals: Vec<Vec<u8>>,
-    /// A bit for each byte with which a text that `may_start` can begin.
-    first_bytes: [u64; 4],
+    /// The [`head`] of each literal, and the bits of it that the literal fills.
+    heads: Vec<(u64, u64)>,
+    /// The bytes with which a text that `may_start` can begin.
+    first_bytes: ByteSet,
     searcher: OnceLock<Searcher>,
 }
 
@@ -22,7 +26,7 @@ impl Default for Needles {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Searcher {
     Anywhere,
     One(Box<Finder<'static>>),
@@ -37,11 +41,11 @@ impl Needles {
         literals.sort();
         literals.dedup();
         let is_open = literals.first().is_none_or(Vec::is_empty);
-        let mut first_bytes = [if is_open { u64::MAX } else { 0 }; 4];
-        for first in literals.iter().filter_map(|literal| literal.first()) {
-            first_bytes[usize::from(first / 64)] |= 1 << (first % 64);
-        }
-        Self { literals, first_bytes, searcher: OnceLock::new() }
+        let firsts = literals.iter().filter_map(|literal| literal.first().copied());
+        let first_bytes = if is_open { ByteSet::ALL } else { firsts.collect() };
+        let filled = |literal: &[u8]| head(&[u8::MAX; 8][..literal.len().min(8)]);
+        let heads = literals.iter().map(|literal| (head(literal), filled(literal))).collect();
+        Self { literals, heads, first_bytes, searcher: OnceLock::new() }
     }
 
     /// Needles that find all that any of `sets` finds.
@@ -52,29 +56,35 @@ impl Needles {
         Self::new(sets.into_iter().flat_map(|set| &set.literals))
     }
 
-    /// The set whose shortest literal is longest, since that tends to be the rarest; the first of equals.
+    /// The set whose shortest literal is longest, since that tends to be the rarest. Of equals, the
+    /// smallest set, and then the first.
     pub fn rarest(sets: impl IntoIterator<Item = Needles>) -> Self {
         let shortest = |set: &Needles| std::cmp::Reverse(set.literals.iter().map(Vec::len).min());
-        sets.into_iter().min_by_key(shortest).unwrap_or_default()
+        sets.into_iter().min_by_key(|set| (shortest(set), set.literals.len())).unwrap_or_default()
     }
 
     pub fn literals(&self) -> &[Vec<u8>] {
         &self.literals
     }
 
+    pub fn first_bytes(&self) -> &ByteSet {
+        &self.first_bytes
+    }
+
     /// Does `text` start with a literal, or are there none?
     #[inline]
     pub fn may_start(&self, text: &[u8]) -> bool {
-        let may_be_first =
-            |byte: &u8| self.first_bytes[usize::from(byte / 64)] >> (byte % 64) & 1 != 0;
-        text.first().is_none_or(may_be_first) && (self.literals.is_empty() || self.starts(text))
+        text.first().is_none_or(|byte| self.first_bytes.has(*byte))
+            && (self.literals.is_empty() || self.starts(text))
     }
 
-    /// Literals are short, so comparing them in place beats a call of `memcmp`.
     fn starts(&self, text: &[u8]) -> bool {
-        let up_to = self.literals.partition_point(|literal| literal.iter().le(text));
-        let alike = self.literals[..up_to].iter().rev();
-        alike.take_while(|literal| literal.first() == text.first()).any(|one| text.starts_with(one))
+        let head = head(text);
+        let up_to = self.heads.partition_point(|(own, _)| *own <= head);
+        let nearest_first = self.heads[..up_to].iter().zip(&self.literals).rev();
+        let mut alike = nearest_first.take_while(|((own, _), _)| (own ^ head) >> 56 == 0);
+        self.literals[0].is_empty()
+            || alike.any(|((own, mask), literal)| head & mask == *own && text.starts_with(literal))
     }
 
     /// The leftmost, and there the longest, literal within `window`.
@@ -102,8 +112,12 @@ impl Needles {
             [] => Searcher::Anywhere,
             [one] => Searcher::One(Box::new(Finder::new(one).into_owned())),
             many => {
-                let mut few =
-                    packed::Config::new().match_kind(packed::MatchKind::LeftmostLongest).builder();
+                let mut config = packed::Config::new();
+                // By default it gives up at 64 literals, yet it beats the automaton up to its limit.
+                config
+                    .match_kind(packed::MatchKind::LeftmostLongest)
+                    .heuristic_pattern_limits(false);
+                let mut few = config.builder();
                 let automaton =
                     || AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(many);
                 few.extend(many).build().map_or_else(
@@ -112,5 +126,14 @@ impl Needles {
                 )
             }
         }
+    }
+}
+
+/// The first eight bytes of `text`, as a number that sorts as the texts do.
+#[inline]
+fn head(text: &[u8]) -> u64 {
+    match text.first_chunk() {
+        Some(bytes) => u64::from_be_bytes(*bytes),
+        None => text.iter().rev().fold(0, |head, byte| head >> 8 | u64::from(*byte) << 56),
     }
 }

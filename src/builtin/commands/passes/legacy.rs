@@ -1,6 +1,6 @@
 //! An `opt` command that names its passes by flags, and the pipeline that means the same.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::changes;
 use super::clues::Clues;

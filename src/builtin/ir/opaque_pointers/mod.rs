@@ -16,7 +16,7 @@ use output::Output;
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
 use crate::syntax::filecheck::Check;
-use crate::syntax::{Dialect, Kind, Languages, Passage, Region, Scope, Test, wildcard};
+use crate::syntax::{Dialect, Kind, Languages, Passage, Region, Scope, Test, nearby, wildcard};
 
 pub static RULE: Native = Native { needles: &[], run };
 
@@ -61,7 +61,7 @@ fn next_star(text: &[u8], from: usize) -> Option<usize> {
     let ends_regex = |at: usize| {
         text[..at].ends_with(b".") && matches!(text[at + 1..], [b'}', b'}', ..] | [b']', b']', ..])
     };
-    memchr::memchr_iter(b'*', text.get(from..)?).map(|at| from + at).find(|&at| !ends_regex(at))
+    nearby::all(b'*', text, Span::new(from.min(text.len()), text.len())).find(|&at| !ends_regex(at))
 }
 
 struct Rewriter<'t> {
@@ -108,10 +108,8 @@ impl<'t> Rewriter<'t> {
             return;
         }
         self.has_typed_code |= is_ir_code;
-        let change = Change::new(
-            self.edits[self.edits.len() - 1].span.through(self.edits[0].span),
-            self.edits.drain(..).rev(),
-        );
+        let site = self.edits[self.edits.len() - 1].span.through(self.edits[0].span);
+        let change = Change::new(site, self.edits.drain(..).rev());
         if passage.is_negative() {
             negatives::change_or_leave(passage, change, draft);
         } else if output == Output::Module {
@@ -132,7 +130,7 @@ impl<'t> Rewriter<'t> {
     fn within(&mut self, passage: &Passage, range: Range<usize>, draft: &mut Draft) {
         let mut index = range.end;
         let is_sign =
-            |&at: &usize| matches!(passage.kind(at), Some(Kind::Punctuation | Kind::Close));
+            |&at: &usize| passage.get(at).is_some_and(|one| matches!(one.first, b'*' | b')'));
         while let Some(sign) = (range.start..index).rfind(is_sign) {
             index = sign;
             match passage.bytes(index) {
@@ -202,14 +200,20 @@ impl<'t> Rewriter<'t> {
             if passage.gap_before(pointee.end).is_empty() {
                 text.to_mut().push(b' ');
             }
-            self.edits.extend(passage.replace(pointee, text).into_iter().rev());
+            self.replace(passage, pointee, text);
         } else {
             if !blank_before(passage, star + 1).is_empty() {
                 text.to_mut().push(b' ');
             }
-            self.edits.extend(passage.replace(ty, text).into_iter().rev());
+            self.replace(passage, ty, text);
         }
         Some(start)
+    }
+
+    fn replace(&mut self, passage: &Passage, tokens: Range<usize>, text: Cow<'static, [u8]>) {
+        let first = self.edits.len();
+        passage.replace_with(tokens, text, |edit| self.edits.push(edit));
+        self.edits[first..].reverse();
     }
 
     fn type_start(&self, passage: &Passage, star: usize) -> Option<usize> {

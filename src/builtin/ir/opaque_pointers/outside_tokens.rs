@@ -22,7 +22,8 @@ static POINTER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A regex that already allows for `ptr` stays.
 pub(super) fn in_regex(regex: &[u8]) -> Option<Cow<'_, [u8]>> {
-    let has_star = regex.contains_str("\\*") || regex.contains_str("[*]");
+    let has_star = regex.array_windows().any(|pair| pair == b"\\*")
+        || regex.array_windows().any(|three| three == b"[*]");
     let ptr = |found: &Captures| {
         [&b"ptr"[..], found.name("space").map_or(&[][..], |space| space.as_bytes())].concat()
     };

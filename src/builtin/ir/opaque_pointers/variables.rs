@@ -1,6 +1,6 @@
 //! A FileCheck variable that was defined in a pointee type is defined where it is next used.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::edit::{Edit, Span};
 use crate::rule::Draft;
@@ -22,7 +22,7 @@ pub(super) fn define_elsewhere(dropped: &[Span], draft: &mut Draft) {
             .is_some_and(|edit| span.end <= edit.end)
     };
     // For each variable, the definitions that went, with the directive that each was in.
-    let mut homeless: HashMap<&[u8], Vec<(Span, &Prefix)>> = HashMap::new();
+    let mut homeless: HashMap<&[u8], Vec<(Span, &Prefix)>> = HashMap::default();
     for check in test.checks() {
         for (span, found) in wildcard::within(text, check.pattern) {
             let Some(name) = found.variable else { continue };

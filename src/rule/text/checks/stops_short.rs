@@ -1,7 +1,8 @@
 //! Finds a CHECK pattern that spells the start of a site in the code, and stops before its end.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use crate::rule::Draft;
 use crate::rule::pattern::{Attempt, Fit, Match, Matcher, Node, Pattern};

@@ -1,10 +1,10 @@
 //! Where names are assigned and used: the indices behind a module's answers.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::edit::Span;

@@ -1,9 +1,11 @@
 //! The functions of a test and how each is used, with the other indices of its modules.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Module;
 use super::names::{Assignments, Uses};
@@ -135,7 +137,7 @@ impl Symbols {
         const ALL_CODE: Scope =
             Scope::new(Languages::IR.and(Languages::MIR), Dialect::Ir, &[Region::Code]);
         self.callees.get_or_init(|| {
-            let mut all: HashMap<usize, Callees> = HashMap::new();
+            let mut all: HashMap<usize, Callees> = HashMap::default();
             test.read(ALL_CODE, &GLOBALS, |statement| {
                 all.entry(Module::of(test, statement).span.start).or_default().add(statement)
             });
