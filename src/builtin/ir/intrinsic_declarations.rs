@@ -1,9 +1,10 @@
-//! Declarations of intrinsics go, with their CHECK lines and the attribute groups that only they used.
+//! Deletes declarations of intrinsics, their CHECK lines and the attribute groups that only they used.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use crate::edit::{Change, Span};
 use crate::rule::{Draft, Native};
@@ -12,22 +13,22 @@ use crate::syntax::{Kind, Language, Needles, Passage, Scope};
 
 pub static RULE: Native = Native { needles: &["@llvm."], run };
 
-/// LLVM upgrades a call with an old signature only through its declaration. These have had other
-/// operand types under the same name.
+/// Some releases upgrade a call with an old signature only if it is declared. The intrinsics whose
+/// names start like this once had other operand types.
 #[rustfmt::skip]
-const RETYPED: [&str; 30] = [
+const RETYPED: [&str; 34] = [
     "aarch64.neon.bf", "aarch64.sve.ld2.nx", "aarch64.sve.ld3.nx", "aarch64.sve.ld4.nx", "arm.neon.bf",
     "arm.cde.vcx", "arm.mve.", "riscv.aes32", "riscv.sha256", "riscv.sm3", "riscv.sm4", "x86.avx.dp.",
     "x86.avx2.mpsadbw", "x86.avx2.vpdp", "x86.avx10.vpdp", "x86.avx512.mask.cmp.p", "x86.avx512.vpdp", "x86.avx512bf16.",
     "x86.rdtscp", "x86.sse41.dpp", "x86.sse41.insertps", "x86.sse41.mpsadbw", "x86.sse41.ptest", "x86.xop.vfrcz",
     "x86.xop.vpermil2", "nvvm.abs.bf16", "nvvm.fma.rn.", "nvvm.fmax.", "nvvm.fmin.", "nvvm.neg.bf16",
+    "nvvm.cp.async.bulk.", "nvvm.mapa.shared.cluster", "x86.avx512.sqrt.p", "dbg.",
 ];
-/// These have had another number of operands than this one.
-const OPERANDS: [(&str, usize); 11] = [
+/// These once had another number of operands. Each is listed with its current number.
+const OPERANDS: [(&str, usize); 10] = [
     ("coro.end", 3),
     ("ctlz.", 2),
     ("cttz.", 2),
-    ("dbg.value", 3),
     ("memcpy.p", 4),
     ("memmove.p", 4),
     ("memset.p", 4),
@@ -42,7 +43,7 @@ fn run(draft: &mut Draft) {
     for module in test.parts().iter().filter(|part| part.language == Some(Language::Ir)) {
         in_module(module.span, draft);
     }
-    // A CHECK line goes with the declaration that it shows.
+    // A CHECK line for a deleted declaration is deleted too.
     let dropped: HashSet<&[u8]> =
         draft.changes().iter().map(|change| &test.text[change.at]).collect();
     draft.read(Scope::IR_CHECKS, |check, draft| {
@@ -85,7 +86,7 @@ fn declared(statement: &Passage) -> Option<usize> {
     statement.function_name().filter(|_| statement.is(0, "declare"))
 }
 
-/// Does it declare an intrinsic of today, with the signature of today?
+/// Does it declare an intrinsic that still exists, with its current signature?
 fn is_current(declaration: &Passage, name: usize) -> bool {
     let call = declaration.call_at(name);
     let Some((call, name)) = call.zip(bare_name(declaration.bytes(name)).strip_prefix(b"llvm."))
@@ -95,7 +96,7 @@ fn is_current(declaration: &Passage, name: usize) -> bool {
     let has_old_operands = |(start, count): &(&str, usize)| {
         name.starts_with_str(start) && call.arguments().len() != *count
     };
-    // An intrinsic's struct has no name any more.
+    // Intrinsics now return only unnamed structs.
     let returns_named_struct =
         call.result_type().is_some_and(|ty| declaration.kind(ty.start) == Some(Kind::Local));
     is_intrinsic(name)
@@ -104,20 +105,30 @@ fn is_current(declaration: &Passage, name: usize) -> bool {
         && !RETYPED.iter().any(|start| name.starts_with_str(start))
 }
 
-/// Tests also declare intrinsics that are gone, and made-up ones. `name` lacks its `llvm.`.
+/// Does LLVM know `name`, which lacks its `llvm.`? Tests also declare removed and made-up intrinsics.
 fn is_intrinsic(name: &[u8]) -> bool {
-    static NAMES: LazyLock<HashSet<Vec<u8>>> = LazyLock::new(|| {
+    /// Each name, and whether it is overloaded.
+    static NAMES: LazyLock<HashMap<Vec<u8>, bool>> = LazyLock::new(|| {
         let lines = include_str!("../../../rules/data/intrinsics.txt").lines();
-        let (mut names, mut start) = (HashSet::new(), "");
+        let (mut names, mut start) = (HashMap::new(), "");
         for word in lines.filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace) {
             match word.strip_prefix("llvm.") {
                 Some(rest) => start = rest,
-                None => drop(names.insert([start, word].concat().into_bytes())),
+                None => {
+                    let whole = [start, word.trim_end_matches('*')].concat();
+                    names.insert(whole.into_bytes(), word.ends_with('*'));
+                }
             }
         }
         names
     });
-    // Types may follow a name. Of x86, though, many a name that is gone starts with one that is not.
-    let dots = name.find_iter(".").filter(|_| !name.starts_with(b"x86."));
-    dots.chain([name.len()]).any(|end| NAMES.contains(&name[..end]))
+    static TYPE: LazyLock<Regex> = LazyLock::new(|| {
+        let scalar_or_vector = r"(nx)?(v\d+)?([if]\d+|bf16|ppcf128|p\d\w*)(\.|$)";
+        Regex::new(&format!(r"(?-u)^\.({scalar_or_vector}|a\d|sl?_|t(aarch64|dx|riscv|spirv)\.)"))
+            .expect("the regex is valid")
+    });
+    // Only types may follow a known name: `nvvm.fabs.f32` is an overload, `nvvm.fabs.f` an old name.
+    let is_overload =
+        |end: usize| NAMES.get(&name[..end]) == Some(&true) && TYPE.is_match(&name[end..]);
+    NAMES.contains_key(name) || name.find_iter(".").any(is_overload)
 }
