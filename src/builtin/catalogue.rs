@@ -70,7 +70,7 @@ impl Catalogue {
         self.sources().filter_map(|source| source.load_if(params, &is_wanted).transpose()).collect()
     }
 
-    /// Every upgrade rule up to LLVM `to`, release by release, so that one step equals several.
+    /// Every upgrade rule up to LLVM `to`, oldest first, so that one upgrade equals several in a row.
     pub fn upgrade(&self, to: u32) -> Result<Vec<Rule>, UpgradeError> {
         self.upgrade_with(to, &Params::new())
     }
@@ -80,7 +80,7 @@ impl Catalogue {
         let (mut rules, mut ahead) = (self.upgrade_with(to.low, params)?, Vec::new());
         if to.low < to.high {
             ahead = self.upgrade_with(to.high, params)?;
-            // Where the first release already reads a later one's form, that form serves all.
+            // A later rule can run too if the oldest release already reads the form that it writes.
             let serves_all = |rule: &Rule| {
                 rule.since > Some(to.low)
                     && rule.new_form_read_from.is_some_and(|from| from <= to.low)
@@ -107,11 +107,11 @@ impl Catalogue {
 /// The id of the rule that makes CHECK lines accept the spellings of a range of releases.
 pub const BOTH_SPELLINGS: &str = "both-spellings";
 
-/// The id of the rule that takes those of older releases out again.
+/// The id of the rule that removes the spellings of older releases again.
 pub const DROP_OLD_SPELLINGS: &str = "drop-old-spellings";
 
 pub struct Upgrade {
-    /// Those that change the tests.
+    /// The rules that change the tests.
     pub rules: Vec<Rule>,
     /// For a range, the upgrade to its last release. It tells what CHECK lines also have to accept.
     pub ahead: Vec<Rule>,

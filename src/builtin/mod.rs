@@ -15,10 +15,10 @@ pub use releases::{RELEASES, Releases};
 
 use crate::rule::Native;
 
-/// The Rust of some rules, each by the id of its file in `rules/`.
+/// Rules that are implemented in Rust, each with the id of its file in `rules/`.
 type Natives = &'static [(&'static str, &'static Native)];
 
-/// These run other rules, which only the engine can. It makes their proposals, in `engine::range`.
+/// These have to run other rules, which only the engine can do, so their code is in `engine::range`.
 static OF_THE_ENGINE: Natives = &[(BOTH_SPELLINGS, &EVERY_TEST), (DROP_OLD_SPELLINGS, &EVERY_TEST)];
 const EVERY_TEST: Native = Native { needles: &[], run: |_| {} };
 

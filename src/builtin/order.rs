@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::rule::{Rule, RuleError};
 
-/// Rules keep the order given, but for waiting on those that they name. Repeats are dropped.
+/// Keeps the given order, except that a rule runs after those in its `after`. Drops duplicates.
 pub fn in_declared_order(rules: Vec<Rule>) -> Result<Vec<Rule>, RuleError> {
     let rules: Vec<Rule> = rules.into_iter().unique_by(|rule| rule.id.clone()).collect();
     let indices: HashMap<&str, usize> = rules.iter().map(|rule| &*rule.id).zip(0..).collect();

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-/// The one list of them. A rule, or a row of a table, can name any release in it.
+/// All supported releases. A rule, or a row of a table, can name any of them.
 pub const RELEASES: RangeInclusive<u32> = 15..=23;
 
 /// What `--to` aims at: tests that pass on every release from `low` to `high`.

@@ -13,7 +13,7 @@ pub enum Type {
     PpcFp128,
 }
 
-/// Each type with its name, and the letter behind `0x` if its old form has one.
+/// Each type with its name, and the letter after `0x` in its old form, as in `0xH3C00`.
 const TYPES: [(Type, &str, Option<u8>); 7] = [
     (Type::Half, "half", Some(b'H')),
     (Type::BFloat, "bfloat", Some(b'R')),
@@ -68,7 +68,7 @@ impl<'t> OldLiteral<'t> {
         self.digits.len() == self.full_length()
     }
 
-    /// None if LLVM does not take it for that type.
+    /// None if LLVM rejects this literal for the type `kind`.
     pub fn value(self, kind: Type) -> Option<Float> {
         if self.own_type.is_some_and(|own| own != kind) {
             return None;
@@ -80,7 +80,7 @@ impl<'t> OldLiteral<'t> {
             (Type::Float, _) => narrow::<ieee::Single>(number(self.digits))?,
             (Type::Half | Type::BFloat | Type::Double, _) => number(self.digits),
             (_, None) => return None,
-            // LLVM reads these in two parts, so a short one is not padded on the left.
+            // LLVM reads these digits in two groups, so a short literal is not padded with zeros.
             (Type::X86Fp80, _) => {
                 let (high, low) = self.digits.split_at(self.digits.len().min(4));
                 number(high) << 64 | number(low)
@@ -114,7 +114,7 @@ pub struct Float {
 /// A spelling for people: a short decimal, an infinity or a NaN.
 struct Readable {
     text: String,
-    /// A few values of the two odd types have more than one pattern of bits.
+    /// Some `x86_fp80` and `ppc_fp128` values have several encodings, and `text` gives only one.
     gives_same_bits: bool,
 }
 
@@ -124,7 +124,7 @@ impl Float {
         self.readable().map_or_else(|| self.as_bits(), |readable| readable.text)
     }
 
-    /// As it is printed, unless reading that would change a bit.
+    /// As LLVM 23 prints it, or as `f0x...` if the printed form would read back as other bits.
     pub fn exact(self) -> String {
         let readable = self.readable().filter(|readable| readable.gives_same_bits);
         readable.map_or_else(|| self.as_bits(), |readable| readable.text)
@@ -150,7 +150,7 @@ impl Float {
                         gives_same_bits: !readable.text.ends_with(')'),
                         ..readable
                     }),
-                // No decimal gives a pair of doubles whose second is more than a remainder.
+                // A decimal only parses to a pair whose low half is the high one's rounding error.
                 [high, low] if high.is_finite() && high + low == high => {
                     readable::<ppc::DoubleDouble>(bits)
                 }

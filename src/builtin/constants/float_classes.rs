@@ -9,7 +9,7 @@ use crate::syntax::{Languages, Passage, wildcard};
 
 pub const INTRINSIC: &str = "llvm.is.fpclass";
 
-/// The printer names each class whose bits are all still unnamed, in this order.
+/// LLVM goes through these in order, and prints each whose bits are set and not yet printed.
 const CLASSES: [(&str, u32); 16] = [
     ("all", 0x3ff),
     ("nan", 0x003),

@@ -11,7 +11,7 @@ use crate::syntax::{Kind, Languages, Passage, is_name_byte, wildcard};
 /// The instructions whose later operands have no type of their own.
 const FLOAT_OPCODES: [&str; 7] = ["fadd", "fsub", "fmul", "fdiv", "frem", "fcmp", "phi"];
 
-/// How many tokens before a literal its type is looked for. It keeps a long line linear.
+/// How many tokens to look back for a literal's type. The limit keeps long lines fast.
 const MAX_DISTANCE: usize = 32;
 
 pub fn respell(passage: &Passage, draft: &mut Draft) {
@@ -34,7 +34,7 @@ fn number(passage: &Passage, index: usize, draft: &mut Draft) {
     let (span, shown) = (passage.span(index), shown_type(passage, index));
     let kind = literal.own_type.or(shown);
     if !passage.is_check() {
-        // A literal that LLVM refuses for its type is the point of the test.
+        // A literal that is invalid for its type stays: the test is about that error.
         if let Some(value) = shown.or(kind).and_then(|kind| literal.value(kind)) {
             draft.change(Edit::replace(span, value.exact().into_bytes()));
         }
@@ -43,7 +43,7 @@ fn number(passage: &Passage, index: usize, draft: &mut Draft) {
     if kind.is_none() && !(literal.has_all_digits() && may_be_operand(passage, index)) {
         return;
     }
-    // The old printer left out zeros in front, and an update script cuts no line short.
+    // A short literal may be whole, since LLVM omitted leading zeros. In a generated test it is.
     let may_be_cut = || passage.breaks_off_at(index + 1) && !draft.test.is_generated();
     if !literal.has_all_digits() && may_be_cut() {
         return partial(passage, index, kind, draft);
@@ -78,7 +78,7 @@ fn as_regex(spellings: &[String]) -> String {
     spellings.iter().map(escape).join("|")
 }
 
-/// A token with a regex in it: whole literals within the regex, or the start of one before it.
+/// Handles literals inside a regex, as in `{{0xH3C00|0xH7E00}}`, and before one, as in `0x40{{.*}}`.
 fn with_regex(passage: &Passage, index: usize, token: Span, draft: &mut Draft) {
     let text = passage.text;
     let starts = text[token].find_iter("0x").map(|at| token.start + at);
@@ -109,7 +109,7 @@ fn with_regex(passage: &Passage, index: usize, token: Span, draft: &mut Draft) {
     }
 }
 
-/// A check that gives only the first digits. A `double` near 1 keeps them, behind `f0x`.
+/// A check that gives only the first digits. A `double` near 1 keeps them, after `f0x`.
 fn partial(passage: &Passage, index: usize, kind: Option<Type>, draft: &mut Draft) {
     let span = passage.span(index);
     match (kind, passage.bytes(index)) {
@@ -151,13 +151,13 @@ fn shown_type(passage: &Passage, index: usize) -> Option<Type> {
     }
 }
 
-/// For a literal with no type in sight: is it a float's, and not an address or a hash?
+/// For a literal with no type in sight: is it a float, and not an address or a hash?
 fn may_be_operand(passage: &Passage, index: usize) -> bool {
     let mut before = (index.saturating_sub(MAX_DISTANCE)..index).rev();
     let is_sign =
         |at: usize| passage.is_any(at, &FLOAT_OPCODES) || Type::named(passage.bytes(at)).is_some();
     let reads_only_ir = passage.languages == Languages::IR
         && passage.checks.iter().all(|check| !check.prefix.reads_errors);
-    // The old printer wrote no zeros in front.
+    // LLVM never printed a float with leading zeros.
     !passage.bytes(index).starts_with(b"0x0") && (reads_only_ir || before.any(is_sign))
 }

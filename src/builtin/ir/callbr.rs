@@ -14,16 +14,17 @@ pub static RULE: Native = Native { needles: &["callbr "], run };
 
 const HELP: &str = "give each indirect destination a `!i` constraint, in their order, by hand";
 
-/// What becomes of a call with certain constraints.
+/// How to rewrite the calls that have one constraint string.
 #[derive(PartialEq)]
 struct Plan {
-    /// The positions of the arguments that go.
+    /// The positions of the arguments to remove.
     labels: Vec<usize>,
     constraints: Vec<u8>,
 }
 
 fn run(draft: &mut Draft) {
-    // A CHECK pattern rarely shows the destinations, so it follows the code with its constraints.
+    // A CHECK line rarely shows the destinations, so it reuses the plan of the call in the code that
+    // has the same constraints.
     let mut plans: HashMap<&[u8], Vec<Plan>> = HashMap::new();
     draft.read(Scope::IR_CODE, |call, draft| {
         let Some(at) = old_constraints(call) else { return };
@@ -77,7 +78,7 @@ fn destinations(call: &Passage) -> impl Iterator<Item = usize> {
     labels.into_iter().flatten().map(|label| label.start + 1)
 }
 
-/// The block whose address an argument is.
+/// The block that a `blockaddress` argument names.
 fn block_of<'t>(call: &Passage<'t>, argument: &Range<usize>) -> Option<&'t [u8]> {
     let value = call.operand(argument.clone())?.value;
     let close = call.partner(value.start + 1).filter(|_| call.is(value.start, "blockaddress"))?;
@@ -90,7 +91,7 @@ fn plan(call: &Passage, at: usize, destinations: &[&[u8]]) -> Option<Plan> {
     let blocks: Vec<_> = arguments_of(call, at).iter().map(|one| block_of(call, one)).collect();
     let mut labels = Vec::new();
     if blocks.iter().flatten().any(|block| destinations.contains(block)) {
-        // From the end, since an ordinary input can be the address of a destination too.
+        // Search from the end, since an ordinary input can be the address of a destination too.
         let mut end = blocks.len();
         for destination in destinations.iter().rev() {
             end = blocks[..end].iter().rposition(|block| *block == Some(destination))?;
@@ -103,7 +104,7 @@ fn plan(call: &Passage, at: usize, destinations: &[&[u8]]) -> Option<Plan> {
             *constraint = matches!(*constraint, b"i" | b"X").then_some(b"!i")?;
         }
     } else {
-        // Behind all operands, new ones renumber none that the assembly text names.
+        // The new constraints go last, so `$0`, `$1`, ... in the assembly keep their meaning.
         let end = constraints.iter().take_while(|one| !one.starts_with(b"~")).count();
         constraints.splice(end..end, destinations.iter().map(|_| &b"!i"[..]));
     }
@@ -124,7 +125,7 @@ fn change(call: &Passage, at: usize, plan: &Plan) -> Change {
     Change::new(call.span(at), edits)
 }
 
-/// A FileCheck variable that an argument defines is defined by its destination, on the next line.
+/// Moves the definition of a FileCheck variable from a removed argument to the label on the next line.
 fn moved_definitions<'t>(test: &'t Test<'t>, call: &Passage, at: usize, plan: &Plan) -> Vec<Edit> {
     let arguments = arguments_of(call, at);
     let variable = |label: usize| {

@@ -10,7 +10,7 @@ use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
 use crate::syntax::{Kind, Passage, Region, Scope, wildcard};
 
-/// Each kind of record, with the places of the arguments that have to be metadata nodes, and their count.
+/// Each kind of record: its name, which arguments must be metadata nodes, and how many it takes.
 const KINDS: [(&str, &[usize], usize); 4] = [
     ("value", &[1, 2], 3),
     ("declare", &[1, 2], 3),
@@ -28,7 +28,8 @@ fn run(draft: &mut Draft) {
             passage.all().filter_map(|index| Some((index, record_name(passage.bytes(index))?)));
         for (name, record) in names {
             if is_in_prose(passage, name) {
-                // Passes still say `dbg.value` for a record. Only the verifier gives the full name.
+                // Messages of passes still call a record `dbg.value`. Only those of the verifier,
+                // which say `llvm.dbg.value`, have changed.
                 let is_expected = !passage.is_negative() && passage.bytes(name).starts_with(b"llvm.");
                 complaint = complaint.or(is_expected.then(|| passage.span(name)));
                 continue;
@@ -79,7 +80,7 @@ fn run(draft: &mut Draft) {
     draft.yield_to(flags.find(|flag| !flag.is_on()), "debug intrinsics");
 }
 
-/// Does the name at `index` stand in a sentence of a message?
+/// Is the name at `index` part of an error message, and not of IR?
 fn is_in_prose(passage: &Passage, index: usize) -> bool {
     let is_plain_word = |at: usize| {
         matches!(passage.kind(at), Some(Kind::Word | Kind::Label))
@@ -91,13 +92,13 @@ fn is_in_prose(passage: &Passage, index: usize) -> bool {
         && ((0..index).any(is_plain_word) || is_spaced_word(index + 1))
 }
 
-/// For a token that names one or all of the intrinsics, what names the records.
+/// The new text for a token such as `@llvm.dbg.value`, or for `@llvm.dbg`, which covers them all.
 fn record_name(token: &[u8]) -> Option<Cow<'static, [u8]>> {
     let name = token.strip_prefix(b"@").unwrap_or(token);
     let rest =
         name.strip_prefix(b"llvm.").or((token == name).then_some(name))?.strip_prefix(b"dbg")?;
     match rest.strip_prefix(b".").unwrap_or(rest) {
-        // Without its `@`, this also finds `!llvm.dbg.cu`, and has to go on doing so.
+        // A check for `llvm.dbg` also matches `!llvm.dbg.cu`, and must keep matching it.
         b"" if token.starts_with(b"llvm") => Some(b"{{llvm.dbg|#dbg_}}".into()),
         b"" if token.starts_with(b"@") => Some(b"#dbg_".into()),
         kind if rest.starts_with(b".")
@@ -149,7 +150,7 @@ fn in_code(call: &Passage, name: usize, record: &[u8]) -> Result<Vec<Edit>, &'st
         arguments.iter().flat_map(|argument| call.remove(argument.start..argument.start + 1)),
     );
 
-    // As an intrinsic's argument, a node of one item stood for that item.
+    // In a call, LLVM read `!{i32 %x}` as `i32 %x`. A record needs the bare value.
     for node in arguments
         .iter()
         .enumerate()
@@ -238,7 +239,7 @@ fn in_check(check: &Passage, name: usize, record: Cow<'static, [u8]>) -> Vec<Edi
             edits.extend(check.replace(close..keyword + 1, b","))
         }
         (_, Some(keyword)) => edits.extend(check.remove(keyword..keyword + 1)),
-        // The regex before the parenthesis takes the location in.
+        // The regex before the parenthesis also matches the location.
         (Some(close), None) if close + 1 == check.len() && is_loose(close - 1) => {}
         (Some(close), None) => {
             let end = check.after_attributes(close + 1);

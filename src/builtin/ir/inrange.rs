@@ -10,7 +10,7 @@ use crate::syntax::{Passage, Scope};
 
 pub static RULE: Native = Native { needles: &["inrange i"], run };
 
-/// Five operands have fewer than this outside their brackets.
+/// An operand list with more top-level tokens than this is not the five operands that we expect.
 const MOST_TOKENS: usize = 64;
 
 fn run(draft: &mut Draft) {
@@ -37,7 +37,7 @@ fn run(draft: &mut Draft) {
     });
 }
 
-/// The bytes around the result, where the mark selects an array and one last index a slot of it.
+/// The range in bytes from the result, if the marked index selects an array and the last one a slot.
 fn reach(gep: &Passage, open: usize, mark: usize, pointer_bits: Option<u32>) -> Option<Range<i64>> {
     let number = |at: usize| str::from_utf8(gep.bytes(at)).ok()?.parse::<u32>().ok().map(i64::from);
     if gep.outermost(gep.inside(open)).nth(MOST_TOKENS).is_some() {

@@ -1,4 +1,4 @@
-//! Rules about IR that patterns cannot say. They share the readers in `syntax::ir`.
+//! Rules about IR that patterns cannot express. They share the readers in `syntax::ir`.
 
 mod callbr;
 mod debug_records;

@@ -1,4 +1,4 @@
-//! `bitcast ptr to ptr` goes. Its uses, the numbers of unnamed values, CHECK lines and MIR's `%ir.x` follow.
+//! Deletes `bitcast ptr to ptr`, and updates its uses, value numbers, CHECK lines and MIR's `%ir.x`.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
@@ -19,9 +19,9 @@ pub static RULE: Native = Native { needles: &["bitcast"], run };
 #[derive(Default)]
 struct Casts {
     sources: HashMap<Vec<u8>, Vec<u8>>,
-    /// Those that are unnamed, in order.
+    /// The numbers of the unnamed casts, in order.
     numbers: Vec<u64>,
-    /// All that changes with them, as one change.
+    /// The edits for all these casts, which apply together or not at all.
     edits: Vec<Edit>,
     first: Span,
     obstacle: Option<&'static str>,
@@ -106,7 +106,7 @@ impl Casts {
         self.sources.insert(statement.bytes(0).to_vec(), source);
     }
 
-    /// What stands for the local `name` once the casts are gone.
+    /// What replaces the local `name` once the casts are gone.
     fn renamed(&mut self, name: &[u8]) -> Vec<u8> {
         let mut chain =
             std::iter::successors(Some(name), |name| self.sources.get(*name).map(Vec::as_slice));
@@ -165,12 +165,12 @@ impl Casts {
     }
 }
 
-/// FileCheck variables that stood for casts.
+/// The FileCheck variables that captured the results of deleted casts.
 #[derive(Default)]
 struct Variables<'t> {
-    /// For each, what stands for it now under each prefix.
+    /// For each variable, the cast's operand, which replaces it. That can differ by prefix.
     sources: HashMap<Vec<u8>, Vec<(&'t Prefix, Vec<u8>)>>,
-    /// The sources that have been written since their cast went, with any definition in them.
+    /// The operands that have replaced a variable once. Later copies must not define variables again.
     written: HashSet<Vec<u8>>,
 }
 
@@ -210,7 +210,7 @@ impl<'t> Variables<'t> {
         for index in check.all() {
             let token = check.bytes(index);
             if let Some(source) = self.get(check, token) {
-                // A source that the cast's line defined is defined at its first use instead.
+                // If the deleted line defined the operand's variable, its first use now defines it.
                 if directive.kind != CheckKind::Not {
                     self.written.insert(source.clone());
                 }

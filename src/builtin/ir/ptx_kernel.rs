@@ -99,7 +99,7 @@ fn annotation<'t>(statement: &Passage<'t>) -> Option<Annotation<'t>> {
     })
 }
 
-/// The convention stands behind the linkage and before the result's attributes and type.
+/// The convention goes after the linkage, and before the result's attributes and type.
 fn set_convention(header: &Passage, name: usize) -> Vec<Edit> {
     let is_result =
         |&index: &usize| header.after_type(header.after_attributes(index)) == Some(name);

@@ -6,7 +6,7 @@ use crate::edit::{Edit, Span};
 use crate::rule::Draft;
 use crate::syntax::{Passage, wildcard};
 
-/// Puts what `rewrite` gives in the place of each regex, unless an edit in `taken` touches it.
+/// Replaces each regex with what `rewrite` returns for it, unless an edit in `taken` touches it.
 pub(super) fn rewrite(
     passage: &Passage,
     taken: &[Span],

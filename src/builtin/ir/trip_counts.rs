@@ -59,7 +59,8 @@ fn function_named<'t>(test: &'t Test<'t>, pattern: &[u8]) -> Option<&'t Function
     test.symbols().named(name).find(|function| function.extent.is_some())
 }
 
-/// The one type in which these functions, or else all, count and compare.
+/// The type of all counters and comparisons in `bodies`, or in the whole file if none is given.
+/// None if they have several types.
 fn counter_type<'t>(
     test: &'t Test<'t>,
     bodies: [Option<Span>; 2],
@@ -79,13 +80,13 @@ fn counter_type<'t>(
     types.pop_first().filter(|_| types.is_empty())?
 }
 
-/// Whether a count can get its type from this instruction and, if it can be told, which.
+/// None if this instruction cannot decide a count's type, and `Some(None)` if the type is unclear.
 fn possible_type(statement: &Passage, index_bits: Option<u32>) -> Option<Option<String>> {
     let opcode = statement.instruction().map_or(0, |(opcode, _)| opcode);
     let ty = (opcode..statement.len()).find_map(|at| Some(at..statement.after_type(at)?));
     let ty = ty.map(|ty| statement.bytes_of(ty)).unwrap_or_default();
     let last = statement.len() - 1;
-    // A loop with no counter, or one that can jump past its bound, is run step by step.
+    // LLVM simulates a loop that has no counter or can jump past its bound, and counts in `i32`.
     let simulated = || Some(Some("i32".to_owned()));
     match (statement.bytes(opcode), ty) {
         // The count of a loop that includes its bound may need a wider type.

@@ -37,7 +37,7 @@ fn run(draft: &mut Draft) {
             "this negative check cannot fail: LLVM {release} does not print what it names (see `{}`)",
             rule.id
         );
-        // Two rules may want the same bytes, so a check goes to the first that speaks of it.
+        // Two rules may edit the same bytes, so only the first rule to report a check gets it.
         let was_reported = is_reported.clone();
         let mut claim = |site: Span| {
             let index = negative_at(site).filter(|index| !was_reported[*index]);

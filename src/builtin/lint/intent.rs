@@ -1,4 +1,4 @@
-//! Tells a slip from what an author wrote on purpose, and from what cannot be known.
+//! Heuristics that keep the lints quiet about deliberate text, and where they cannot be sure.
 
 use bstr::ByteSlice;
 
@@ -6,14 +6,14 @@ use crate::syntax::filecheck::{self, LineRole, is_prefix_byte};
 use crate::syntax::lit::{Command, Keyword, Role, Word};
 use crate::syntax::{Stray, Test, lines};
 
-/// Words with which people label a remark, or take a directive out of service.
+/// Words that label a comment, or that mark a directive as disabled.
 const MARKERS: &[&str] = &[
     "BROKEN", "BUG", "COM", "COMM", "COMMENT", "DISABLE", "DISABLED", "DONT", "FIX", "FIXME",
     "HACK", "IGNORE", "NB", "NOTE", "NOTES", "NOTYET", "NOWORKY", "OFF", "RUN", "SHOULDBE", "SKIP",
     "TBD", "TODO", "UTC", "XFAIL", "XXX",
 ];
 
-/// Words that a sentence can hardly do without, and that no tool prints as code.
+/// Common English words, which show that a line is prose and not code.
 const PROSE_WORDS: &[&str] = &[
     "a", "an", "are", "be", "because", "below", "but", "by", "can", "cannot", "do", "does",
     "doesn't", "for", "has", "have", "here", "if", "in", "is", "it", "line", "lines", "no", "not",
@@ -32,7 +32,7 @@ pub fn shows_all_prefixes(test: &Test) -> bool {
     !test.script().lines.is_empty() && !test.script().commands().any(hides)
 }
 
-/// FileCheck on this very file, with no substitution that could stand for an option.
+/// Does FileCheck read this file, with no substitution that could hide an option?
 fn is_plain_checker(command: &Command) -> bool {
     let words = command.arguments();
     words.iter().any(|word| word.text == "%s") && !words.iter().any(Word::is_unknown_substitution)
@@ -54,8 +54,8 @@ pub fn is_switched_off(test: &Test, name: &[u8]) -> bool {
         || ["FIXME", "TODO", "DISABLE", "NOCHECK", "NO-CHECK"].iter().any(|m| name.contains_str(m))
 }
 
-/// Sorted names that may be prefixes with a use: those that a RUN line in a comment enables, and
-/// those that a command such as `sed` or `grep` mentions.
+/// Sorted names that may be prefixes kept on purpose: those that a commented-out RUN line enables,
+/// and those that a command such as `sed` or `grep` mentions.
 pub fn parked_prefixes<'t>(test: &'t Test) -> Vec<&'t [u8]> {
     let (text, mut names) = (test.text, Vec::new());
     let mut mentions: Vec<_> = (text.find_iter("FileCheck").chain(text.find_iter("-check-prefix")))

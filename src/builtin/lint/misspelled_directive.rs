@@ -1,4 +1,4 @@
-//! A directive that lit or FileCheck passes over, because of a slip in its name or its colon.
+//! A directive that lit or FileCheck ignores, because of a typo in its name or its colon.
 
 use bstr::ByteSlice;
 
@@ -44,14 +44,14 @@ fn respell(span: Span, meant: impl Into<String>) -> Edit {
     Edit::replace(span, meant.into().into_bytes())
 }
 
-/// Mends one of lit's keywords, if what follows it is what that keyword takes.
+/// Corrects one of lit's keywords, if the rest of the line fits that keyword.
 fn keyword(test: &Test, stray: &Stray) -> Option<Edit> {
     let word = test.text[stray.word].to_str().ok()?;
     let colon = if stray.has_colon { stray.word.end + 1 } else { end_of_colon(test.text, stray) };
     let body = test.text[colon..stray.line.end].trim_ascii();
     let names = KEYWORDS.iter().filter_map(|(name, _)| name.strip_suffix(':'));
     let fits = |name: &&str| match *name {
-        // `XUN:` and its kin are how a RUN line is switched off.
+        // Spellings such as `XUN:` disable a RUN line on purpose.
         "RUN" => {
             (word.eq_ignore_ascii_case(name)
                 || (stray.has_colon && ["RNU", "URN", "RUM"].contains(&word)))
@@ -68,13 +68,13 @@ fn keyword(test: &Test, stray: &Stray) -> Option<Edit> {
     Some(respell(Span::new(stray.word.start, colon), format!("{name}:")))
 }
 
-/// Features never stand side by side, as words of a sentence do.
+/// Features have operators or commas between them, unlike the words of a sentence.
 fn is_feature_list(body: &[u8]) -> bool {
     let mut terms = body.split(|byte| b",&|".contains(byte));
     !body.is_empty() && !body.ends_with(b".") && terms.all(|term| term.fields().count() <= 1)
 }
 
-/// Where the colon ends that follows the word after blanks, or the sign typed in its place.
+/// The end of the colon in `CHECK :`, of the `;` in `CHECK;`, or else of the word.
 fn end_of_colon(text: &[u8], stray: &Stray) -> usize {
     let next = lines::skip_blanks(text, stray.word.end);
     match text.get(next) {
@@ -121,11 +121,11 @@ fn detached_suffix(text: &[u8], stray: &Stray) -> Option<(String, usize)> {
     Some((meant_suffix(spelled.trim_start_matches('-'))?, end))
 }
 
-/// For a directive's name with no colon at all: is the rest a pattern, and not a remark on the prefix?
+/// For a directive's name with no colon at all: is the rest a pattern, and not a comment about it?
 fn has_pattern(test: &Test, stray: &Stray) -> bool {
     let (rest, (name, kind)) = (&test.text[stray.rest()], stray.prefix(test.text));
     let is_set_off = rest.first().is_none_or(|byte| lines::is_blank(*byte));
-    // A prefix such as `AVX` is also the name of a thing, and opens remarks on that.
+    // A prefix such as `AVX` can also be the first word of a comment about AVX.
     let is_no_subject = kind != CheckKind::Plain || name == b"CHECK";
     let has_operands = || rest.find_byteset(b"%@$[{=,").is_some() || name.starts_with(b"CHECK");
     is_set_off

@@ -1,4 +1,4 @@
-//! The lints: rules that find what is wrong with a test as a test, whatever its code.
+//! The lints: rules that find mistakes in a test's RUN and CHECK lines.
 
 mod dead_negative_check;
 mod intent;
@@ -10,8 +10,8 @@ mod unchecked_function;
 mod undefined_variable;
 mod unknown_prefix;
 
-/// What `llfix check` runs unless rules are named. Each sees the test as those before it would
-/// leave it, so a cause comes before its effects, and one slip is one finding.
+/// What `llfix check` runs unless rules are named. Each lint sees the test with the fixes of the
+/// earlier ones applied. Causes come before their effects here, so one mistake gives one finding.
 pub const DEFAULT_LINTS: [&str; 11] = [
     "misspelled-directive",
     "broken-run-line",

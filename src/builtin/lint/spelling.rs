@@ -7,16 +7,16 @@ use itertools::Itertools;
 
 use crate::syntax::filecheck::{Prefixes, SUFFIXES, split_suffix};
 
-/// Real words that lie one slip from a suffix, and so end a prefix of their own.
+/// Words that look like a typo of a suffix but end real prefixes, as in `CHECK-SEXT`.
 const NOT_SUFFIXES: &[&str] = &[
     "DAZ", "DOT", "EXT", "GOT", "HOT", "NAME", "NEST", "NO", "NOP", "NOTE", "ROT", "SAFE", "SDAG",
     "SEXT", "SME", "TEXT",
 ];
 
-/// The prefixes of one test, ready for many questions.
+/// The prefixes of one test, indexed to look up typos of them.
 pub struct Speller<'t> {
     prefixes: &'t Prefixes,
-    /// By their letters, which a slip of order or case does not change.
+    /// Keyed by sorted capitals, so that swapped letters or a wrong case find the same entry.
     by_letters: OnceCell<HashMap<Vec<u8>, Vec<&'t str>>>,
 }
 
@@ -25,7 +25,7 @@ impl<'t> Speller<'t> {
         Self { prefixes, by_letters: OnceCell::new() }
     }
 
-    /// The directive of an enabled prefix that `word`, which is none, is one slip away from.
+    /// The enabled directive of which `word` is a typo. `word` is not a directive itself.
     pub fn meant_directive(&self, word: &str) -> Option<String> {
         let cuts = (1..word.len()).rev().filter_map(|at| word.split_at_checked(at));
         let mut known = cuts.filter(|(known, _)| self.prefixes.has_name(known.as_bytes()));
@@ -70,7 +70,7 @@ pub fn meant_suffix(spelled: &str) -> Option<String> {
     SUFFIXES.iter().find(|(suffix, _)| fits(&suffix[1..])).map(|(suffix, _)| (*suffix).to_owned())
 }
 
-/// Prefixes come in families, such as `GFX9` and `GFX8`, so only a slip that makes no sibling counts.
+/// Prefixes come in families, such as `GFX9` and `GFX8`, so a name that could be a sibling is no typo.
 fn is_slip_of_prefix(name: &str, known: &str) -> bool {
     let (name, known) = (plain(name), plain(known));
     let (stem, rest) = name.split_once('-').unwrap_or((&name, ""));

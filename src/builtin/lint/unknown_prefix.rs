@@ -29,7 +29,7 @@ fn run(draft: &mut Draft) {
 }
 
 /// The message and the advice where the supposed prefix ends in a suffix, as in `CHECK-NEXT-COUNT-2`
-/// and `CHECK-COUNT`. To enable that prefix would only hide the slip.
+/// and `CHECK-COUNT`. To enable that prefix would only hide the mistake.
 fn with_bad_suffix(test: &Test, stray: &Stray) -> Option<(String, String)> {
     let (word, (name, kind)) = (test.text[stray.word].as_bstr(), stray.prefix(test.text));
     let (mut stem, first) = split_suffix(name);
@@ -72,7 +72,7 @@ pub(super) fn dead_directives<'t>(test: &'t Test) -> BTreeMap<&'t [u8], Vec<&'t 
     by_name
 }
 
-/// Is `name` a prefix, and not the label of a remark?
+/// Is `name` a prefix, and not the label of a comment?
 fn is_prefix(test: &Test, name: &[u8], strays: &[&Stray]) -> bool {
     let pattern = |stray: &Stray| test.text[stray.rest()][1..].trim_ascii();
     let has_suffix = |stray: &&Stray| stray.prefix(test.text).1 != CheckKind::Plain;

@@ -1,4 +1,4 @@
-//! Prefixes on FileCheck's command line that it rejects, or reads against their author's wish.
+//! Prefixes on FileCheck's command line that it rejects, or reads differently than intended.
 
 use crate::edit::Edit;
 use crate::rule::{CommandEdit, Draft, Native};
@@ -18,7 +18,7 @@ fn run(draft: &mut Draft) {
             }
             for name in names.split(',') {
                 let (stem, kind) = split_suffix(name.as_bytes());
-                // `EMPTY`, or the last of several words, more likely says what the case is about.
+                // In `CHECK-EMPTY` or `JUMP-TO-LABEL`, the last word more likely describes the case.
                 let is_a_word = kind == CheckKind::Empty || stem.contains(&b'-');
                 if kind != CheckKind::Plain && (!is_a_word || draft.test.prefixes().has_name(stem))
                 {

@@ -1,4 +1,4 @@
-//! RUN lines that lit rejects, or that it joins or parts against their author's wish.
+//! RUN lines that lit rejects, or that it joins or splits differently than intended.
 
 use bstr::ByteSlice;
 
@@ -83,11 +83,11 @@ fn continuation_without_keyword(text: &[u8], piece: &Piece) -> Option<usize> {
     let is_option = rest.starts_with(b"-") && rest.iter().any(u8::is_ascii_alphabetic);
     let has_keyword = rest.find_iter(":").any(|colon| Keyword::ending(&rest[..=colon]).is_some());
     let goes_on = rest.starts_with(b"|") || rest.starts_with(b"FileCheck ") || is_option;
-    // One that ends in a backslash too was taken out of the middle on purpose.
+    // A comment that also ends in a backslash was taken out of the command on purpose.
     (goes_on && !has_keyword && !rest.ends_with(b"\\")).then_some(below.end - rest.len())
 }
 
-/// Does `next` start the first tool again, right behind the arguments of FileCheck?
+/// Does `next` start the first tool again, right after the arguments of FileCheck?
 fn starts_over(text: &[u8], directive: &Directive, piece: &Piece, next: &Piece) -> bool {
     let tool = |piece: &Piece| text[piece.body].fields().next();
     let last_command = text[piece.body].rsplit(|byte| b"|;&".contains(byte)).next();

@@ -10,13 +10,13 @@ use crate::syntax::{is_name_byte, lines};
 
 pub const RULE: Native = Native { needles: &[], run };
 
-/// A shell's keywords and built-in commands that are no programs, and that lit lacks.
+/// Shell keywords and built-ins that lit lacks, and that do not exist as programs either.
 const SHELL_WORDS: [&str; 16] = [
     ".", "[[", "case", "command", "eval", "exec", "exit", "for", "if", "set", "source", "type",
     "unset", "until", "while", "{",
 ];
 
-/// lit runs these itself, and refuses them behind `env`.
+/// lit runs these itself, and refuses them after `env`.
 const LIT_COMMANDS: [&str; 7] = ["cd", "echo", "export", "mkdir", "popd", "pushd", "rm"];
 
 fn run(draft: &mut Draft) {
@@ -32,7 +32,7 @@ fn run(draft: &mut Draft) {
             draft.leave(span, format!("lit's own shell does not know {what}"), help);
             continue;
         }
-        // The ways through a `%if` share words.
+        // The branches of a `%if` share words, so an assignment can turn up twice.
         let mut assignments: Vec<Span> =
             commands().filter_map(assignment).map(|word| word.span).collect();
         assignments.sort();
@@ -51,7 +51,7 @@ fn is_run_by_lit(command: &Command, line: &RunLine) -> bool {
     scripts[..started].last().is_none_or(|script| script.end <= first.span.start)
 }
 
-/// The word that a shell takes for the program.
+/// The word that a shell would run as the program.
 fn first_word(command: &Command) -> Option<&Word> {
     command.words.iter().find(|word| !matches!(&*word.text, "not" | "!" | "--crash"))
 }

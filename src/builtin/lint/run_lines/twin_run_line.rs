@@ -5,7 +5,7 @@ use crate::rule::{Draft, Native};
 
 pub const RULE: Native = Native { needles: &[], run };
 
-/// So many copies of one line are a hunt for a fault that shows only now and then.
+/// A line that is repeated this often is meant to catch an intermittent failure.
 const DELIBERATE_COPIES: usize = 4;
 
 fn run(draft: &mut Draft) {
