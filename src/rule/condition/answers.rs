@@ -3,16 +3,16 @@
 use foldhash::HashMap;
 
 use super::functions::Functions;
+use super::onward::Onward;
 use super::sought::{Occurrences, Sought};
 use super::{Answer, Condition};
 use crate::edit::Span;
-use crate::rule::pattern::Memo;
 use crate::syntax::Passage;
 
 /// A condition or its pattern, by its address.
 type Asker = usize;
 /// What the holes hold that a pattern refers to.
-type Known = Vec<Option<Vec<u8>>>;
+pub(super) type Known = Vec<Option<Vec<u8>>>;
 /// The slots that a pattern has filled.
 type Bound = Vec<(usize, Option<Span>)>;
 
@@ -24,7 +24,7 @@ pub(in crate::rule) struct Answers {
     plain: HashMap<(Asker, Subject), Answer>,
     pub(super) of_patterns: HashMap<(Asker, Subject, Known), (Answer, Bound)>,
     /// Each for the passage that was last asked about.
-    memos: HashMap<Asker, (Span, Memo)>,
+    onward: HashMap<Asker, Onward>,
     occurrences: HashMap<Asker, Occurrences>,
     /// Where each word of the script starts, with the index of its command, in the order of the file.
     pub(super) words: Option<Vec<(usize, usize)>>,
@@ -60,12 +60,10 @@ impl Answers {
         })
     }
 
-    pub(super) fn memo_for(&mut self, asker: &Sought, passage: &Passage) -> &mut Memo {
-        let (about, memo) = self.memos.entry(std::ptr::from_ref(asker).addr()).or_default();
-        if std::mem::replace(about, passage.span_of(passage.all())) != *about {
-            *memo = Memo::default();
-        }
-        memo
+    pub(super) fn onward(&mut self, asker: &Sought, passage: &Passage) -> &mut Onward {
+        let onward = self.onward.entry(std::ptr::from_ref(asker).addr()).or_default();
+        onward.turn_to(passage);
+        onward
     }
 
     pub(super) fn occurrences(

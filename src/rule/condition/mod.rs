@@ -6,6 +6,7 @@ mod compile;
 mod functions;
 mod guard;
 mod neighbours;
+mod onward;
 mod sought;
 
 pub(super) use answers::Answers;

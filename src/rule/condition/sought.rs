@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Answer;
-use super::answers::{Answers, Subject};
+use super::answers::{Answers, Known, Subject};
 use crate::edit::Span;
 use crate::rule::pattern::{Attempt, Holes, Matcher, Memo, Pattern};
 use crate::rule::site::Site;
@@ -39,7 +39,7 @@ impl Sought {
 
     pub fn is_in(&self, site: &Site, passage: &Passage, range: Range<usize>) -> bool {
         let starts = range.clone().filter(|&start| self.pattern.may_start_at(passage, start));
-        self.search(site, passage, range, starts.map(Attempt::whole), &mut Memo::default())
+        self.search(site, passage, range, starts.map(Attempt::whole))
     }
 
     /// Is there a match of exactly these tokens?
@@ -47,7 +47,7 @@ impl Sought {
         let pin = Some((self.pattern.items.len(), tokens.end));
         let attempt = Attempt { pin, ..Attempt::whole(tokens.start) };
         self.pattern.may_start_at(passage, tokens.start)
-            && self.search(site, passage, tokens, [attempt], &mut Memo::default())
+            && self.search(site, passage, tokens, [attempt])
     }
 
     /// Is there a match whose item `item`, or whose end for one past the last, lies at token `at`?
@@ -56,13 +56,10 @@ impl Sought {
         let end = if item == self.pattern.items.len() { at } else { passage.len() };
         let attempts =
             starts().map(|start| Attempt { pin: Some((item, at)), ..Attempt::whole(start) });
-        starts().last().is_some_and(|first| {
-            self.search(site, passage, first..end, attempts, &mut Memo::default())
-        })
+        starts().last().is_some_and(|first| self.search(site, passage, first..end, attempts))
     }
 
-    /// Is there a match that starts at token `at`? The sites of a long passage share one memo, so
-    /// that together they read it once.
+    /// Is there a match that starts at token `at`? The sites of a long passage share their work.
     pub fn starts_at(
         &self,
         site: &Site,
@@ -70,12 +67,31 @@ impl Sought {
         at: usize,
         answers: &mut Answers,
     ) -> bool {
-        if passage.len() < LONG_PASSAGE || !self.pattern.can_share_memo() {
+        if passage.len() < LONG_PASSAGE || !self.pattern.may_start_at(passage, at) {
             return self.is_pinned(site, passage, 0, at);
         }
-        let memo = answers.memo_for(self, passage);
-        self.pattern.may_start_at(passage, at)
-            && self.search(site, passage, passage.all(), [Attempt::whole(at)], memo)
+        let onward = answers.onward(self, passage);
+        let mut required = self.pattern.required_known_slots().filter_map(|slot| site.held(slot));
+        if site.test.refusal().is_some() || required.any(|text| onward.lacks(text, passage, at)) {
+            return false;
+        }
+        let mut own = Memo::default();
+        let shared = self.pattern.can_share_memo().then(|| onward.memos.of(self.known(site)));
+        let (range, memo) = match shared.flatten() {
+            Some(memo) => (passage.all(), memo),
+            None => (at..passage.len(), &mut own),
+        };
+        let (is_found, steps) = self.search_with(site, passage, range, [Attempt::whole(at)], memo);
+        match onward.spare_steps.checked_sub(steps) {
+            Some(left) => onward.spare_steps = left,
+            None => give_up(site),
+        }
+        is_found
+    }
+
+    /// What the holes hold that the pattern refers to with `${=name}`.
+    fn known(&self, site: &Site) -> Known {
+        self.pattern.known_slots().map(|slot| site.held(slot).map(<[u8]>::to_vec)).collect()
     }
 
     /// Is there a match in a passage of `scope` within `window`?
@@ -128,8 +144,7 @@ impl Sought {
         answers: &mut Answers,
         work_out: impl FnOnce(&mut Answers) -> Answer,
     ) -> Answer {
-        let known = self.pattern.known_slots().map(|slot| site.held(slot).map(<[u8]>::to_vec));
-        let key = (std::ptr::from_ref(self).addr(), subject, known.collect());
+        let key = (std::ptr::from_ref(self).addr(), subject, self.known(site));
         if let Some((answer, bound)) = answers.of_patterns.get(&key) {
             bound.iter().for_each(|(slot, span)| site.bind(*slot, *span));
             return *answer;
@@ -147,29 +162,43 @@ impl Sought {
         passage: &Passage,
         range: Range<usize>,
         attempts: impl IntoIterator<Item = Attempt>,
-        memo: &mut Memo,
     ) -> bool {
+        self.search_with(site, passage, range, attempts, &mut Memo::default()).0
+    }
+
+    /// Whether there is a match, and how many steps it took to tell.
+    fn search_with(
+        &self,
+        site: &Site,
+        passage: &Passage,
+        range: Range<usize>,
+        attempts: impl IntoIterator<Item = Attempt>,
+        memo: &mut Memo,
+    ) -> (bool, usize) {
         let known: SmallVec<[_; 4]> = match self.pattern.known_slots().max() {
             Some(last) => (0..=last).map(|slot| site.held(slot)).collect(),
             None => SmallVec::new(),
         };
         let mut matcher = Matcher::new(&self.pattern, passage, range);
+        let budget = matcher.budget;
         matcher.known = &known;
         matcher.only_asks = self.binds.iter().all(|(_, slot)| *slot >= site.slots());
         std::mem::swap(&mut matcher.memo, memo);
         let found = attempts.into_iter().find_map(|attempt| matcher.run(attempt));
         std::mem::swap(&mut matcher.memo, memo);
         if matcher.is_exhausted() {
-            let why =
-                "a condition's pattern backtracks too much here; give its holes narrower kinds";
-            site.test.refuse(site.span.start, why.to_owned());
+            give_up(site);
         }
-        found
-            .inspect(|found| {
-                self.binds.iter().for_each(|(own, slot)| site.bind(*slot, found.holes[*own]))
-            })
-            .is_some()
+        if let Some(found) = &found {
+            self.binds.iter().for_each(|(own, slot)| site.bind(*slot, found.holes[*own]));
+        }
+        (found.is_some(), budget - matcher.budget)
     }
+}
+
+fn give_up(site: &Site) {
+    let why = "a condition's pattern backtracks too much here; give its holes narrower kinds";
+    site.test.refuse(site.span.start, why.to_owned());
 }
 
 /// Those of the rarest token of `text`.

@@ -1,6 +1,7 @@
 //! Runs a pattern over tokens. It backtracks, and never tries again what has failed, so a search
 //! takes time in proportion to tokens times ops. A budget cuts off the patterns where that does not hold.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
@@ -72,8 +73,11 @@ enum Undo {
         register: usize,
         value: usize,
     },
-    /// Both ways from the fork with this bit in the memo have failed.
-    Leave(usize),
+    /// Both ways from this fork have failed.
+    Leave {
+        op: usize,
+        at: usize,
+    },
 }
 
 pub(in crate::rule) struct Matcher<'m> {
@@ -92,7 +96,8 @@ pub(in crate::rule) struct Matcher<'m> {
     /// Four for each slot, one for each boundary, and the token that may start a statement.
     pub(super) registers: SmallVec<[usize; 12]>,
     stack: Vec<Undo>,
-    pub(super) budget: usize,
+    /// How many more steps it may take.
+    pub budget: usize,
 }
 
 impl<'m> Matcher<'m> {
@@ -147,9 +152,7 @@ impl<'m> Matcher<'m> {
         let program = &self.pattern.program;
         match program.ops[index] {
             Op::Boundary(item) if self.ends_at(item, at, attempt) => Some(item),
-            Op::Fork(..)
-                if self.only_asks && self.memo.good.has(self.bit(index, at, attempt.fit)) =>
-            {
+            Op::Fork(..) if self.only_asks && self.known_exit(index, at, attempt.fit).is_some() => {
                 Some(0)
             }
             _ if attempt.fit == Fit::Start && at > attempt.start => {
@@ -175,7 +178,7 @@ impl<'m> Matcher<'m> {
             match self.stack.pop()? {
                 Undo::Resume { op, at } => return Some((op, at)),
                 Undo::Restore { register, value } => self.registers[register] = value,
-                Undo::Leave(_) => {}
+                Undo::Leave { .. } => {}
             }
         }
     }
@@ -193,6 +196,8 @@ impl<'m> Matcher<'m> {
         match &pattern.program.ops[index] {
             Op::Jump(to) => return Some((*to, at)),
             Op::Fork(first, second) => {
+                let exit = self.known_exit(index, at, attempt.fit);
+                let at = exit.filter(|_| pattern.program.has_plain_loops).unwrap_or(at);
                 self.stack.reserve(USUAL_UNDOS);
                 self.first_try(index, at, attempt.fit)?;
                 self.stack.push(Undo::Resume { op: *second, at });
@@ -250,8 +255,14 @@ impl<'m> Matcher<'m> {
         let bit = self.bit(op, at, fit);
         (!self.memo.tried.has(bit)).then(|| {
             self.memo.tried.set(bit, true);
-            self.stack.push(Undo::Leave(bit));
+            self.stack.push(Undo::Leave { op, at });
         })
+    }
+
+    /// If an earlier match came through this state, the token at which it last passed the fork `op`.
+    #[inline]
+    fn known_exit(&self, op: usize, at: usize, fit: Fit) -> Option<usize> {
+        self.memo.is_shared.then(|| self.memo.good.get(&self.bit(op, at, fit)).copied())?
     }
 
     fn bit(&self, op: usize, at: usize, fit: Fit) -> usize {
@@ -260,11 +271,13 @@ impl<'m> Matcher<'m> {
 
     fn accept(&mut self, attempt: Attempt, end_item: usize, end: usize) -> Match {
         // What led to a match has not failed, and a later search may need it.
-        for undo in self.stack.drain(..) {
-            if let Undo::Leave(bit) = undo {
+        let mut exits = BTreeMap::new();
+        while let Some(undo) = self.stack.pop() {
+            if let Undo::Leave { op, at } = undo {
+                let bit = self.bit(op, at, attempt.fit);
                 self.memo.tried.set(bit, false);
-                if self.only_asks {
-                    self.memo.good.set(bit, true);
+                if self.memo.is_shared {
+                    self.memo.good.insert(bit, *exits.entry(op).or_insert(at));
                 }
             }
         }

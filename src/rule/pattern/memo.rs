@@ -1,15 +1,25 @@
 //! What searches with one pattern in one passage have found out, so that none does the work again.
 
+use foldhash::HashMap;
+
 /// Enough for most statements, so that a memo seldom has to grow.
 const USUAL_WORDS: usize = 32;
 
 /// A state is a fork of the program, at a token, under a fit.
 #[derive(Default)]
 pub(in crate::rule) struct Memo {
+    /// Later searches will use it too, so it is worth keeping what led to a match.
+    pub(super) is_shared: bool,
     /// The states that failed, and those that the running search has not left yet.
     pub(super) tried: Bits,
-    /// The states that led to a match. Only a search that asks for no more than that uses them.
-    pub(super) good: Bits,
+    /// The states that led to a match, each with the token at which that match last passed its fork.
+    pub(super) good: HashMap<usize, usize>,
+}
+
+impl Memo {
+    pub fn shared() -> Self {
+        Self { is_shared: true, ..Self::default() }
+    }
 }
 
 #[derive(Default)]

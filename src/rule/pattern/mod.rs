@@ -96,7 +96,7 @@ impl Pattern {
                 "the pattern can match nothing at all; give it a token that must be there",
             ));
         }
-        let program = program::compile(&items, context.dialect)?;
+        let program = program::compile(&items, context.dialect, |slot| !holes[slot].is_empty())?;
         Ok(Self {
             needles: OnceLock::new(),
             openings: OnceLock::new(),
@@ -157,14 +157,23 @@ impl Pattern {
     pub fn can_share_memo(&self) -> bool {
         let ops = &self.program.ops;
         let is_short = |at: usize| matches!(ops.get(at + 2), Some(program::Op::Filter(..)));
-        self.known_slots().next().is_none()
-            && (0..ops.len()).all(|at| !matches!(ops[at], program::Op::Mark(_)) || is_short(at))
+        (0..ops.len()).all(|at| !matches!(ops[at], program::Op::Mark(_)) || is_short(at))
     }
 
     /// The slots of the rewrite that it refers to with `${=name}`.
     pub fn known_slots(&self) -> impl Iterator<Item = usize> {
         self.program.ops.iter().filter_map(|op| match op {
             program::Op::Known(slot) => Some(*slot),
+            _ => None,
+        })
+    }
+
+    /// Those of [`Self::known_slots`] that every match spells.
+    pub fn required_known_slots(&self) -> impl Iterator<Item = usize> {
+        self.items.iter().filter_map(|item| match &item.node {
+            Node::Hole(Hole { shape: Shape::Known(slot), repeat, .. }) if repeat.start > 0 => {
+                Some(*slot)
+            }
             _ => None,
         })
     }

@@ -50,15 +50,23 @@ pub(super) struct Program {
     pub optional_tail: usize,
     /// Without back-references, a state that failed once always fails.
     pub is_memoizable: bool,
+    /// No named hole is filled inside a loop, so a search may skip rounds that another has made.
+    pub has_plain_loops: bool,
 }
 
-pub(super) fn compile(items: &[Item], dialect: Dialect) -> Result<Program, Fault> {
+/// `is_named` tells the slots whose holes have a name.
+pub(super) fn compile(
+    items: &[Item],
+    dialect: Dialect,
+    is_named: impl Fn(usize) -> bool,
+) -> Result<Program, Fault> {
     let mut program = Program {
         dialect,
         ops: Vec::new(),
         boundaries: Vec::new(),
         optional_tail: 0,
         is_memoizable: true,
+        has_plain_loops: true,
     };
     for (index, item) in items.iter().enumerate() {
         program.boundaries.push(program.ops.len());
@@ -68,6 +76,15 @@ pub(super) fn compile(items: &[Item], dialect: Dialect) -> Result<Program, Fault
     program.boundaries.push(program.ops.len());
     program.ops.push(Op::Boundary(items.len()));
     program.is_memoizable = !program.ops.iter().any(|op| matches!(op, Op::SameAs(_)));
+    let fills = |op: &Op| match op {
+        Op::Open(slot) => is_named(*slot),
+        Op::Filter(_, filter) => !filter.groups.is_empty(),
+        _ => false,
+    };
+    program.has_plain_loops = program.ops.iter().enumerate().all(|(index, op)| match op {
+        Op::Jump(to) if *to < index => !program.ops[*to..index].iter().any(fills),
+        _ => true,
+    });
 
     // `i32 ${a}, ${b}` must not take every line that ends in `i32 0` for a fragment of itself.
     let names_operation = |word: &[u8]| {

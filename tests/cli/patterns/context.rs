@@ -103,3 +103,26 @@ fn the_sites_of_a_long_statement_read_it_once_between_them() {
     sandbox.run("apply -r r.toml", 0);
     assert!(sandbox.read("t.ll") == node("poison"));
 }
+
+#[test]
+fn each_site_of_a_long_statement_binds_what_follows_it() {
+    let rule = "summary = 's'\n[[rewrite]]\nmatch = 'null'\nwith = '${next}'\n\
+                when = [{ followed_by = '${_:any} ${next:global}' }]";
+    let list = |item: &str| format!("{item}, ").repeat(30_000);
+    let node = |a, b| format!("!0 = !{{{}@a, {}@b, null}}\n", list(a), list(b));
+    let sandbox = Sandbox::new(&[("r.toml", rule), ("t.ll", &node("null", "null"))]);
+    sandbox.run("apply -r r.toml", 0);
+    assert!(sandbox.read("t.ll") == node("@a", "@b"));
+}
+
+#[test]
+fn the_sites_of_a_long_statement_find_their_own_repeats() {
+    let rule = "summary = 's'\n[[rewrite]]\nmatch = '${name:global}'\nwith = 'null'\n\
+                when = [{ followed_by = '${_:any} true, ${=name}' }]";
+    let distinct: String = (0..30_000).map(|number| format!("@g{number}, ")).collect();
+    let node =
+        |a: &str| format!("!0 = !{{{distinct}{}true, @a}}\n", format!("{a}, @b, ").repeat(15_000));
+    let sandbox = Sandbox::new(&[("r.toml", rule), ("t.ll", &node("@a"))]);
+    sandbox.run("apply -r r.toml", 0);
+    assert!(sandbox.read("t.ll") == node("null"));
+}
