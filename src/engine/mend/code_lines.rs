@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 
-use super::surroundings::around;
 use crate::edit::{Edit, Span};
 use crate::syntax::filecheck::with_single_blanks;
 use crate::syntax::{Locator, Region, Test, lines, nearby};
 
-/// A check is compared with the code within this many bytes of it.
+/// A check is first compared with the code within this many bytes of it.
 pub(super) const REACH: usize = 1 << 12;
 
 pub(super) struct CodeLines {
@@ -42,15 +41,13 @@ impl CodeLines {
         Self { spans, joined, starts }
     }
 
-    /// The stretches of `text` that are in reach of a line. They are apart, and in order.
-    pub fn neighbourhoods(&self, text: &[u8]) -> Vec<Span> {
-        let runs = self.spans.chunk_by(|earlier, later| later.start - earlier.end < 2 * REACH);
-        let mut end = 0;
-        let window = |run: &[Span]| {
-            let window = around(text, run[0].through(run[run.len() - 1]), REACH);
-            Span::new(window.start.max(std::mem::replace(&mut end, window.end)), window.end)
-        };
-        runs.map(window).collect()
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty()
+    }
+
+    /// How many bytes a search of all the lines reads.
+    pub fn size(&self) -> usize {
+        self.joined.len()
     }
 
     pub fn at(&self, offset: usize) -> Option<Span> {
@@ -58,10 +55,15 @@ impl CodeLines {
         next.copied().filter(|span| span.start <= offset)
     }
 
-    /// Those in reach of `offset` that hold `literal`.
-    pub fn holding(&self, literal: &[u8], offset: usize) -> impl Iterator<Item = Span> {
-        let start = self.starts[self.spans.partition_point(|span| span.end + REACH < offset)];
-        let end = self.starts[self.spans.partition_point(|span| span.start <= offset + REACH)];
+    /// Those within `reach` bytes of `offset` that hold `literal`.
+    pub fn holding(
+        &self,
+        literal: &[u8],
+        offset: usize,
+        reach: usize,
+    ) -> impl Iterator<Item = Span> {
+        let start = self.starts[self.spans.partition_point(|span| span.end + reach < offset)];
+        let end = self.starts[self.spans.partition_point(|span| span.start <= offset + reach)];
         let mut from = start;
         std::iter::from_fn(move || {
             let hit = nearby::word(literal, &self.joined[..end], from)?;

@@ -68,7 +68,7 @@ fn horizons<'t>(checks: &[Check], text: &'t [u8]) -> HashMap<&'t [u8], usize> {
         checks.iter().map(|check| (&text[check.name], check)).collect();
     // A prefix that no RUN line names may be read with any other of its kind.
     let runs = |check: &Check| {
-        Some(check.prefix.checkers.clone())
+        Some(check.prefix.checkers.to_vec())
             .filter(|runs| !runs.is_empty())
             .unwrap_or(vec![usize::MAX])
     };

@@ -2,18 +2,25 @@
 //!
 //! Such a check stops short of the change, or hides it in a regex, so the rule did not see it.
 
+use std::cell::Cell;
+
 use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::Mender;
 use super::code_lines::{CodeLines, REACH};
 use super::surroundings::{around, function_around};
-use crate::edit::{Edit, Finding, Span, apart, splice, within};
+use crate::edit::{Edit, Finding, Severity, Span, apart, splice, within};
 use crate::syntax::filecheck::{Check, CheckKind, Expectation, LineRole};
 use crate::syntax::{Languages, Region, Test, lines};
 
 /// So many checks above one are followed, to learn where it starts to look.
 const MOST_NEIGHBOURS: usize = 8;
+/// A check that matches no changed line nearby is compared with all of them. That takes time in the
+/// square of a test's size, so it stops after this many bytes, about a tenth of a second.
+const FAR_BUDGET: usize = 1 << 30;
+/// To match a check line by line costs so many times as much as to search for its literal.
+const LINE_BY_LINE: usize = 32;
 
 /// A check that has lost its line of code.
 struct Parted {
@@ -25,7 +32,12 @@ struct Parted {
 }
 
 pub(super) fn keep_together(mender: &mut Mender) {
-    let mut parted = parted(mender);
+    let (mut parted, first_unsure) = parted(mender);
+    if let Some(pattern) = first_unsure {
+        let message = "the test is so large that from here on, CHECK lines were compared only with code within 4 KB";
+        let finding = Finding::left(mender.rule.id.clone(), pattern, message, "run the test");
+        mender.proposal.findings.push(Finding { severity: Severity::Note, ..finding });
+    }
     parted.retain(|one| mender.reprinted.is_empty() || !is_declined(mender, one.pattern));
     if parted.is_empty() {
         return;
@@ -64,11 +76,12 @@ fn is_declined(mender: &Mender, pattern: Span) -> bool {
             .is_empty()
 }
 
-fn parted(mender: &Mender) -> Vec<Parted> {
+/// Also gives the first check for which [`FAR_BUDGET`] did not suffice.
+fn parted(mender: &Mender) -> (Vec<Parted>, Option<Span>) {
     let (test, text) = (mender.test, mender.test.text);
     let source: Languages = test.parts().iter().filter_map(|part| part.language).collect();
     if !mender.compares_checks || !test.prefixes().languages().meets(source) {
-        return Vec::new();
+        return Default::default();
     }
     let mut edits = mender.ordered_edits();
     if !mender.reprinted.is_empty() {
@@ -81,7 +94,7 @@ fn parted(mender: &Mender) -> Vec<Parted> {
         && mender.spared.is_empty()
         && !edits.iter().any(deletes_lines)
     {
-        return Vec::new();
+        return Default::default();
     }
     let findings = mender.proposal.findings.iter().map(|finding| finding.span);
     let named: Vec<Span> =
@@ -96,9 +109,16 @@ fn parted(mender: &Mender) -> Vec<Parted> {
     // It follows a word that is replaced, but a check may show too little to follow one that moves.
     let follows_all = is_upgrade && edits.iter().all(|edit| !edit.span.is_empty());
 
-    let (comparison, mut parted) = (Comparison { test, edits: &edits, code: &code }, Vec::new());
-    for line in code.neighbourhoods(text).into_iter().flat_map(|window| lines::within(text, window))
-    {
+    let comparison = Comparison {
+        test,
+        edits: &edits,
+        code: &code,
+        far_budget: FAR_BUDGET.into(),
+        first_unsure: None.into(),
+    };
+    let mut parted = Vec::new();
+    let searched = if code.is_empty() { Span::at(text.len()) } else { lines::content(text) };
+    for line in lines::within(text, searched) {
         if !(follows_all && is_touched(&edits, line))
             && let LineRole::Check(check) = test.role_of(line)
             && check.languages.meets(source)
@@ -108,7 +128,7 @@ fn parted(mender: &Mender) -> Vec<Parted> {
             parted.extend(comparison.parted(&check).filter(is_news));
         }
     }
-    parted
+    (parted, comparison.first_unsure.get())
 }
 
 fn is_touched(edits: &[&Edit], line: Span) -> bool {
@@ -120,6 +140,8 @@ struct Comparison<'c, 't> {
     test: &'t Test<'t>,
     edits: &'c [&'c Edit],
     code: &'c CodeLines,
+    far_budget: Cell<usize>,
+    first_unsure: Cell<Option<Span>>,
 }
 
 impl Comparison<'_, '_> {
@@ -130,18 +152,24 @@ impl Comparison<'_, '_> {
     fn parted(&self, check: &Check) -> Option<Parted> {
         let (text, at) = (self.test.text, check.pattern.start);
         let old = Expectation::new(&text[check.pattern], check.is_literal);
-        let mut mirrored = self
-            .code
-            .holding(old.longest_literal(), at)
-            .filter(|&code| old.is_met_in(&text[code]))
-            .peekable();
-        mirrored.peek()?;
+        let within_reach = |reach: usize| {
+            let holding = self.code.holding(old.longest_literal(), at, reach);
+            let mut mirrored = holding.filter(|&code| old.is_met_in(&text[code])).peekable();
+            mirrored.peek().is_some().then_some((reach, mirrored))
+        };
+        let far = || {
+            let found =
+                self.can_afford(self.code.size(), check).then(|| within_reach(text.len()))?;
+            found.filter(|_| self.can_afford(LINE_BY_LINE * text.len(), check))
+        };
+        let (reach, mirrored) =
+            within_reach(REACH).or_else(|| (text.len() > REACH).then(far)?)?;
         let pattern = self.pattern_after(check)?;
         let new = Expectation::new(&pattern, check.is_literal);
         let mut lost = mirrored.filter(|&code| !new.is_met_in(&self.after(code))).peekable();
         let first = *lost.peek()?;
 
-        let window = around(text, check.pattern, 2 * REACH);
+        let window = around(text, check.pattern, 2 * reach);
         let function = function_around(text, at, window);
         let own = lost.find(|code| function.contains(code.start));
         let is_met = |window: Span| self.first_met(&new, window).is_some();
@@ -161,6 +189,13 @@ impl Comparison<'_, '_> {
             is_code_kept: within(self.edits, code).is_empty(),
             is_code_deleted,
         })
+    }
+
+    fn can_afford(&self, bytes: usize, check: &Check) -> bool {
+        let left = self.far_budget.get().checked_sub(bytes);
+        self.far_budget.set(left.unwrap_or(0));
+        self.first_unsure.update(|first| first.or(left.is_none().then_some(check.pattern)));
+        left.is_some()
     }
 
     /// None if the directive goes. Of one that becomes several lines, the first.

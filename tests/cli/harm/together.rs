@@ -27,6 +27,28 @@ fn a_check_that_stops_short_of_a_change_or_hides_it_is_left() {
 }
 
 #[test]
+fn a_check_far_above_its_code_is_compared_with_it() {
+    let remarks = "         ; a remark that keeps the check away from its code\n".repeat(200);
+    let test = |other: &str| {
+        format!(
+            r"
+         ; RUN: opt -S -passes=dse %s | FileCheck %s
+         ; CHECK: alloca i32
+{remarks}
+         define void @f() {{
+        -  %a = alloca i32*
+        +  %a = alloca ptr
+           %b = alloca {other}
+           ret void
+         }}
+        "
+        )
+    };
+    with("--to 22").reports("no longer does", &test("i8"));
+    with("--to 22").gives(&test("i32"));
+}
+
+#[test]
 fn a_check_that_another_line_of_its_function_meets_is_fine() {
     with("--to 22").gives(
         r"
