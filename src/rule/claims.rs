@@ -30,7 +30,10 @@ impl Claims {
     }
 
     pub fn end_step(&mut self, proposal: &Proposal) {
-        self.step_ends.push((proposal.changes.len(), proposal.findings.len()));
+        // Most steps find nothing, and then need no number.
+        if !self.all.is_empty() || !proposal.is_empty() {
+            self.step_ends.push((proposal.changes.len(), proposal.findings.len()));
+        }
     }
 
     /// Takes the changes and findings of the losers out of `proposal`, and returns their sites.

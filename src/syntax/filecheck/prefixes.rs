@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::{Check, CheckKind, LineRole, guess, role_of};
 use crate::edit::Span;
@@ -15,9 +16,9 @@ pub struct Prefix {
     /// Of all the output that it is matched against.
     pub languages: Languages,
     /// The commands that enable it, as indices among all commands of the script, in order.
-    pub checkers: Vec<usize>,
+    pub checkers: SmallVec<[usize; 2]>,
     /// The commands whose output it is matched against.
-    pub printers: Vec<usize>,
+    pub printers: SmallVec<[usize; 2]>,
     /// One of those whose output is in a language that llfix cannot tell.
     pub unknown_printer: Option<usize>,
     /// Some of the output is standard error.

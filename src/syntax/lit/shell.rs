@@ -1,11 +1,13 @@
 //! Cuts a RUN line into words and operators, and remembers where in the file each word stands.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use compact_str::CompactString;
 
 use crate::edit::Span;
+use crate::syntax::ByteSet;
 
 /// A RUN line after joining and substitution, with the file offset of every byte.
 #[derive(Clone, Debug, Default)]
@@ -157,12 +159,10 @@ fn word(text: &[u8], offsets: &[u32]) -> Word {
 
 /// The first word of `bytes`, its length with quotes, and whether they are closed.
 fn unquote(bytes: &[u8], is_in_subshell: bool) -> (Cow<'_, [u8]>, usize, bool) {
-    let is_plain = |byte: &&u8| match byte {
-        b'|' | b'&' | b';' | b'<' | b'>' | b'"' | b'\'' | b'\\' | ..=b' ' => false,
-        b')' => !is_in_subshell,
-        _ => true,
-    };
-    let mut at = bytes.iter().take_while(is_plain).count();
+    static PLAIN: LazyLock<ByteSet> =
+        LazyLock::new(|| (b'!'..=u8::MAX).filter(|byte| !br#"|&;<>)"'\"#.contains(byte)).collect());
+    let plain = &*PLAIN;
+    let mut at = bytes.iter().take_while(|byte| plain.has(**byte)).count();
     let (mut text, mut quote) = (Cow::Borrowed(&bytes[..at]), None);
     while let Some(&byte) = bytes.get(at) {
         match (quote, byte, bytes.get(at + 1)) {
