@@ -1,6 +1,59 @@
 //! All that differs between Unix and other systems.
 
+pub use attributes::copy_attributes;
 pub use imp::*;
+
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod attributes {
+    use std::fs::File;
+    use std::io;
+
+    use rustix::fs::{
+        XattrFlags, fgetxattr, fgetxattr_query, flistxattr, flistxattr_query, fsetxattr,
+    };
+    use rustix::io::{Errno, Result};
+
+    /// The kernel computes these from the bytes, so the old values would be wrong.
+    const DIGESTS: [&[u8]; 2] = [b"security.ima", b"security.evm"];
+
+    /// Copies the extended attributes that the user may set. A file without any costs one call.
+    pub fn copy_attributes(from: &File, to: &File) -> io::Result<()> {
+        let list = unless_refused(read(flistxattr_query(from), |buffer| flistxattr(from, buffer)))?;
+        let names = list.split(|byte| *byte == 0);
+        let mut names: Vec<_> =
+            names.filter(|name| !name.is_empty() && !DIGESTS.contains(name)).collect();
+        // An ACL can take away the right to set the others.
+        names.sort_by_key(|name| name.starts_with(b"system."));
+        names.into_iter().try_for_each(|name| {
+            let value = read(fgetxattr_query(from, name), |buffer| fgetxattr(from, name, buffer));
+            unless_refused(value.and_then(|value| fsetxattr(to, name, &value, XattrFlags::empty())))
+        })
+    }
+
+    fn read(size: Result<usize>, fill: impl FnOnce(&mut [u8]) -> Result<usize>) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; size?];
+        if !bytes.is_empty() {
+            let length = fill(&mut bytes)?;
+            bytes.truncate(length);
+        }
+        Ok(bytes)
+    }
+
+    /// Some file systems have no attributes, and only root may set some.
+    fn unless_refused<T: Default>(result: Result<T>) -> io::Result<T> {
+        match result {
+            Err(Errno::NOTSUP | Errno::NOSYS | Errno::PERM | Errno::ACCESS) => Ok(T::default()),
+            result => Ok(result?),
+        }
+    }
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+mod attributes {
+    pub fn copy_attributes(_: &std::fs::File, _: &std::fs::File) -> std::io::Result<()> {
+        Ok(())
+    }
+}
 
 #[cfg(unix)]
 mod imp {

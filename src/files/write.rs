@@ -26,6 +26,8 @@ fn try_replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
         .suffix(".tmp")
         .tempfile_in(path.parent().unwrap_or(path))?;
     draft.as_file_mut().write_all(new)?;
+    // An ACL is one of the attributes. It also sets the mode, so that comes last.
+    platform::copy_attributes(&current, draft.as_file())?;
     platform::copy_owner_and_mode(&metadata, draft.as_file())?;
 
     // Keeps another llfix out from the comparison to the rename. Some network file systems lock
@@ -69,5 +71,30 @@ mod tests {
         replace(&path, b"older", b"new").unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "a draft was left behind");
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_read_only_file_keeps_its_acl_and_its_extended_attributes() {
+        use rustix::fs::{XattrFlags, getxattr, setxattr};
+        // As the kernel stores it: a version, then the tag, the rights and the id of each entry.
+        let mut acl = 2_u32.to_le_bytes().to_vec();
+        for (tag, id) in [(1_u16, !0_u32), (2, 0), (4, !0), (16, !0), (32, !0)] {
+            acl.extend([&tag.to_le_bytes()[..], &[4, 0], &id.to_le_bytes()].concat());
+        }
+        let attributes = [("user.origin", &b"a fork"[..]), ("system.posix_acl_access", &acl)];
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("t.ll");
+        fs::write(&path, "old").unwrap();
+        for (name, value) in attributes {
+            setxattr(&path, name, value, XattrFlags::empty()).unwrap();
+        }
+        replace(&path, b"old", b"new").unwrap();
+        for (name, value) in attributes {
+            let mut kept = [0; 64];
+            let length = getxattr(&path, name, &mut kept).unwrap();
+            assert_eq!(&kept[..length], value, "{name}");
+        }
+        assert!(path.metadata().unwrap().permissions().readonly());
     }
 }
