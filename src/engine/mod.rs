@@ -29,7 +29,7 @@ pub use stage::{Replayed, Stage};
 use crate::edit::{Delta, Finding, Proposal, in_order};
 use crate::rule::Rule;
 pub use crate::syntax::Refusal;
-use crate::syntax::{Language, Project, Test, Unchanged};
+use crate::syntax::{Alone, Language, Project, Surroundings, Test, Unchanged};
 use prefilter::Prefilter;
 use spare::Sparer;
 use turn::Turn;
@@ -42,17 +42,14 @@ pub struct Source<'s> {
     pub kind: Language,
     /// The user named this very file.
     pub named: bool,
-    /// Is there a file beside it with the same name and this extension?
-    pub has_sibling: &'s dyn Fn(&str) -> bool,
-    /// Does a `lit.local.cfg` in its folder or above hold this text?
-    pub lit_config_has: &'s dyn Fn(&str) -> bool,
+    pub surroundings: &'s dyn Surroundings,
 }
 
 impl<'s> Source<'s> {
     /// A text that lies on no disk. Its path tells only its kind and its target.
     pub fn standalone(path: &'s Path, text: &'s [u8]) -> Self {
         let kind = Language::of(path).unwrap_or(Language::Other);
-        Self { path, text, kind, named: false, has_sibling: &|_| false, lit_config_has: &|_| false }
+        Self { path, text, kind, named: false, surroundings: &Alone }
     }
 }
 
@@ -122,7 +119,9 @@ impl Engine {
 
     /// `text` as the rules read it.
     pub fn read<'t>(&'t self, source: &Source<'t>, text: &'t [u8]) -> Test<'t> {
-        Test::new(source.path, text, source.kind).in_project(&self.project)
+        Test::new(source.path, text, source.kind)
+            .in_project(&self.project)
+            .among(source.surroundings)
     }
 
     pub fn rules(&self) -> &[Rule] {

@@ -109,8 +109,9 @@ impl Turn<'_, '_> {
 
     /// It may read files, so it is asked only when the rule has something to say.
     fn is_exempt(&self) -> bool {
+        let is_in_config = |text| self.source.surroundings.lit_config_has(text);
         (self.rule.tests_only && lit::is_in_inputs(self.source.path))
-            || self.rule.unless_lit_config_has.as_deref().is_some_and(self.source.lit_config_has)
+            || self.rule.unless_lit_config_has.as_deref().is_some_and(is_in_config)
     }
 
     fn in_original(&self, refusal: &Refusal) -> Refusal {

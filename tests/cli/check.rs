@@ -186,3 +186,17 @@ fn the_offered_command_fixes_all_that_is_fixable_whatever_the_names() {
         assert_eq!(findings(&sandbox, arguments), [""; 0]);
     }
 }
+
+#[test]
+fn a_prefix_that_another_test_enables_on_the_file_is_no_mistake() {
+    let user = "\
+; RUN: opt -S %s | FileCheck %S/b.ll --check-prefixes=A,CHECKS
+; RUN: opt -S %s | FileCheck %S/c.ll --check-prefix=B
+";
+    let shared = format!("{SOUND}; A-LABEL: @f(\n; CHECKS: ret void\n; B-LABEL: @f(\n");
+    let unchecked = "; RUN: opt -S %s\n; B-LABEL: @f(\n";
+    let sandbox = Sandbox::new(&[("a.ll", user), ("b.ll", &shared), ("c.ll", unchecked)]);
+    for paths in ["", "b.ll"] {
+        assert_eq!(findings(&sandbox, paths), ["b.ll:8:3 unknown-prefix"]);
+    }
+}

@@ -1,6 +1,7 @@
 //! `--to N`: the traps that the rules' own examples do not show.
 
 use crate::case::with;
+use crate::sandbox::{Sandbox, text};
 
 #[test]
 fn a_release_writes_only_what_it_reads() {
@@ -197,4 +198,29 @@ fn tests_of_old_syntax_keep_their_input_and_are_counted() {
          @g = global i8* 1
         ",
     );
+}
+
+#[test]
+fn a_feature_that_a_lit_config_may_define_stays() {
+    let old = "; XFAIL: darwin, aix\n; REQUIRES: shell\n; RUN: %if shell %{ true %}\n";
+    let sandbox = Sandbox::new(&[
+        ("named/lit.cfg.py", "config.available_features.add('darwin')"),
+        ("named/a/lit.local.cfg", "config.available_features.add('shell')"),
+        ("named/a/t.ll", old),
+        ("named/suite/lit.cfg", "if os == 'darwin': config.available_features.add(os + '-host')"),
+        ("named/suite/t.ll", old),
+        ("computed/lit.common.cfg.py", "config.available_features.add(os.lower())"),
+        ("computed/suite/lit.cfg.py", ""),
+        ("computed/suite/t.ll", old),
+    ]);
+    sandbox.run("apply --to 22 named", 0);
+    let without_aix = old.replace("aix", "target={{.*aix.*}}");
+    assert_eq!(sandbox.read("named/a/t.ll"), without_aix);
+    assert_eq!(
+        sandbox.read("named/suite/t.ll"),
+        without_aix.replace("darwin", "target={{.*darwin.*}}").replace("shell", "!system-windows")
+    );
+    let report = text(&sandbox.run("apply --to 22 computed", 1).stderr);
+    assert!(report.contains("no longer knows `darwin`, but a lit config computes"), "{report}");
+    assert_eq!(sandbox.read("computed/suite/t.ll"), old);
 }

@@ -24,7 +24,11 @@ fn run(draft: &mut Draft) {
             None => {
                 let Some(slip) = directive(test, stray, &speller) else { continue };
                 let parked = parked.get_or_insert_with(|| intent::parked_prefixes(test));
-                if stray.has_colon && parked.binary_search(&stray.prefix(test.text).0).is_ok() {
+                let name = stray.prefix(test.text).0;
+                if stray.has_colon
+                    && (parked.binary_search(&name).is_ok()
+                        || test.surroundings.enables_prefix(name))
+                {
                     continue;
                 }
                 ("FileCheck", slip)

@@ -68,7 +68,9 @@ pub(super) fn dead_directives<'t>(test: &'t Test) -> BTreeMap<&'t [u8], Vec<&'t 
         return BTreeMap::new();
     }
     let parked = intent::parked_prefixes(test);
-    by_name.retain(|name, _| parked.binary_search(name).is_err());
+    by_name.retain(|name, _| {
+        parked.binary_search(name).is_err() && !test.surroundings.enables_prefix(name)
+    });
     by_name
 }
 

@@ -27,7 +27,7 @@ impl<'s> Sparer<'s> {
     pub fn spare(&mut self, test: &Test, rule: &Rule, proposal: &mut Proposal) -> Spared {
         let mut spared = self.heed_skips(test, rule, proposal);
         if rule.is_upgrade() {
-            let has_bitcode = || (self.source.has_sibling)("bc");
+            let has_bitcode = || self.source.surroundings.has_sibling("bc");
             let subject = *self.subject.get_or_insert_with(|| test.subject(has_bitcode));
             spared.extend(old_input::keep(subject, test, rule, proposal));
             leave_checks_of_other_releases(test, rule, proposal);

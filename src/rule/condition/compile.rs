@@ -43,11 +43,16 @@ impl Condition {
 }
 
 fn misuse(keys: &model::Condition) -> Option<&'static str> {
-    let asks_about_hole =
-        keys.matches.is_some() || keys.used.is_some() || keys.defined_by.is_some();
+    let asks_about_hole = keys.matches.is_some()
+        || keys.used.is_some()
+        || keys.defined_by.is_some()
+        || keys.in_code.is_some()
+        || keys.lit_feature.is_some();
     let lists = [&keys.inside, &keys.directly_inside, &keys.opcode];
     if keys.hole.is_some() != asks_about_hole {
-        Some("`hole` goes together with `matches`, `used` or `defined_by`")
+        Some(
+            "`hole` goes together with `matches`, `used`, `defined_by`, `in_code` or `lit_feature`",
+        )
     } else if keys.argument.is_some() && lists.iter().all(|key| key.is_none()) {
         Some("`argument` goes with `inside`, `directly_inside` or `opcode`")
     } else if keys.of.is_some() && keys.signature_has.is_none() && keys.body_has.is_none() {
@@ -183,7 +188,17 @@ impl Builder<'_> {
         })?;
         self.ask(&keys.file_matches, |_, text| {
             compiler.lazy_regex(text).map(Condition::FileMatches)
-        })
+        })?;
+        if let Some(hole) = &keys.hole {
+            let value = |this: &Self| compiler.expression(hole, this.holes);
+            if let Some(wanted) = keys.in_code {
+                self.asked.push(Condition::InCode(value(self)?, wanted));
+            }
+            if let Some(wanted) = keys.lit_feature {
+                self.asked.push(Condition::LitFeature(value(self)?, wanted));
+            }
+        }
+        Ok(())
     }
 
     fn ask_tables(&mut self) -> Result<(), Fault> {

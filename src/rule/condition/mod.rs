@@ -21,7 +21,7 @@ use super::pattern::{LazyRegex, Name};
 use super::site::Site;
 use super::template::Expression;
 use crate::syntax::ir::{Function, bare_name};
-use crate::syntax::{Needles, Region, Target, Test, lines};
+use crate::syntax::{Definition, Needles, Region, Target, Test, lines};
 
 /// None where the test does not tell.
 pub(super) type Answer = Option<bool>;
@@ -48,6 +48,8 @@ enum Condition {
     Matches(Expression, Name),
     Used(Expression, bool),
     DefinedBy(Expression, Sought),
+    InCode(Expression, bool),
+    LitFeature(Expression, Definition),
     Defined(usize),
     Called(usize),
     AddressTaken(usize),
@@ -146,6 +148,12 @@ impl Condition {
                 });
                 found == Some(true)
             }),
+            Self::InCode(value, wanted) => {
+                about(value, site, |text| test.has_in_code(text) == *wanted)
+            }
+            Self::LitFeature(value, wanted) => {
+                about(value, site, |name| test.surroundings.lit_feature(name) == *wanted)
+            }
             // Where a declaration and a definition disagree, there is a definition.
             Self::Defined(slot) => self
                 .for_functions(site, Some(*slot), answers, |one| one.extent.is_some())

@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use toml_text::one_or_more;
 
 use crate::syntax::ir::Owner;
-use crate::syntax::{Language, Region, Target};
+use crate::syntax::{Definition, Language, Region, Target};
 pub use sections::{Call, Insertion, Move, PrefixRewrite, RunRewrite, Section};
 
 /// Values for rules' parameters, by name.
@@ -215,6 +215,8 @@ pub struct Condition {
     pub matches: Option<Text>,
     pub used: Option<bool>,
     pub defined_by: Option<Text>,
+    pub in_code: Option<bool>,
+    pub lit_feature: Option<Definition>,
     pub defined: Option<Text>,
     pub called: Option<Text>,
     pub address_taken: Option<Text>,

@@ -1,5 +1,6 @@
 //! A test, whose layers are read when they are first asked for.
 
+mod features;
 mod parts;
 mod place;
 mod project;
@@ -14,6 +15,7 @@ use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use memchr::memmem::Finder;
 
 use super::filecheck::{self, Check, CheckKind, LineRole, Prefixes};
@@ -22,9 +24,10 @@ use super::lit::{Command, Keyword, Script};
 use super::{Language, Languages, Region, is_name_byte, lines};
 use crate::edit::{Edit, Span};
 
+pub use features::{Definition, Features};
 pub use parts::Part;
 pub use place::{Locator, Place};
-pub use project::Project;
+pub use project::{Alone, Project, Surroundings};
 pub use scope::Scope;
 pub use strays::Stray;
 pub use subject::Subject;
@@ -53,6 +56,7 @@ pub struct Test<'t> {
     pub text: &'t [u8],
     pub kind: Language,
     pub project: &'t Project,
+    pub surroundings: &'t dyn Surroundings,
     /// For loose lines, the test that they were taken from.
     origin: Option<&'t Test<'t>>,
     script: OnceCell<Script>,
@@ -62,6 +66,7 @@ pub struct Test<'t> {
     targets: OnceCell<Vec<Target>>,
     settings: OnceCell<Vec<(Setting, Span)>>,
     mentions: RefCell<Vec<(&'static str, bool)>>,
+    in_code: RefCell<HashMap<Vec<u8>, bool>>,
     symbols: OnceCell<Symbols>,
     is_generated: OnceCell<bool>,
     refusal: OnceCell<Refusal>,
@@ -75,6 +80,7 @@ impl<'t> Test<'t> {
             text,
             kind,
             project: &project::LLVM,
+            surroundings: &Alone,
             origin: None,
             script: OnceCell::new(),
             prefixes: OnceCell::new(),
@@ -83,6 +89,7 @@ impl<'t> Test<'t> {
             targets: OnceCell::new(),
             settings: OnceCell::new(),
             mentions: RefCell::default(),
+            in_code: RefCell::default(),
             symbols: OnceCell::new(),
             is_generated: OnceCell::new(),
             refusal: OnceCell::new(),
@@ -95,13 +102,17 @@ impl<'t> Test<'t> {
         Self { project, ..self }
     }
 
+    pub fn among(self, surroundings: &'t dyn Surroundings) -> Self {
+        Self { surroundings, ..self }
+    }
+
     /// `text` as a test for the same targets, whose `CHECK` lines are in every language.
     pub fn of_loose_lines<'l>(&'l self, text: &'l [u8]) -> Test<'l> {
         let kind =
             if self.kind.assumed_output() == Languages::OTHER { Language::Ir } else { self.kind };
         let loose = Test::new(self.path, text, kind).in_project(self.project);
         loose.prefixes.get_or_init(|| Prefixes::of(text, &Script::default(), Languages::ALL));
-        Test { origin: Some(self), ..loose }
+        Test { origin: Some(self), ..loose.among(self.surroundings) }
     }
 
     /// What still holds once `edits`, which are in order, are made. RUN lines mostly stand above them all.
@@ -192,6 +203,15 @@ impl<'t> Test<'t> {
                 answer
             },
         )
+    }
+
+    /// Is `text` in the code or in one of its strings, in whatever language? The answer is kept.
+    pub fn has_in_code(&self, text: &[u8]) -> bool {
+        *self.in_code.borrow_mut().entry(text.to_vec()).or_insert_with(|| {
+            let mut locator = Locator::new(self);
+            memchr::memmem::find_iter(self.text, text)
+                .any(|at| matches!(locator.place(at).region, Region::Code | Region::String))
+        })
     }
 
     pub fn symbols(&self) -> &Symbols {

@@ -6,23 +6,26 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
 
 use bstr::ByteSlice;
 
 use super::Job;
 use crate::edit::{Finding, Severity};
 use crate::engine::{Cause, Outcome, Remnant, Source};
-use crate::files::{Input, readable, resolve};
+use crate::files::{Input, resolve};
 use crate::syntax::Language;
 use crate::syntax::lit::Command;
 
-/// For each companion of a folder's tests, a sentence that says how a test uses it.
-type Uses = HashMap<PathBuf, String>;
+/// For each companion of a folder's tests, the commands that use it, in the order of their tests.
+pub(super) type Uses = HashMap<PathBuf, Vec<Use>>;
 
-/// By the folder of the tests. A folder is read only when a file near it has such a site.
-#[derive(Default)]
-pub(super) struct Companions(Mutex<HashMap<PathBuf, Arc<OnceLock<Uses>>>>);
+#[derive(Clone)]
+pub(super) struct Use {
+    test: Input,
+    /// Its index among the commands of the test.
+    command: usize,
+    verb: &'static str,
+}
 
 impl Job {
     pub(super) fn report_companion(&self, input: &Input, source: Source, outcome: &mut Outcome) {
@@ -41,7 +44,9 @@ impl Job {
             sites.iter_mut().for_each(|site| site.span = outcome.delta.to_old(site.span));
         }
         sites.retain(is_unread);
-        let Some(usage) = sites.first().and_then(|_| self.use_of(&input.path)) else { return };
+        let first_use = sites.first().and_then(|_| self.uses_of(&input.path).into_iter().next());
+        let Some(Use { test, verb, .. }) = first_use else { return };
+        let usage = format!("{} {verb} this file", self.shown(&test));
         outcome.remnants.retain(|remnant| !is_unread(remnant));
         outcome.findings.extend(sites.into_iter().map(|Remnant { rule, span, .. }| Finding {
             rule,
@@ -54,14 +59,23 @@ impl Job {
         outcome.findings.sort_by_key(|finding| finding.span);
     }
 
+    /// Does some test run FileCheck on the file at `path` with the prefix `name`?
+    pub(super) fn is_checked_with(&self, path: &Path, name: &[u8]) -> bool {
+        self.uses_of(path).iter().any(|Use { test, command, .. }| {
+            let enables = self.read(test, |source| {
+                let parsed = self.engine.read(&source, source.text);
+                Ok(parsed.prefixes().get(name).is_some_and(|one| one.checkers.contains(command)))
+            });
+            enables.unwrap_or(false)
+        })
+    }
+
     /// Asks the tests beside the file, or those beside its `Inputs` folder.
-    fn use_of(&self, path: &Path) -> Option<String> {
+    fn uses_of(&self, path: &Path) -> Vec<Use> {
         let mut in_tree = path.ancestors().take_while(|folder| self.workspace.tree.root != *folder);
-        let folder = in_tree.find(|folder| folder.ends_with("Inputs")).unwrap_or(path).parent()?;
-        let mut folders = self.companions.0.lock().expect("it is held briefly");
-        let uses = Arc::clone(folders.entry(folder.to_owned()).or_default());
-        drop(folders);
-        uses.get_or_init(|| self.uses_in(folder)).get(path).cloned()
+        let folder = in_tree.find(|folder| folder.ends_with("Inputs")).unwrap_or(path).parent();
+        let uses = folder.map(|folder| self.companions.get(folder, || self.uses_in(folder)));
+        uses.and_then(|uses| uses.get(path).cloned()).unwrap_or_default()
     }
 
     fn uses_in(&self, folder: &Path) -> Uses {
@@ -73,16 +87,15 @@ impl Job {
         for path in paths {
             let kind = Language::of(&path).unwrap_or(Language::Other);
             let test = Input { path, kind, named: false, held: None };
-            let name = readable(self.workspace.tree.shown(&test.path));
             // A test that cannot be read fails when its own turn comes.
             let _ = self.read(&test, |source| {
                 if ["%S/", "%p/", "%s."].iter().any(|start| source.text.contains_str(start)) {
                     let parsed = self.engine.read(&source, source.text);
-                    let commands = parsed.script().lines.iter().flat_map(|line| &line.commands);
-                    for (file, verb) in
-                        commands.flat_map(|command| expectations(command, &test.path))
-                    {
-                        uses.entry(file).or_insert_with(|| format!("{name} {verb} this file"));
+                    for (index, command) in parsed.script().commands().enumerate() {
+                        for (file, verb) in expectations(command, &test.path) {
+                            let one = Use { test: test.clone(), command: index, verb };
+                            uses.entry(file).or_default().push(one);
+                        }
                     }
                 }
                 Ok(())

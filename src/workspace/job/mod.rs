@@ -1,10 +1,14 @@
 //! Some rules in a workspace. Every view of a tree takes its files through the engine here.
 
+mod by_folder;
 mod companions;
+mod surroundings;
 mod survey;
 
 use anyhow::{Context, Result};
-use companions::Companions;
+use by_folder::ByFolder;
+use companions::Uses;
+use surroundings::OnDisk;
 
 use super::error::Refused;
 use super::{Error, FileOptions, RuleOptions, Selection, Workspace};
@@ -12,14 +16,16 @@ use crate::edit::Span;
 use crate::engine::{Engine, Explanation, Outcome, Review, Source};
 use crate::files::{Input, readable};
 use crate::rule::{Rule, RuleError};
-use crate::syntax::lines;
+use crate::syntax::{Features, lines};
 
 pub struct Job {
     pub workspace: Workspace,
     pub engine: Engine,
     /// See [`Selection::warnings`].
     pub warnings: Vec<RuleError>,
-    companions: Companions,
+    /// By the folder of the tests that use them.
+    companions: ByFolder<Uses>,
+    features: ByFolder<Features>,
 }
 
 impl Job {
@@ -42,7 +48,8 @@ impl Job {
             engine: engine.looking_ahead(ahead),
             workspace,
             warnings,
-            companions: Companions::default(),
+            companions: ByFolder::default(),
+            features: ByFolder::default(),
         }
     }
 
@@ -108,8 +115,7 @@ impl Job {
                 text,
                 kind: input.kind,
                 named: input.named,
-                has_sibling: &|extension| input.has_sibling(extension),
-                lit_config_has: &|text| input.lit_config_has(text),
+                surroundings: &OnDisk { job: self, input },
             })
         });
         used.context("cannot read it")?

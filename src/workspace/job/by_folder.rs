@@ -1,0 +1,18 @@
+//! What is worked out once for a folder, when one of its files first asks.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+#[derive(Default)]
+pub(super) struct ByFolder<T>(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<T>>>>>);
+
+impl<T> ByFolder<T> {
+    /// Only those that ask about the same folder wait for `work_out`.
+    pub fn get(&self, folder: &Path, work_out: impl FnOnce() -> T) -> Arc<T> {
+        let mut folders = self.0.lock().expect("it is held briefly");
+        let value = Arc::clone(folders.entry(folder.to_owned()).or_default());
+        drop(folders);
+        Arc::clone(value.get_or_init(|| Arc::new(work_out())))
+    }
+}
