@@ -25,6 +25,10 @@ impl Edit {
     pub fn delete(span: Span) -> Self {
         Self::replace(span, b"")
     }
+
+    pub(super) fn parts(&self) -> (Span, &[u8]) {
+        (self.span, &self.text)
+    }
 }
 
 /// Edits that belong together: they apply whole or not at all.
@@ -58,7 +62,7 @@ impl From<Edit> for Change {
 
 /// The bytes of `text` within `window`, after `edits`, which lie in the window in order and apart.
 pub fn splice<'e>(text: &[u8], window: Span, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
-    splice_into(Vec::new(), text, window, edits)
+    splice_into(Vec::new(), text, window, edits.into_iter().map(Edit::parts))
 }
 
 /// The same in the memory of `result`, if that has room.
@@ -66,17 +70,17 @@ pub(super) fn splice_into<'e>(
     mut result: Vec<u8>,
     text: &[u8],
     window: Span,
-    edits: impl IntoIterator<Item = &'e Edit>,
+    edits: impl Iterator<Item = (Span, &'e [u8])>,
 ) -> Vec<u8> {
     if result.capacity() < window.len() {
         result = Vec::with_capacity(window.len() + window.len() / 8);
     }
     result.clear();
     let mut copied = window.start;
-    for edit in edits {
-        result.extend_from_slice(&text[copied..edit.span.start]);
-        result.extend_from_slice(&edit.text);
-        copied = edit.span.end;
+    for (span, new) in edits {
+        result.extend_from_slice(&text[copied..span.start]);
+        result.extend_from_slice(new);
+        copied = span.end;
     }
     result.extend_from_slice(&text[copied..window.end]);
     result

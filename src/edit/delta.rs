@@ -1,13 +1,28 @@
 //! Where two versions of a text differ, known from the edits and never from comparing them.
 
 use super::change::splice_into;
+use super::span::PackedSpan;
 use super::{Change, Edit, Finding, Span, splice};
 
 /// A stretch of the old text, and the stretch of the new text that took its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Swap {
-    pub old: Span,
-    pub new: Span,
+    old: PackedSpan,
+    new: PackedSpan,
+}
+
+impl Swap {
+    pub fn new(old: Span, new: Span) -> Self {
+        Self { old: old.into(), new: new.into() }
+    }
+
+    pub fn in_old(self) -> Span {
+        self.old.into()
+    }
+
+    pub fn in_new(self) -> Span {
+        self.new.into()
+    }
 }
 
 /// Swaps in order. The bytes between them are the same in both texts.
@@ -17,22 +32,29 @@ pub struct Delta(Vec<Swap>);
 impl Delta {
     /// What `edits`, which are in order and apart, make of `text`, and where it then differs.
     pub fn apply(text: &[u8], edits: &[&Edit]) -> (Vec<u8>, Self) {
-        Self::apply_in(Vec::new(), text, edits)
+        Self::apply_in(Vec::new(), text, edits.iter().map(|edit| edit.parts()))
     }
 
     /// The same in the memory of `spare`. For a large text, fresh memory costs more than the copy.
-    pub fn apply_in(spare: Vec<u8>, text: &[u8], edits: &[&Edit]) -> (Vec<u8>, Self) {
-        let edits = edits.iter().copied();
-        (splice_into(spare, text, Span::new(0, text.len()), edits.clone()), Self::of(edits))
+    pub(super) fn apply_in<'e>(
+        spare: Vec<u8>,
+        text: &[u8],
+        edits: impl Iterator<Item = (Span, &'e [u8])> + Clone,
+    ) -> (Vec<u8>, Self) {
+        (splice_into(spare, text, Span::new(0, text.len()), edits.clone()), Self::of_parts(edits))
     }
 
     /// The effect of `edits`, which are in order and apart.
     pub fn of<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> Self {
+        Self::of_parts(edits.into_iter().map(Edit::parts))
+    }
+
+    fn of_parts<'e>(edits: impl Iterator<Item = (Span, &'e [u8])>) -> Self {
         let (mut old_end, mut new_end) = (0, 0);
-        let swaps = edits.into_iter().map(|edit| {
-            let start = new_end + (edit.span.start - old_end);
-            (old_end, new_end) = (edit.span.end, start + edit.text.len());
-            Swap { old: edit.span, new: Span::new(start, new_end) }
+        let swaps = edits.map(|(span, new)| {
+            let start = new_end + (span.start - old_end);
+            (old_end, new_end) = (span.end, start + new.len());
+            Swap::new(span, Span::new(start, new_end))
         });
         Self(swaps.collect())
     }
@@ -46,41 +68,44 @@ impl Delta {
         let (mut first, mut second) = (self.0.iter().peekable(), next.0.iter().peekable());
         let mut swaps = Vec::with_capacity(self.0.len() + next.0.len());
         // The swaps last taken from each side carry offsets of the middle text outwards.
-        let origin = Swap { old: Span::at(0), new: Span::at(0) };
+        let origin = Swap::new(Span::at(0), Span::at(0));
         let (mut before, mut after) = (origin, origin);
-        let in_old = |middle: usize, before: Swap| before.old.end + (middle - before.new.end);
-        let in_new = |middle: usize, after: Swap| after.new.end + (middle - after.old.end);
+        let to_old =
+            |middle: usize, before: Swap| before.in_old().end + (middle - before.in_new().end);
+        let to_new =
+            |middle: usize, after: Swap| after.in_new().end + (middle - after.in_old().end);
         loop {
-            let starts = [first.peek().map(|s| s.new.start), second.peek().map(|s| s.old.start)];
+            let starts =
+                [first.peek().map(|s| s.in_new().start), second.peek().map(|s| s.in_old().start)];
             let Some(start) = starts.into_iter().flatten().min() else {
                 return Delta(swaps);
             };
-            let (old_start, new_start) = (in_old(start, before), in_new(start, after));
+            let (old_start, new_start) = (to_old(start, before), to_new(start, after));
             let mut end = start;
             loop {
-                if let Some(swap) = first.next_if(|swap| swap.new.start <= end) {
-                    (before, end) = (*swap, end.max(swap.new.end));
-                } else if let Some(swap) = second.next_if(|swap| swap.old.start <= end) {
-                    (after, end) = (*swap, end.max(swap.old.end));
+                if let Some(swap) = first.next_if(|swap| swap.in_new().start <= end) {
+                    (before, end) = (*swap, end.max(swap.in_new().end));
+                } else if let Some(swap) = second.next_if(|swap| swap.in_old().start <= end) {
+                    (after, end) = (*swap, end.max(swap.in_old().end));
                 } else {
                     break;
                 }
             }
-            swaps.push(Swap {
-                old: Span::new(old_start, in_old(end, before)),
-                new: Span::new(new_start, in_new(end, after)),
-            });
+            swaps.push(Swap::new(
+                Span::new(old_start, to_old(end, before)),
+                Span::new(new_start, to_new(end, after)),
+            ));
         }
     }
 
     /// Where `span` of the new text came from. Written text maps to all that it replaced.
     pub fn to_old(&self, span: Span) -> Span {
-        self.carry(span, |swap| (swap.new, swap.old))
+        self.carry(span, |swap| (swap.in_new(), swap.in_old()))
     }
 
     /// Where `span` of the old text went. Replaced text maps to all that replaced it.
     pub fn to_new(&self, span: Span) -> Span {
-        self.carry(span, |swap| (swap.old, swap.new))
+        self.carry(span, |swap| (swap.in_old(), swap.in_new()))
     }
 
     /// `change` of the `new` text as one of the old text. It takes in the written text that it touches.
@@ -111,8 +136,10 @@ impl Delta {
     /// `span` of the new text, with all of the written text in which it starts or ends.
     fn widen(&self, span: Span) -> Span {
         let around = |offset: usize| {
-            let swap = self.0.get(self.0.partition_point(|swap| swap.new.end <= offset));
-            swap.map(|swap| swap.new).filter(|new| new.start < offset).unwrap_or(Span::at(offset))
+            let swap = self.0.get(self.0.partition_point(|swap| swap.in_new().end <= offset));
+            swap.map(|swap| swap.in_new())
+                .filter(|new| new.start < offset)
+                .unwrap_or(Span::at(offset))
         };
         around(span.start).through(around(span.end))
     }

@@ -48,3 +48,29 @@ impl Index<Span> for [u8] {
         &self[span.range()]
     }
 }
+
+/// No text may grow beyond this many bytes, so that its offsets can be stored in 32 bits.
+pub const LONGEST_TEXT: usize = 1 << 31;
+
+/// A span in half the memory, for lists that have an entry for each edit of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct PackedSpan([u32; 2]);
+
+impl PackedSpan {
+    pub fn narrow_range(self) -> Range<u32> {
+        self.0[0]..self.0[1]
+    }
+}
+
+impl From<Span> for PackedSpan {
+    fn from(span: Span) -> Self {
+        debug_assert!(span.end <= LONGEST_TEXT);
+        Self([span.start as u32, span.end as u32])
+    }
+}
+
+impl From<PackedSpan> for Span {
+    fn from(PackedSpan([start, end]): PackedSpan) -> Self {
+        Self::new(start as usize, end as usize)
+    }
+}

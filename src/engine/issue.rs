@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::stage::Replay;
 use super::{Outcome, Stage};
-use crate::edit::{Change, Choice, Finding, Severity, Span};
+use crate::edit::{Choice, Finding, PackedChanges, Severity, Span};
 use crate::rule::Rule;
 
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ struct RuleChanges {
     rule: Arc<str>,
     summary: String,
     /// In order.
-    changes: Vec<Change>,
+    changes: PackedChanges,
 }
 
 /// What tells one issue from another.
@@ -45,8 +45,8 @@ impl<'i> Site<'i> {
         Self { span: finding.span, rule: &finding.rule, message: &finding.message }
     }
 
-    fn of_change(change: &'i Change, rule: &'i str, summary: &'i str) -> Self {
-        Self { span: change.at, rule, message: change.reason.as_deref().unwrap_or(summary) }
+    fn of_change(span: Span, reason: Option<&'i str>, rule: &'i str, summary: &'i str) -> Self {
+        Self { span, rule, message: reason.unwrap_or(summary) }
     }
 }
 
@@ -69,12 +69,9 @@ impl Outcome {
         while let Some(stage) = stages.next() {
             let next = (stages.len() > 0).then(|| replay.next(&stage));
             let Stage { rule, mut changes } = stage;
-            for change in &mut changes {
-                *change = replay.earlier.change_to_old(change, &replay.text);
-            }
-            if !changes.is_sorted_by_key(|change| change.at) {
-                changes.sort_by_key(|change| change.at);
-            }
+            let to_old = |change| replay.earlier.change_to_old(&change, &replay.text);
+            changes = changes.into_changes().map(to_old).collect();
+            changes.sort_by_site();
             let Rule { id, summary, .. } = &rules[rule];
             issues.changed.push(RuleChanges {
                 rule: id.clone(),
@@ -104,7 +101,7 @@ impl Issues {
     /// In no particular order.
     pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {
         let changed = self.changed.iter().flat_map(|RuleChanges { rule, summary, changes }| {
-            changes.iter().map(|change| Site::of_change(change, rule, summary))
+            changes.sites().map(|(span, reason)| Site::of_change(span, reason, rule, summary))
         });
         self.unchanged.iter().map(Site::of_finding).chain(changed)
     }
@@ -112,7 +109,7 @@ impl Issues {
     pub fn retain(&mut self, is_kept: impl Fn(Site) -> bool) {
         self.unchanged.retain(|finding| is_kept(Site::of_finding(finding)));
         for RuleChanges { rule, summary, changes } in &mut self.changed {
-            changes.retain(|change| is_kept(Site::of_change(change, rule, summary)));
+            changes.retain(|span, reason| is_kept(Site::of_change(span, reason, rule, summary)));
         }
     }
 
@@ -120,12 +117,13 @@ impl Issues {
     pub fn in_order(self) -> impl Iterator<Item = Issue> {
         let by_rule = self.changed.into_iter().enumerate().map(|(turn, of)| {
             let RuleChanges { rule, summary, changes } = of;
-            changes.into_iter().map(move |change| {
+            changes.into_changes().map(move |change| {
+                let site = Site::of_change(change.at, change.reason.as_deref(), &rule, &summary);
                 let finding = Finding {
                     rule: rule.clone(),
                     severity: Severity::Left,
                     span: change.at,
-                    message: Site::of_change(&change, &rule, &summary).message.to_owned(),
+                    message: site.message.to_owned(),
                     help: None,
                     choices: vec![Choice { label: String::new(), change }],
                 };

@@ -26,7 +26,7 @@ pub use issue::*;
 pub use remnant::{Cause, Remnant};
 pub use stage::{Replayed, Stage};
 
-use crate::edit::{Delta, Finding, Proposal, in_order};
+use crate::edit::{Delta, Finding, Proposal};
 use crate::rule::Rule;
 pub use crate::syntax::Refusal;
 use crate::syntax::{Alone, Language, Project, Surroundings, Test, Unchanged};
@@ -159,7 +159,7 @@ impl Engine {
         loop {
             let text = latest.as_deref().unwrap_or(source.text);
             let test = self.read(&source, text).knowing(unchanged);
-            let mut stage = None;
+            let mut proposed = None;
             for (index, rule) in pending.by_ref() {
                 let steps = self.prefilter.of_rule(index, &concerned);
                 if !steps.contains(&true) || (purpose != Purpose::Rewrite && !rule.is_upgrade()) {
@@ -175,14 +175,14 @@ impl Engine {
                 };
                 let changes = turn.take(steps, &mut sparer, review)?;
                 if !changes.is_empty() {
-                    stage = Some(Stage { rule: index, changes });
+                    proposed = Some((index, changes));
                     break;
                 }
             }
-            let Some(stage) = stage else { break };
-            let edits = in_order(&stage.changes);
-            unchanged = test.into_unchanged(&edits);
-            let (new_text, delta) = Delta::apply_in(spare, text, &edits);
+            let Some((rule, changes)) = proposed else { break };
+            unchanged = test.into_unchanged(changes.iter().flat_map(|change| &change.edits));
+            let stage = Stage { rule, changes: changes.into_iter().collect() };
+            let (new_text, delta) = stage.changes.apply_in(spare, text);
             self.prefilter.search_again(&new_text, &delta, &mut concerned);
             outcome.delta =
                 if outcome.stages.is_empty() { delta } else { outcome.delta.then(&delta) };

@@ -74,10 +74,11 @@ impl Prefilter {
 
     /// Adds the steps that are concerned by what `delta` wrote into `text`.
     pub fn search_again(&self, text: &[u8], delta: &Delta, concerned: &mut [bool]) {
-        for nearby in
-            delta.swaps().chunk_by(|earlier, later| later.new.start - earlier.new.end < NEARBY)
+        for nearby in delta
+            .swaps()
+            .chunk_by(|earlier, later| later.in_new().start - earlier.in_new().end < NEARBY)
         {
-            let written = nearby[0].new.through(nearby[nearby.len() - 1].new);
+            let written = nearby[0].in_new().through(nearby[nearby.len() - 1].in_new());
             let window = written.start.saturating_sub(self.longest)
                 ..(written.end + self.longest).min(text.len());
             self.search_within(&text[window], concerned);

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use memchr::memmem::Finder;
 
+use crate::edit::{Change, LONGEST_TEXT};
 use crate::syntax::{Refusal, Test, lines};
 
 pub(super) fn unless_readable(text: &[u8]) -> Result<(), Refusal> {
@@ -19,6 +20,15 @@ pub(super) fn unless_readable(text: &[u8]) -> Result<(), Refusal> {
         return Ok(());
     };
     Err(Refusal { offset: None, message: message.to_owned(), is_conflict: false })
+}
+
+pub(super) fn if_too_long(test: &Test, changes: &[Change]) {
+    let edits = changes.iter().flat_map(|change| &change.edits);
+    if test.text.len() + edits.map(|edit| edit.text.len()).sum::<usize>() > LONGEST_TEXT {
+        let message =
+            format!("the changes would make the file larger than {} GiB", LONGEST_TEXT >> 30);
+        test.refuse(changes.first().map_or(0, |first| first.at.start), message);
+    }
 }
 
 /// The two sides of a conflict would be read as one test, and the RUN lines of one as twins of the other's.

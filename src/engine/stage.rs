@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use super::Outcome;
-use crate::edit::{Change, Delta, in_order};
+use crate::edit::{Delta, PackedChanges};
 
 #[derive(Clone, Debug)]
 pub struct Stage {
     /// The index in the engine's rules.
     pub rule: usize,
     /// One for each site, in the offsets of the text that the rule read. No two edits overlap.
-    pub changes: Vec<Change>,
+    pub changes: PackedChanges,
 }
 
 /// A stage with the texts around it.
@@ -38,7 +38,7 @@ impl<'o> Replay<'o> {
 
     /// The text after `stage`, and the delta that leads there.
     pub fn next(&self, stage: &Stage) -> (Vec<u8>, Delta) {
-        Delta::apply(&self.text, &in_order(&stage.changes))
+        stage.changes.apply_in(Vec::new(), &self.text)
     }
 
     pub fn advance(&mut self, (text, delta): (Vec<u8>, Delta)) {

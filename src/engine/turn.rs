@@ -3,7 +3,9 @@
 use super::mend::Mender;
 use super::remnant::Survey;
 use super::spare::{Spared, Sparer, keep_whole};
-use super::{Cause, Engine, Outcome, Purpose, Refusal, Remnant, Review, Source, mend, remnant};
+use super::{
+    Cause, Engine, Outcome, Purpose, Refusal, Remnant, Review, Source, mend, refusal, remnant,
+};
 use crate::builtin::DEFAULT_LINTS;
 use crate::edit::{Change, Edit, Proposal, Span, in_order};
 use crate::rule::Rule;
@@ -35,6 +37,7 @@ impl Turn<'_, '_> {
                 Some(proposal) => proposal.map_err(|refusal| self.in_original(&refusal))?,
                 None => rule.propose(test, self.source.named, |step| steps[step]),
             };
+        refusal::if_too_long(test, &proposal.changes);
         if let Some(refusal) = test.refusal() {
             return Err(self.in_original(refusal));
         }

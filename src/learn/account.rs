@@ -95,7 +95,7 @@ impl Account {
             .and_then(|engine| engine.rewrite(case.source(&case.old)).ok())
             .unwrap_or_default();
         let outcome =
-            RowEdits::of_changes(case, found.stages.iter().flat_map(|stage| &stage.changes));
+            RowEdits::of_changes(case, found.stages.iter().flat_map(|stage| stage.changes.iter()));
         let (mut changed, mut missed, mut is_first) = (0, 0, true);
         for (&row, goal) in &case.goals {
             let [has_above, has_below] = outcome.adds(case, row);

@@ -40,8 +40,8 @@ fn rewritten(plans: &[Plan]) -> (Vec<u8>, Vec<u8>, Delta) {
 pub fn assert_same_between_swaps(old: &[u8], new: &[u8], delta: &Delta) {
     let (mut old_start, mut new_start) = (0, 0);
     for swap in delta.swaps() {
-        assert_eq!(old[old_start..swap.old.start], new[new_start..swap.new.start]);
-        (old_start, new_start) = (swap.old.end, swap.new.end);
+        assert_eq!(old[old_start..swap.in_old().start], new[new_start..swap.in_new().start]);
+        (old_start, new_start) = (swap.in_old().end, swap.in_new().end);
     }
     assert_eq!(old[old_start..], new[new_start..]);
 }
@@ -54,7 +54,7 @@ proptest! {
         let (old, new, delta) = rewritten(&plans);
         assert_same_between_swaps(&old, &new, &delta);
         for swap in delta.swaps() {
-            prop_assert!(new[swap.new.range()].iter().all(|byte| *byte == WRITTEN));
+            prop_assert!(new[swap.in_new().range()].iter().all(|byte| *byte == WRITTEN));
         }
     }
 

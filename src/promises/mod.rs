@@ -60,7 +60,7 @@ fn rewritten(engine: &Engine, path: &str, text: &[u8]) -> Vec<u8> {
 fn assert_consistent(text: &[u8], outcome: &Outcome) {
     let result = outcome.text.as_deref().unwrap_or(text);
     let replay = |text: Vec<u8>, stage: &crate::engine::Stage| {
-        splice(&text, Span::new(0, text.len()), in_order(&stage.changes))
+        splice(&text, Span::new(0, text.len()), in_order(&Vec::from_iter(stage.changes.iter())))
     };
     assert_eq!(outcome.stages.iter().fold(text.to_vec(), replay), result);
     assert_same_between_swaps(text, result, &outcome.delta);

@@ -21,7 +21,9 @@ impl Rule {
         }
         let ((mut text, mut delta), site) = (Delta::apply(test.text, &edits), first.changes[0].at);
         for round in 1..MAX_ROUNDS {
-            let next = Test::new(test.path, &text, test.kind).in_project(test.project);
+            let next = Test::new(test.path, &text, test.kind)
+                .in_project(test.project)
+                .among(test.surroundings);
             let mut draft = Draft::new(self, &next);
             draft.is_repeating = true;
             let (proposal, _) = draft.run_steps(is_named, |step| self.steps[step].repeats());
@@ -34,10 +36,9 @@ impl Rule {
             } else if edits.is_empty() {
                 first.findings.extend(new_findings);
                 if round > 1 {
-                    let edits = delta
-                        .swaps()
-                        .iter()
-                        .map(|swap| Edit::replace(swap.old, text[swap.new.range()].to_vec()));
+                    let edits = delta.swaps().iter().map(|swap| {
+                        Edit::replace(swap.in_old(), text[swap.in_new().range()].to_vec())
+                    });
                     first.changes = by_site(edits, &first.changes);
                 }
                 return first;

@@ -79,7 +79,7 @@ fn needs_of_later_releases(
     let (mut findings, mut locator) = (Vec::new(), Locator::new(test));
     outcome.replay(test.text, |Replayed { stage, before, earlier, .. }| {
         let cause = &ahead.engine.rules()[stage.rule];
-        for change in stage.changes.iter().map(|change| earlier.change_to_old(change, before)) {
+        for change in stage.changes.iter().map(|change| earlier.change_to_old(&change, before)) {
             let is_needed = match locator.place(change.at.start).region {
                 Region::Run => true,
                 Region::Code | Region::String => cause.old_form_read_until.is_some(),

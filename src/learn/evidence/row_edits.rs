@@ -44,13 +44,13 @@ impl RowEdits {
     /// A file that the engine refuses stays as it is.
     pub fn of(engine: &Engine, case: &Case) -> Self {
         let stages = engine.rewrite(case.source(&case.old)).map(|outcome| outcome.stages);
-        Self::of_changes(case, stages.iter().flatten().flat_map(|stage| &stage.changes))
+        Self::of_changes(case, stages.iter().flatten().flat_map(|stage| stage.changes.iter()))
     }
 
-    pub fn of_changes<'c>(case: &Case, changes: impl Iterator<Item = &'c Change>) -> Self {
+    pub fn of_changes(case: &Case, changes: impl Iterator<Item = Change>) -> Self {
         let mut rows = BTreeMap::new();
         for change in changes {
-            for (row, site) in by_row(case, change) {
+            for (row, site) in by_row(case, &change) {
                 rows.entry(row).or_insert(Row { sites: Vec::new(), worth: 0.0 }).sites.push(site);
             }
         }

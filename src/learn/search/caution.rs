@@ -75,7 +75,7 @@ fn against_second_run(bench: Bench, guess: &Guess, right: &[Mark]) -> Vec<Condit
         };
         let changes = stages
             .iter()
-            .flat_map(|stage| &stage.changes)
+            .flat_map(|stage| stage.changes.iter())
             .filter(|change| is_in_rows(change.at.start));
         changes.map(|change| Mark { at: change.at, weight: -1.0, ..marks[0] }).collect_vec()
     };

@@ -19,18 +19,18 @@ impl Versions<'_> {
     pub fn changed_lines(self) -> Vec<Swap> {
         let mut runs: Vec<Swap> = Vec::with_capacity(self.delta.swaps().len());
         let mut add = |run: Swap| match runs.last_mut() {
-            Some(last) if last.old.end == run.old.start => *last = through(*last, run),
+            Some(last) if last.in_old().end == run.in_old().start => *last = through(*last, run),
             _ => runs.push(run),
         };
         let mut swaps = self.delta.swaps();
         while !swaps.is_empty() {
             let block = self.take_block(&mut swaps);
-            let (old, new) = (&self.old[block.old], &self.new[block.new]);
+            let (old, new) = (&self.old[block.in_old()], &self.new[block.in_new()]);
             if old == new {
                 continue;
             }
-            let is_one_line = lines::next(self.old, block.old.start) == block.old.end
-                && lines::next(self.new, block.new.start) == block.new.end;
+            let is_one_line = lines::next(self.old, block.in_old().start) == block.in_old().end
+                && lines::next(self.new, block.in_new().start) == block.in_new().end;
             if old.is_empty() || new.is_empty() || is_one_line {
                 add(block);
             } else {
@@ -43,15 +43,16 @@ impl Versions<'_> {
     /// Takes the first swap and all that share a line with it, and widens them to whole lines.
     fn take_block(self, swaps: &mut &[Swap]) -> Swap {
         let first = swaps[0];
-        let lead = first.old.start - line_start(self.old, first.old.start);
+        let lead = first.in_old().start - line_start(self.old, first.in_old().start);
         let (last, tail) = loop {
             let last = swaps[0];
             *swaps = &swaps[1..];
-            if starts_line(self.old, last.old.end) && starts_line(self.new, last.new.end) {
+            if starts_line(self.old, last.in_old().end) && starts_line(self.new, last.in_new().end)
+            {
                 break (last, 0);
             }
-            let next = swaps.first().map(|next| next.old.start);
-            let gap = Span::new(last.old.end, next.unwrap_or(self.old.len()));
+            let next = swaps.first().map(|next| next.in_old().start);
+            let gap = Span::new(last.in_old().end, next.unwrap_or(self.old.len()));
             match nearby::first(b'\n', self.old, gap) {
                 Some(newline) => break (last, newline + 1 - gap.start),
                 None if next.is_none() => break (last, gap.len()),
@@ -60,22 +61,22 @@ impl Versions<'_> {
         };
         let widen = |span: Span| Span::new(span.start - lead, span.end + tail);
         let block = through(first, last);
-        Swap { old: widen(block.old), new: widen(block.new) }
+        Swap::new(widen(block.in_old()), widen(block.in_new()))
     }
 
     /// An edit over several lines may have kept some of them.
     fn compare(self, block: Swap, add: &mut impl FnMut(Swap)) {
-        let (old_lines, old_starts) = split(self.old, block.old);
-        let (new_lines, new_starts) = split(self.new, block.new);
+        let (old_lines, old_starts) = split(self.old, block.in_old());
+        let (new_lines, new_starts) = split(self.new, block.in_new());
         let (mut old_next, mut new_next) = (0, 0);
         for op in capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
             let (old_end, new_end) =
                 (old_next + op.old_range().len(), new_next + op.new_range().len());
             if op.tag() != DiffTag::Equal {
-                add(Swap {
-                    old: Span::new(old_starts[old_next], old_starts[old_end]),
-                    new: Span::new(new_starts[new_next], new_starts[new_end]),
-                });
+                add(Swap::new(
+                    Span::new(old_starts[old_next], old_starts[old_end]),
+                    Span::new(new_starts[new_next], new_starts[new_end]),
+                ));
             }
             (old_next, new_next) = (old_end, new_end);
         }
@@ -83,7 +84,7 @@ impl Versions<'_> {
 }
 
 pub fn through(first: Swap, last: Swap) -> Swap {
-    Swap { old: first.old.through(last.old), new: first.new.through(last.new) }
+    Swap::new(first.in_old().through(last.in_old()), first.in_new().through(last.in_new()))
 }
 
 /// The start of the line that holds `offset`. To git, a byte-order mark is part of the first.

@@ -34,8 +34,8 @@ impl LineCounts {
     pub fn of(versions: Versions) -> Self {
         let runs = versions.changed_lines();
         Self {
-            added: runs.iter().map(|run| count_lines(&versions.new[run.new])).sum(),
-            removed: runs.iter().map(|run| count_lines(&versions.old[run.old])).sum(),
+            added: runs.iter().map(|run| count_lines(&versions.new[run.in_new()])).sum(),
+            removed: runs.iter().map(|run| count_lines(&versions.old[run.in_old()])).sum(),
         }
     }
 }
@@ -55,7 +55,7 @@ pub struct Patch<'a> {
 impl<'a> Patch<'a> {
     pub fn new(versions: Versions<'a>, palette: Palette) -> Self {
         let runs = versions.changed_lines();
-        let changed: usize = runs.iter().map(|run| run.old.len() + run.new.len()).sum();
+        let changed: usize = runs.iter().map(|run| run.in_old().len() + run.in_new().len()).sum();
         let context = (runs.len() * USUAL_CONTEXT).min(2 * versions.old.len());
         let text = Vec::with_capacity(USUAL_CONTEXT + changed + changed / 16 + context);
         Self {
@@ -104,39 +104,39 @@ impl<'a> Patch<'a> {
         let (old, runs) = (self.versions.old, std::mem::take(&mut self.runs));
         let (mut position, mut lines_before, mut heading) = (0, 0, &b""[..]);
         let share_context = |a: &Swap, b: &Swap| {
-            nearby::all(b'\n', old, Span::new(a.old.end, b.old.start))
+            nearby::all(b'\n', old, Span::new(a.in_old().end, b.in_old().start))
                 .nth(2 * CONTEXT_LINES)
                 .is_none()
         };
         for hunk in runs.chunk_by(share_context) {
             let whole = self.with_context(through(hunk[0], hunk[hunk.len() - 1]));
-            let passed = &old[position..whole.old.start];
+            let passed = &old[position..whole.in_old().start];
             lines_before += count_lines(passed);
             heading = last_heading(passed).unwrap_or(heading);
-            position = whole.old.start;
+            position = whole.in_old().start;
             self.hunk_header(whole, lines_before, heading);
-            self.hunk_lines(whole.old, hunk);
+            self.hunk_lines(whole.in_old(), hunk);
         }
         (if self.drops_cr { self.text.replace("\r\n", "\n") } else { self.text }, self.counts)
     }
 
     fn with_context(&self, changed: Swap) -> Swap {
-        let (old, mut wide) = (self.versions.old, changed.old);
+        let (old, mut wide) = (self.versions.old, changed.in_old());
         for _ in 0..CONTEXT_LINES {
             wide = Span::new(
                 line_start(old, wide.start.saturating_sub(1)),
                 lines::next(old, wide.end),
             );
         }
-        let (lead, tail) = (changed.old.start - wide.start, wide.end - changed.old.end);
-        Swap { old: wide, new: Span::new(changed.new.start - lead, changed.new.end + tail) }
+        let (lead, tail) = (changed.in_old().start - wide.start, wide.end - changed.in_old().end);
+        Swap::new(wide, Span::new(changed.in_new().start - lead, changed.in_new().end + tail))
     }
 
     fn hunk_header(&mut self, hunk: Swap, lines_before: usize, heading: &[u8]) {
         let new_lines_before = lines_before + self.counts.added - self.counts.removed;
         self.open(self.palette.hunk);
-        self.range(b"@@ -", lines_before, count_lines(&self.versions.old[hunk.old]));
-        self.range(b" +", new_lines_before, count_lines(&self.versions.new[hunk.new]));
+        self.range(b"@@ -", lines_before, count_lines(&self.versions.old[hunk.in_old()]));
+        self.range(b" +", new_lines_before, count_lines(&self.versions.new[hunk.in_new()]));
         self.text.extend_from_slice(b" @@");
         self.close(self.palette.hunk);
         if !heading.is_empty() {
@@ -160,12 +160,16 @@ impl<'a> Patch<'a> {
         let Versions { old, new, .. } = self.versions;
         let mut position = whole.start;
         for run in runs {
-            self.plain_lines(b' ', old, Span::new(position, run.old.start));
+            self.plain_lines(b' ', old, Span::new(position, run.in_old().start));
             self.counts.removed +=
-                self.changed_lines(b'-', self.palette.removed, old, run.old, |swap| swap.old);
+                self.changed_lines(b'-', self.palette.removed, old, run.in_old(), |swap| {
+                    swap.in_old()
+                });
             self.counts.added +=
-                self.changed_lines(b'+', self.palette.added, new, run.new, |swap| swap.new);
-            position = run.old.end;
+                self.changed_lines(b'+', self.palette.added, new, run.in_new(), |swap| {
+                    swap.in_new()
+                });
+            position = run.in_old().end;
         }
         self.plain_lines(b' ', old, Span::new(position, whole.end));
     }

@@ -115,13 +115,11 @@ impl<'t> Test<'t> {
         Test { origin: Some(self), ..loose.among(self.surroundings) }
     }
 
-    /// What still holds once `edits`, which are in order, are made. RUN lines mostly stand above them all.
-    pub fn into_unchanged(self, edits: &[&Edit]) -> Unchanged {
+    /// What still holds once `edits` are made. RUN lines mostly stand above them all.
+    pub fn into_unchanged<'e>(self, mut edits: impl Iterator<Item = &'e Edit>) -> Unchanged {
         let stays = |script: &Script| {
             let end = script.end();
-            edits
-                .iter()
-                .all(|edit| edit.span.start > end && !Keyword::may_be_written_by(self.text, edit))
+            edits.all(|edit| edit.span.start > end && !Keyword::may_be_written_by(self.text, edit))
         };
         match self.script.get().is_some_and(stays) {
             true => Unchanged { script: self.script, prefixes: self.prefixes },
