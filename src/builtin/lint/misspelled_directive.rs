@@ -6,7 +6,7 @@ use super::intent;
 use super::spelling::{Speller, is_one_slip, meant_suffix};
 use crate::edit::{Change, Edit, Span};
 use crate::rule::{Draft, Native};
-use crate::syntax::filecheck::{CheckKind, is_prefix_byte};
+use crate::syntax::filecheck::{CheckKind, is_prefix_byte, split_suffix};
 use crate::syntax::lit::KEYWORDS;
 use crate::syntax::{Stray, Test, lines};
 
@@ -25,10 +25,10 @@ fn run(draft: &mut Draft) {
                 let Some(slip) = directive(test, stray, &speller) else { continue };
                 let parked = parked.get_or_insert_with(|| intent::parked_prefixes(test));
                 let name = stray.prefix(test.text).0;
-                if stray.has_colon
-                    && (parked.binary_search(&name).is_ok()
-                        || test.surroundings.enables_prefix(name))
-                {
+                let is_read_elsewhere = || {
+                    !is_plainly_typo(test, name, &slip) && test.surroundings.enables_prefix(name)
+                };
+                if stray.has_colon && (parked.binary_search(&name).is_ok() || is_read_elsewhere()) {
                     continue;
                 }
                 ("FileCheck", slip)
@@ -42,6 +42,14 @@ fn run(draft: &mut Draft) {
         };
         draft.change(Change::from(slip).because(reason));
     }
+}
+
+/// A lone `CHECK-NXET` in a test that runs `CHECK` is no prefix of another test. To ask would read
+/// the whole folder, and keep a commit hook waiting.
+fn is_plainly_typo(test: &Test, name: &[u8], fix: &Edit) -> bool {
+    let (meant, _) = split_suffix(fix.text.strip_suffix(b":").unwrap_or(&fix.text));
+    let has_odd_suffix = name.strip_prefix(meant).is_some_and(|rest| rest.starts_with(b"-"));
+    has_odd_suffix && test.prefixes().has_name(meant) && test.text.find_iter(name).nth(1).is_none()
 }
 
 fn respell(span: Span, meant: impl Into<String>) -> Edit {
