@@ -38,12 +38,13 @@ pub(super) fn is_executable(path: &Path) -> bool {
 /// Calls `using` with the open folder and the file's name, if `path` lies in the last folder.
 fn within_last<T>(path: &Path, using: fn(&File, &Path) -> T) -> Option<T> {
     LAST.with_borrow_mut(|last| {
-        let (last, folder) = (last.as_mut()?, path.parent()?);
-        if last.path.as_os_str() != folder.as_os_str() {
-            *last = Last { path: folder.to_owned(), open: None };
+        let last = last.as_mut()?;
+        let is_name = |name: &&Path| !platform::git_spelling(name).contains(&b'/');
+        let Some(name) = platform::below(path, &last.path).filter(is_name) else {
+            *last = Last { path: path.parent()?.to_owned(), open: None };
             return None;
-        }
-        let open = last.open.get_or_insert_with(|| platform::open_folder(folder)).as_ref()?;
-        Some(using(open, platform::below(path, folder)?))
+        };
+        let open = last.open.get_or_insert_with(|| platform::open_folder(&last.path)).as_ref()?;
+        Some(using(open, name))
     })
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::edit::{Edit, Span};
 use crate::rule::pattern::Match;
 use crate::syntax::{Passage, Region, lines};
@@ -11,7 +13,7 @@ pub(in crate::rule) struct Writer<'w> {
     found: &'w Match,
     /// The first token that is neither kept nor replaced yet.
     pub next: usize,
-    text: Vec<u8>,
+    text: SmallVec<[u8; 32]>,
     /// The template's gap before `text`.
     lead: &'w str,
     /// The gap before an empty hole that has just been passed over.
@@ -25,7 +27,7 @@ impl<'w> Writer<'w> {
             passage,
             found,
             next: found.tokens.start,
-            text: Vec::new(),
+            text: SmallVec::new(),
             lead: "",
             skipped: None,
             edits: Vec::new(),

@@ -94,7 +94,7 @@ impl Search<'_, '_> {
     fn within(&mut self, mut range: Range<usize>, depth: usize) -> Vec<Change> {
         let (passage, whole) = (self.passage, range.clone());
         // Each is set up when its pattern is first tried.
-        let mut matchers: Vec<Option<Box<Matcher>>> = Vec::new();
+        let mut matchers: SmallVec<[Option<Box<Matcher>>; 8]> = SmallVec::new();
         let mut changes = Vec::new();
         let first_bytes = self.first_bytes;
         // At the first token of a CHECK line, a pattern may lack its own first items.
