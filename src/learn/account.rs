@@ -1,4 +1,4 @@
-//! Holds a rule against every file of the change, and against those that the change left alone.
+//! Runs a rule on every file, edited or not, and counts the lines that it gets right and wrong.
 
 use rayon::prelude::*;
 
@@ -8,14 +8,14 @@ use super::search::Bench;
 use super::{Lesson, Progress};
 use crate::engine::Engine;
 
-/// Blanks do not count, and a wrapped RUN line is one line.
+/// How much of a change a rule explains. Blanks do not count, and a wrapped RUN line is one line.
 #[derive(Debug, Default)]
 pub struct Account {
     /// The lines that the change edits, deletes or adds.
     pub changed: usize,
-    /// The files that it does so in.
+    /// The files that have such lines.
     pub files: usize,
-    /// The files that the rule does not make what the change made of them, in order.
+    /// The files for which the rule's result differs from the change's, in order.
     pub leftovers: Vec<Leftover>,
     /// One for each rewrite.
     pub supports: Vec<Support>,
@@ -23,7 +23,7 @@ pub struct Account {
     pub is_restless: bool,
 }
 
-/// With no lines at all, the file differs in blanks only.
+/// A file that the rule does not get right. If both counts are 0, only blanks differ.
 #[derive(Clone, Copy, Debug)]
 pub struct Leftover {
     /// Its index in the lesson.
@@ -34,6 +34,7 @@ pub struct Leftover {
     pub extra: usize,
 }
 
+/// The evidence for and against one rewrite.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Support {
     /// The changed lines that a rewrite helps to explain, and their files.
@@ -181,6 +182,8 @@ impl Account {
         self.leftovers.iter().map(|one| one.extra).sum()
     }
 
+    /// For choosing between two rules. A line changed wrongly weighs twice as much as one
+    /// explained.
     pub(super) fn merit(&self) -> isize {
         self.explained() as isize - 2 * self.extra() as isize
     }

@@ -1,9 +1,12 @@
 //! Finds the rule behind a change, from old and new texts. It touches no file.
 //!
-//! `evidence` pairs the old and new rows. `guess` describes each edit as rewrites of growing
-//! generality, `search` judges those with the real engine and chooses among them, and `finish`
-//! makes the choice readable. A large change is learned from a sample, and `account` then holds the
-//! rule against all of it.
+//! 1. `evidence` works out which old line became which new one.
+//! 2. `guess` describes each edit by several rewrites, from the most literal to the most general.
+//! 3. `search` runs those with the real engine, and chooses the few that explain the most.
+//! 4. `finish` joins similar rewrites, and adds comments and examples.
+//!
+//! A large change is learned from a sample of its files. `account` then runs the rule on all of
+//! them, and counts what it gets right.
 
 mod account;
 mod evidence;
@@ -25,7 +28,7 @@ use evidence::Case;
 use guess::Guess;
 use search::Bench;
 
-/// A test that a change edited, or one that it rightly left alone.
+/// A test that the change edited, or one that it left alone and that the rule must not change.
 #[derive(Clone, Debug)]
 pub struct File {
     /// From the root of the tree.
@@ -49,15 +52,15 @@ pub enum Progress {
 /// A change to learn from.
 pub struct Lesson<'l> {
     pub files: &'l [File],
-    /// Gives the texts of a file by its index, on any thread and maybe more than once. Without
-    /// them the file is passed over.
+    /// Gives the texts of a file by its index, or None to leave the file out. It is called on any
+    /// thread, and maybe more than once for a file.
     pub read: &'l (dyn Fn(usize) -> Option<Texts> + Sync),
     pub project: &'l Project,
     pub progress: &'l (dyn Fn(Progress) + Sync),
 }
 
 pub struct Learned {
-    /// None if nothing repeats.
+    /// None if no edit is made often enough to be worth a rewrite.
     pub rule: Option<RuleFile>,
     pub account: Account,
 }
@@ -67,7 +70,7 @@ impl Lesson<'_> {
     pub fn learn(&self) -> Learned {
         let mut cases = sample::first(self);
         let mut best = self.learn_from(&cases);
-        // What the rule gets wrong in the other files is evidence too.
+        // Files outside the sample that the rule gets wrong join the sample for a second round.
         let surprises = sample::surprises(self, &cases, &best.account);
         if !surprises.is_empty() {
             cases.extend(surprises);

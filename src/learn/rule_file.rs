@@ -15,7 +15,7 @@ use crate::rule::model::{
 };
 use crate::syntax::{Language, Region, Target};
 
-/// `comments` has one for each guess, or none.
+/// `comments` is empty, or has one comment for each guess.
 pub fn rule_file(guesses: &[Guess], comments: &[String]) -> RuleFile {
     let mut file = RuleFile::default();
     for (index, guess) in guesses.iter().enumerate() {
@@ -42,14 +42,15 @@ pub fn rule_file(guesses: &[Guess], comments: &[String]) -> RuleFile {
     file
 }
 
-/// What all rewrites have in common is said at the top, and what is the default not at all.
+/// Moves the languages and regions that all rewrites share to the top of the file, and leaves out
+/// those that are the default.
 fn say_once(file: &mut RuleFile) {
     let (usual_languages, usual_regions) =
         ([Language::Ir, Language::Mir], [Region::Code, Region::Check]);
     let languages = file.rewrites.iter().map(|one| one.languages.clone()).all_equal_value().ok();
     let regions =
         file.rewrites.iter().map(|one| one.regions.clone()).all_equal_value().ok().flatten();
-    // The other sections would take them on.
+    // A `[[run]]` or `[[call]]` would inherit what stands at the top.
     let is_alone = file.run_rewrites.is_empty() && file.calls.is_empty();
     let (languages, regions) = (languages.filter(|_| is_alone), regions.filter(|_| is_alone));
     for rewrite in &mut file.rewrites {
@@ -172,7 +173,8 @@ fn run_rewrite(edit: &FlagEdit, all: &[Condition], file: &mut RuleFile) -> RunRe
     }
 }
 
-/// Those for `when`, or those for `unless`. `subject` names the hole that some are about.
+/// The conditions for `when` if `is_wanted`, or else those for `unless`. `subject` names the hole
+/// that a [`Key::Subject`] asks about.
 fn conditions(all: &[Condition], is_wanted: bool, subject: &str) -> Conditions {
     let mut tables = Conditions::new();
     for Condition { key, texts, .. } in all.iter().filter(|one| one.is_wanted == is_wanted) {
@@ -190,6 +192,7 @@ fn conditions(all: &[Condition], is_wanted: bool, subject: &str) -> Conditions {
     tables
 }
 
+/// The same condition as a rule file spells it.
 fn ask(key: Key, spelled: &str, subject: &str) -> model::Condition {
     let (mut table, text) = (model::Condition::default(), Some(Text::from(spelled)));
     match key {

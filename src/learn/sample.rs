@@ -1,4 +1,4 @@
-//! Picks the files that guesses are tried on, so that learning takes as long for any size of change.
+//! Picks the files that guesses are tried on, so that the search does not grow with the change.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -9,15 +9,16 @@ use rayon::prelude::*;
 use super::evidence::Case;
 use super::{Account, Leftover, Lesson};
 
-/// For the edited files, and again for the others.
+/// These two limits hold for the edited files, and separately for the unedited ones.
 const MAX_FILES: usize = 200;
 const MAX_BYTES: usize = 1 << 20;
-/// For each kind of surprise.
+/// The most files in which the rule does too much, and the most in which it does too little.
 const MAX_SURPRISES: usize = 100;
-/// So many files are taken whatever their size.
+/// This many edited files are taken whatever their size.
 const LEAST_FILES: usize = 5;
 
-/// Some of the edited files, and some of the others, above all their neighbours.
+/// Some edited files and some unedited ones. Of the latter, those in a folder with an edited file
+/// come first, as they are the likeliest counter-examples.
 pub fn first(lesson: &Lesson) -> Vec<Case> {
     let (edited, others): (Vec<usize>, Vec<usize>) =
         shuffled(lesson, 0..lesson.files.len()).partition(|index| lesson.files[*index].is_edited);
@@ -31,7 +32,7 @@ pub fn first(lesson: &Lesson) -> Vec<Case> {
     cases
 }
 
-/// Some of the files beside `cases` in which the rule does too much, and some where it does too little.
+/// Some files outside `cases` in which the rule does too much, and some where it does too little.
 pub fn surprises(lesson: &Lesson, cases: &[Case], account: &Account) -> Vec<Case> {
     let known: HashSet<_> = cases.iter().map(|case| &case.path).collect();
     let unknown =
@@ -53,7 +54,8 @@ fn shuffled(lesson: &Lesson, indices: impl Iterator<Item = usize>) -> std::vec::
     })
 }
 
-/// At least `least` of the files, and then those that are small enough to leave room for more.
+/// Looks at `most` files. It takes the first `least`, and then only those that are small enough to
+/// leave room for more.
 fn take(
     lesson: &Lesson,
     indices: impl Iterator<Item = usize>,

@@ -36,8 +36,8 @@ pub fn middle<T: PartialEq>(old: &[T], new: &[T]) -> Difference {
     Difference { old: head..old.len() - tail, new: head..new.len() - tail }
 }
 
-/// The fewest items to delete and insert, by Myers' method. It has to be exact, since detours are
-/// told by it, and `similar` takes shortcuts.
+/// The fewest items to delete and insert, by Myers' method. `Case::worth` compares sums of
+/// distances, so they have to be exact, and those of the `similar` crate are not.
 pub fn distance<T: PartialEq>(old: &[T], new: &[T]) -> usize {
     let middle = middle(old, new);
     let (old, new) = (&old[middle.old], &new[middle.new]);
@@ -74,7 +74,8 @@ pub fn differences<T: PartialEq>(old: &[T], new: &[T]) -> Vec<Difference> {
     if rows == 0 || columns == 0 || rows * columns > MAX_CELLS {
         return Vec::from_iter((rows + columns > 0).then_some(middle));
     }
-    // The best score of the rest, outside a difference and within one.
+    // For each pair of positions, the best score of what follows: if the last items were kept, and
+    // if they differed. Starting a new difference costs 1.
     let mut best = vec![[0; 2]; (rows + 1) * (columns + 1)];
     let cell = |x: usize, y: usize| x * (columns + 1) + y;
     let moves = |best: &[[i32; 2]], x: usize, y: usize| {

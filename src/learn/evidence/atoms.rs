@@ -1,5 +1,5 @@
-//! Atoms, the pieces below tokens: `!MDLocation2` is `!`, `MD`, `Location` and `2`. Texts are
-//! compared by their atoms, so blanks do not count.
+//! Cuts text into atoms, which are smaller than tokens: `!MDLocation2` is `!`, `MD`, `Location` and
+//! `2`. Texts are compared by their atoms, so blanks do not count.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
@@ -34,7 +34,8 @@ fn length(text: &[u8]) -> usize {
     }
 }
 
-/// A number for each atom of a row. Where a RUN line is wrapped does not count.
+/// A hash for each atom of a row. The `\` and the repeated `RUN:` of a wrapped RUN line are left
+/// out.
 pub fn hashes(row: &[u8]) -> Vec<u64> {
     let (mut hashes, mut is_continued) = (Vec::new(), false);
     for line in row.lines() {

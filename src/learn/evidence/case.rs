@@ -1,4 +1,5 @@
-//! One file before and after the change, cut into rows: lines, where a wrapped RUN line is one.
+//! One file before and after the change, cut into rows. A row is a line, or all the lines of a
+//! wrapped RUN line.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,13 +13,14 @@ use crate::edit::Span;
 use crate::engine::Source;
 use crate::syntax::{Language, Project, Test};
 
-/// The worth of changing a row that the change left alone. A row that comes out right is worth 1.
+/// The score, or worth, of changing a row that the change left alone. A row that comes out right is
+/// worth 1.
 const SPOILED: f32 = -1.0;
 /// The worth of changing a row in another way than the change did.
 const ASTRAY: f32 = -0.75;
 /// The worth of changing a row that the change deleted, which says little against a rule.
 const IN_VAIN: f32 = -0.1;
-/// The most that a part of the way is worth.
+/// The most that a row is worth when only some of its edits are made.
 const ON_THE_WAY: f32 = 0.75;
 
 pub struct Case {
@@ -27,22 +29,23 @@ pub struct Case {
     pub old: Box<[u8]>,
     /// Empty for a file that the change left alone.
     pub new: Box<[u8]>,
-    /// Of the old text, with their line ends.
+    /// The rows of the old text, with their line ends.
     pub rows: Vec<Span>,
-    /// By row. One that is not here is to stay as it is.
+    /// By the index of the old row. A row without a goal is to stay as it is.
     pub goals: BTreeMap<usize, Goal>,
 }
 
 /// What the change made of a row. The spans lie in the new text.
 #[derive(Default)]
 pub struct Goal {
-    /// None if it was deleted.
+    /// The new row, or None if the old one was deleted.
     pub row: Option<Span>,
     /// The rows that were added right above it, and right below it.
     pub above: Vec<Span>,
     pub below: Vec<Span>,
     old_atoms: Vec<u64>,
     new_atoms: Vec<u64>,
+    /// How many atoms the change deletes and inserts in the row.
     distance: usize,
 }
 
@@ -52,7 +55,7 @@ impl Goal {
         self.distance > 0
     }
 
-    /// The worth of a row that has come this share of the way.
+    /// The worth of a row in which this share of the edits is made.
     pub fn worth_of(share: f32) -> f32 {
         if share > 0.999 { 1.0 } else { ON_THE_WAY * share.sqrt() }
     }
@@ -74,7 +77,7 @@ impl Case {
         }
     }
 
-    /// `text` as if it were this file's.
+    /// `text` as the engine's input, under this file's path and language.
     pub fn source<'s>(&'s self, text: &'s [u8]) -> Source<'s> {
         Source { kind: self.kind, named: true, ..Source::standalone(&self.path, text) }
     }
@@ -87,8 +90,11 @@ impl Case {
         self.rows.partition_point(|row| row.start <= offset).saturating_sub(1)
     }
 
-    /// How good it is to make `text` of a row: 1 for what the change made of it, 1 more for the
-    /// lines that it added there, less for a part of the way, and under 0 for a wrong way.
+    /// How good it is to turn the old `row` into `text`.
+    ///
+    /// If the change turned `a b` into `x y`, then `x y` is worth 1, `x b` is part of the way and
+    /// worth less, `a b` is worth 0, and `z b` is worth less than 0. Adding the lines that the
+    /// change added beside the row is worth 1 more.
     pub fn worth(&self, row: usize, text: &[u8]) -> f32 {
         let Some(goal) = self.goals.get(&row) else {
             let squeezed =
@@ -115,6 +121,7 @@ impl Case {
         } else if !goal.is_changed() {
             SPOILED
         } else {
+            // The text is part of the way if going from old to new through it takes no extra edit.
             let come = distance(&goal.old_atoms, &ours);
             match come + distance(&ours, &goal.new_atoms) == goal.distance {
                 true => Goal::worth_of(come as f32 / goal.distance as f32).min(ON_THE_WAY),

@@ -1,4 +1,4 @@
-//! What a change did to each line, and how near a rule comes to that.
+//! What a change did to each line, and how close a rule comes to doing the same.
 
 pub mod align;
 pub mod atoms;

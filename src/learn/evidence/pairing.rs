@@ -8,9 +8,9 @@ use super::align::distance;
 use super::atoms;
 use crate::edit::Span;
 
-/// Rows with less than this share of their atoms in common are two rows, and not one that changed.
+/// Two rows with a smaller share of their atoms in common count as a deleted row and an added one.
 const LEAST_LIKENESS: f32 = 0.45;
-/// Where as many rows come as go, less will do.
+/// The same for a hunk with as many new rows as old ones, where the position is evidence too.
 const LEAST_LIKENESS_IN_PLACE: f32 = 0.25;
 /// The most pairs of rows that are compared within one hunk.
 const MAX_COMPARISONS: usize = 1 << 15;
@@ -89,7 +89,7 @@ fn most_alike(old: &[Vec<u64>], new: &[Vec<u64>]) -> Vec<(usize, usize)> {
     pairs
 }
 
-/// The same for a long hunk, which only looks a few rows ahead.
+/// The same for a hunk that is too long to compare all pairs: it looks only a few rows ahead.
 fn nearest_alike(
     rows: usize,
     columns: usize,

@@ -6,7 +6,7 @@ use super::Case;
 use crate::edit::{Change, Edit, Span, apart, splice};
 use crate::engine::Engine;
 
-/// The part of one change that lies in one row.
+/// The edits that a rule makes at one site, as far as they lie in one row.
 #[derive(Clone)]
 pub struct Hit {
     /// What was matched.
@@ -23,7 +23,7 @@ impl Hit {
         self.edits.iter().any(|edit| meets(edit.span))
     }
 
-    /// Can a rule make only one of the two?
+    /// Do the two overlap, so that a rule can make only one of them?
     pub fn clashes_with(&self, other: &Self) -> bool {
         self.at.start == other.at.start || other.edits.iter().any(|edit| self.touches(edit.span))
     }
@@ -54,7 +54,8 @@ impl RowEdits {
                 rows.entry(row).or_insert(Row { sites: Vec::new(), worth: 0.0 }).sites.push(site);
             }
         }
-        // New lines between two rows can come from either, but not from both.
+        // A line that the change added between two rows can be added below the first or above the
+        // second. A rule that does both adds it twice, which is wrong.
         let mut has_grown = false;
         for (&index, row) in &mut rows {
             row.worth = case.worth(index, &Self::text_of(case, index, &row.sites));
@@ -68,7 +69,7 @@ impl RowEdits {
         Self { rows }
     }
 
-    /// A row with the edits of `sites`.
+    /// The text of `row` once the edits of `sites` are made.
     pub fn text_of<'s>(
         case: &Case,
         row: usize,
@@ -85,14 +86,14 @@ impl RowEdits {
         self.rows.get(&row).map_or(&[], |row| &row.sites)
     }
 
-    /// Is one of the edits that `other` makes in `row` among its own?
+    /// Does this rule make at least one of the edits that `other` makes in `row`?
     pub fn made(&self, other: &Self, row: usize) -> bool {
         let [ours, mut theirs] =
             [self, other].map(|one| one.sites(row).iter().flat_map(|site| &site.edits));
         theirs.any(|edit| ours.clone().any(|own| own == edit))
     }
 
-    /// Has the row itself come out as the change has it?
+    /// Does the rule give the row the text that the change gave it?
     pub fn explains(&self, row: usize) -> bool {
         self.worth(row) >= 1.0
     }

@@ -1,4 +1,5 @@
-//! Takes short examples from the change: one row for each rewrite, with only the rows that it needs.
+//! Takes short examples from the change: a row for each rewrite, and only those other rows that the
+//! rewrite needs in order to match, such as a RUN line.
 
 use std::path::{Path, PathBuf};
 
@@ -20,14 +21,14 @@ const MAX_ROWS: usize = 8;
 
 struct Maker<'m> {
     trial: &'m Trial<'m>,
-    /// Knows no project, like `llfix test`.
+    /// Without the project's `llfix.toml`, as `llfix test` runs examples.
     engine: Engine,
     source: RuleSource,
     /// The path of an example that names none.
     usual_path: String,
 }
 
-/// Each passes `llfix test`. `file` is the rule of `trial`.
+/// Examples that pass `llfix test`. `file` is the rule of `trial`.
 pub fn examples(trial: &Trial, file: &RuleFile) -> Vec<Example> {
     let Ok(rule) = file.compile("learned") else { return Vec::new() };
     let maker = Maker {
@@ -55,7 +56,8 @@ pub fn examples(trial: &Trial, file: &RuleFile) -> Vec<Example> {
     for example in changing.take(MAX_EXAMPLES) {
         examples.extend((!examples.contains(&example)).then_some(example));
     }
-    // One row that stays although it nearly fits shows what the conditions are for.
+    // A row that matches, and that only a condition keeps unchanged, shows what the condition is
+    // for.
     let staying = trial
         .guesses
         .iter()
@@ -78,7 +80,7 @@ pub fn examples(trial: &Trial, file: &RuleFile) -> Vec<Example> {
     examples
 }
 
-/// Without blanks, line ends and a byte-order mark.
+/// The length of a row, without blanks, line ends and a byte-order mark.
 fn length(case: &Case, row: usize) -> usize {
     case.old[case.rows[row]].iter().filter(|byte| byte.is_ascii_graphic()).count()
 }
@@ -89,8 +91,8 @@ fn reports(engine: &Engine, case: &Case, row: usize) -> bool {
 }
 
 impl Maker<'_> {
-    /// An example for one of the rows in which `guess` alone has a site that `fits`. The row has
-    /// to come out as it does in its file, and as `is_telling` wants it.
+    /// An example from one of the rows that `guess` alone changes and that `fits` accepts. Cut out
+    /// of its file, the row must come out as it does in the file, and `is_telling` must accept it.
     fn among(
         &self,
         guess: &Guess,
@@ -115,6 +117,7 @@ impl Maker<'_> {
         rows.into_iter().find_map(|(.., case, row)| self.of_row(case, row, &is_telling))
     }
 
+    /// The last resort, since `llfix test` fails a rule without any example.
     fn of_unchanged_row(&self) -> Option<Example> {
         let cases = self.trial.bench.cases.iter().enumerate();
         let rows = cases.flat_map(|(index, case)| {
@@ -175,7 +178,8 @@ impl Maker<'_> {
     }
 }
 
-/// Drops ever shorter runs of `rows`, but not `kept`, as long as `holds` does.
+/// Shrinks `rows` while `holds` stays true: it tries to drop halves, then quarters, and so on. The
+/// row `kept` always stays.
 fn fewest(mut rows: Vec<usize>, kept: usize, holds: impl Fn(&[usize]) -> bool) -> Vec<usize> {
     let mut length = rows.len();
     loop {
@@ -188,7 +192,7 @@ fn fewest(mut rows: Vec<usize>, kept: usize, holds: impl Fn(&[usize]) -> bool) -
                 rows = fewer;
             }
         }
-        // So many runs that are all needed make no short example.
+        // If this many pieces are all needed, the example will be too long anyway.
         if length == 1 || rows.len() > 2 * MAX_ROWS * length {
             return rows;
         }

@@ -1,4 +1,5 @@
-//! Joins two guesses into one, with alternatives, an optional part or a table.
+//! Joins two guesses into one, with alternatives such as `(add | sub)`, an optional part or a
+//! table.
 
 use itertools::Itertools;
 
@@ -14,7 +15,8 @@ const MAX_OPTION_LENGTH: usize = 5;
 
 pub fn joined(one: &Guess, other: &Guess) -> Option<Guess> {
     let has_same_scope = (&one.languages, &one.regions) == (&other.languages, &other.regions);
-    // An exception of one can often hold for both, which the trial will show.
+    // The `when` conditions have to agree. An `unless` of one often does the other no harm, and the
+    // caller tries whether that is so.
     let wanted =
         |guess: &Guess| guess.conditions.iter().filter(|one| one.is_wanted).cloned().collect_vec();
     let conditions = one.conditions.iter().chain(&other.conditions).unique().cloned().collect();
@@ -54,6 +56,7 @@ pub fn joined(one: &Guess, other: &Guess) -> Option<Guess> {
     (!is_about_subject).then(|| Guess { action, conditions, ..one.clone() })
 }
 
+/// False for a joined guess whose table is too small to help the reader.
 pub fn is_worth_it(guess: &Guess) -> bool {
     let is_small = |table: &Table| (1..LEAST_ENTRIES).contains(&table.len());
     match &guess.action {
@@ -63,7 +66,8 @@ pub fn is_worth_it(guess: &Guess) -> bool {
     }
 }
 
-/// Makes one condition of the exceptions that ask the same question.
+/// Joins the `unless` conditions of one kind, so that `tool = "llc"` and `tool = "opt"` become
+/// `tool = "llc|opt"`.
 pub fn compact_conditions(guess: &mut Guess) {
     guess.conditions.sort();
     guess.conditions.dedup_by(|later, earlier| {
@@ -73,7 +77,7 @@ pub fn compact_conditions(guess: &mut Guess) {
     });
 }
 
-/// For lists that differ only in what one question asks for.
+/// Joins two lists that differ only in the text of one `when` condition, which then accepts either.
 fn either(one: &[Condition], other: &[Condition]) -> Option<Vec<Condition>> {
     let (at, ours) =
         one.iter().enumerate().filter(|(_, ours)| !other.contains(ours)).exactly_one().ok()?;
@@ -124,13 +128,14 @@ fn flags(one: &FlagEdit, other: &FlagEdit) -> Option<FlagEdit> {
     })
 }
 
-/// None if the two disagree.
+/// The entries of both tables. None if they give one key different values.
 fn entries(one: &Table, other: &Table) -> Option<Table> {
     let agree = other.iter().all(|(key, value)| one.get(key).is_none_or(|ours| ours == value));
     agree.then(|| one.clone().into_iter().chain(other.clone()).collect())
 }
 
-/// Each place where the patterns differ becomes a hole, and so does its place in the templates.
+/// One pattern and one template for two rewrites. Each place where the patterns differ becomes a
+/// hole, and the matching place in the template writes that hole.
 fn patterns(patterns: [&[Part]; 2], templates: [&[Part]; 2]) -> Option<(Vec<Part>, Vec<Part>)> {
     let (in_patterns, in_templates) = (places(patterns), places(templates));
     let is_table = |parts: &[Part]| {
@@ -155,7 +160,8 @@ fn patterns(patterns: [&[Part]; 2], templates: [&[Part]; 2]) -> Option<(Vec<Part
             })
         };
         let (shape, function) = if is_kept(0) && is_kept(1) {
-            // A word that takes another's place is a rewrite of its own, unless it is the only difference.
+            // With two differences, alternatives would also match mixtures that were never seen, so
+            // only optional parts are allowed there.
             let shape = one_of(ours).filter(|shape| {
                 in_patterns.len() == 1 || matches!(shape, Shape::OneOf { is_optional: true, .. })
             })?;
@@ -188,7 +194,7 @@ fn patterns(patterns: [&[Part]; 2], templates: [&[Part]; 2]) -> Option<(Vec<Part
 /// Where the two differ by more than blanks.
 fn places(both: [&[Part]; 2]) -> Vec<Difference> {
     let [one, other] = both.map(|parts| {
-        // Two tables are never the same, though their holes may be.
+        // Two lookups may have the same name and still use different tables.
         let is_entry =
             |part: &Part| matches!(part.content, Content::Use(_, Some(Function::Lookup)));
         let mark = |part: &Part| if is_entry(part) { parts.as_ptr().addr() } else { 0 };
@@ -230,7 +236,7 @@ fn one_of(sides: [&[Part]; 2]) -> Option<Shape> {
             _ => all.push(option(side)?),
         }
     }
-    // The first that fits is taken, so a longer one goes first.
+    // The matcher takes the first option that fits, so longer ones go first.
     let options = all.into_iter().unique().sorted_by_key(|option| std::cmp::Reverse(option.len()));
     Some(Shape::OneOf { options: options.collect(), is_optional: may_lack })
 }

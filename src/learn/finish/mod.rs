@@ -1,4 +1,4 @@
-//! Makes of the chosen guesses a rule that a person would have been glad to write.
+//! Turns the chosen guesses into a rule that is short and easy to read.
 
 mod examples;
 mod merge;
@@ -12,9 +12,9 @@ pub use words::{comment, summary};
 use super::guess::{Action, Content, Doubt, Effect, Function, Guess, Part};
 use super::search::Trial;
 
-/// A rewrite goes if the rule loses less than this without it.
+/// A rewrite is dropped if the rule's score falls by less than this without it.
 const LEAST_LOSS: f32 = 0.3;
-/// Less than one in so many is hardly ever.
+/// A rewrite "hardly ever" finishes a line if it does so in fewer than one line of this many.
 const RARELY: usize = 8;
 
 /// Drops what later rewrites made needless, and joins those that are alike.
@@ -27,14 +27,14 @@ pub fn simplify(trial: &mut Trial) {
             trial.accept(attempt);
         }
     }
-    let mut refused = HashSet::new();
-    while (0..trial.guesses.len()).any(|index| join_to(index, trial, &mut refused)) {}
+    let mut tried = HashSet::new();
+    while (0..trial.guesses.len()).any(|index| join_to(index, trial, &mut tried)) {}
     trial.guesses.iter_mut().for_each(merge::compact_conditions);
     while report_halves(trial) {}
 }
 
-/// A rewrite that hardly ever finishes a line would leave tests half migrated, so it only reports.
-/// Returns whether there was one.
+/// Turns each rewrite that hardly ever finishes a line into a report, as it would leave tests half
+/// migrated. Returns whether there was one.
 fn report_halves(trial: &mut Trial) -> bool {
     let report = |guess: &Guess| {
         let Action::Text { pattern, is_regex, effect: Effect::With(template) } = &guess.action
@@ -73,7 +73,8 @@ fn report_halves(trial: &mut Trial) -> bool {
 }
 
 /// Joins later guesses to the one at `index`: all that fit, or else one. Returns whether it did.
-fn join_to(index: usize, trial: &mut Trial, refused: &mut HashSet<Guess>) -> bool {
+/// `tried` keeps the same join from being tried twice.
+fn join_to(index: usize, trial: &mut Trial, tried: &mut HashSet<Guess>) -> bool {
     let all = trial.guesses.clone();
     let (mut whole, mut members) = (all[index].clone(), Vec::new());
     let mut options = Vec::new();
@@ -87,7 +88,7 @@ fn join_to(index: usize, trial: &mut Trial, refused: &mut HashSet<Guess>) -> boo
     options.insert(0, (whole, members));
     options.into_iter().any(|(joined, members)| {
         let is_wanted =
-            !members.is_empty() && merge::is_worth_it(&joined) && refused.insert(joined.clone());
+            !members.is_empty() && merge::is_worth_it(&joined) && tried.insert(joined.clone());
         let others = all.iter().enumerate().filter(|(at, _)| !members.contains(at));
         let guesses = || {
             others.map(|(at, guess)| if at == index { &joined } else { guess }).cloned().collect()

@@ -8,7 +8,7 @@ use crate::learn::guess::{
     Shape,
 };
 
-/// A pattern is cut behind this many characters.
+/// A summary shows about this many characters of a pattern.
 const MAX_SHOWN: usize = 40;
 
 /// Says what `main` does, and that there are `others`.
@@ -88,7 +88,8 @@ fn of_flag(edit: &FlagEdit) -> String {
     what + &tool
 }
 
-/// With its holes in capitals, and without those that are optional.
+/// A pattern as a summary shows it, such as `load TYPE*`: holes are in capitals, and optional ones
+/// are left out.
 fn shown(parts: &[Part]) -> String {
     let word = |part: &Part| {
         let text = match &part.content {

@@ -27,6 +27,8 @@ pub enum OperandChange {
     Move(usize, usize),
 }
 
+/// Offers guesses if one operand was added, removed or moved: for this very function, and for its
+/// family, such as `@llvm.memcpy.*`.
 pub fn offer(sides: &Sides, offers: &mut Offers) -> Option<()> {
     let (old, new) = (sides.old, sides.new);
     let is_callee = |passage: &Passage, at: usize| {

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::Shape;
 use crate::syntax::{Dialect, HoleKind, Kind, Languages, Passage, Region};
 
-/// How many tokens or pairs of brackets back the start of a type is looked for.
+/// How far back to look for the start of a type, in tokens or pairs of brackets.
 const LONGEST_TYPE: usize = 16;
 
-/// Is it a name, a number or a constant, which another statement of its kind would have otherwise?
+/// Is it a name, a number or a constant, which varies between statements of the same kind?
 pub fn is_variable(passage: &Passage, at: usize) -> bool {
     let spelled = passage.bytes(at);
     match passage.kind(at) {
@@ -23,7 +23,7 @@ pub fn is_variable(passage: &Passage, at: usize) -> bool {
                     || (passage.after_hole(HoleKind::Value, at) == Some(at + 1)
                         && passage.kind(at + 1) != Some(Kind::Wild))
             }
-            // Registers, behind the mnemonic.
+            // After the mnemonic, a short word or one that ends in a digit is probably a register.
             Dialect::Asm => {
                 at > passage.statement_at(at).start
                     && (spelled.len() <= 3 || spelled.last().is_some_and(u8::is_ascii_digit))
@@ -34,7 +34,8 @@ pub fn is_variable(passage: &Passage, at: usize) -> bool {
     }
 }
 
-/// Is it a word that says where we are, such as an opcode, a keyword or a function's name?
+/// Is it a landmark: a word that a pattern can be anchored on, such as an opcode, a keyword or a
+/// function's name?
 pub fn is_landmark(passage: &Passage, at: usize) -> bool {
     let letters = passage.bytes(at).iter().filter(|byte| byte.is_ascii_alphabetic()).count();
     let is_word = match passage.kind(at) {
@@ -45,7 +46,7 @@ pub fn is_landmark(passage: &Passage, at: usize) -> bool {
     letters >= 2 && is_word && type_ends(passage, at).next().is_none()
 }
 
-/// Does it mean the same in every test? The names of values and numbers do not.
+/// Does it mean the same in every test? `load` and `%eax` do, while `%tmp` and `4` do not.
 pub fn is_lasting(passage: &Passage, at: usize) -> bool {
     let has_registers = passage.languages.meets(Languages::MIR | Languages::ASM);
     let has_letters = passage.bytes(at).iter().any(u8::is_ascii_alphabetic);

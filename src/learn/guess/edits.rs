@@ -7,9 +7,9 @@ use super::chunks::tokens;
 use crate::learn::evidence::align::{Difference, differences};
 use crate::syntax::Passage;
 
-/// A replacement of up to this many tokens by as many is seen token by token.
+/// If up to this many tokens are replaced by as many, each token is an edit of its own.
 const MAX_SPLIT: usize = 3;
-/// How many tokens an edit is moved at most.
+/// How many tokens `slid` moves an edit at most.
 const MAX_SLIDE: usize = 64;
 
 /// The same stretch of a row, before and after.
@@ -34,8 +34,9 @@ impl Sides<'_> {
         found.into_iter().flat_map(split).collect()
     }
 
-    /// Tokens that are only added or only removed can often be found in several places, as `, b` or
-    /// `b,` can in `a, b, c`. This is the last place in `room` where they tear the least apart.
+    /// An insertion or deletion can often be placed in several ways: from `a, c` to `a, b, c`,
+    /// either `, b` or `b,` is new. This moves it to the last place in `room` that splits the
+    /// fewest pairs of brackets and touching tokens.
     fn slid(&self, edit: &Difference, room: Range<usize>) -> Difference {
         let (passage, moved) = match (edit.old.is_empty(), edit.new.is_empty()) {
             (true, _) => (self.new, edit.new.clone()),

@@ -7,11 +7,12 @@ use super::{Action, Table, escape, literal};
 use crate::learn::evidence::align::differences;
 use crate::syntax::lit::{Command, Word};
 
-/// A shorter name may mean something else to another tool.
+/// A flag with a shorter name may mean something else to another tool, so its rewrite names the
+/// tool.
 const DISTINCT_LENGTH: usize = 6;
-/// It takes several values to show that the value does not matter.
+/// A rewrite for any value of a flag is odd, so it wins only if several values were seen.
 const ANY_VALUE_ODDNESS: f32 = 0.45;
-/// The name of any flag but a single letter.
+/// A regex for any flag's name that is longer than one letter.
 const LONG_NAME: &str = "..+";
 
 /// The keys of a `[[run]]`. A list holds regexes, of which one has to match.
@@ -21,7 +22,8 @@ pub struct FlagEdit {
     pub flags: Vec<String>,
     pub values: Vec<String>,
     pub rename: Option<String>,
-    /// Instead of `flags` and `rename`.
+    /// Old names and new ones, for several renamings in one. Used in the place of `flags` and
+    /// `rename`.
     pub renames: Table,
     pub set: Option<String>,
     pub replace: Table,
@@ -40,7 +42,7 @@ struct Flag<'f> {
     value: Option<&'f str>,
 }
 
-/// The flags among `words`, which all changed. So a word behind a flag is its value.
+/// The flags among `words`. These words all changed together, so a word after a flag is its value.
 fn flags_in(words: &[Word]) -> Vec<Flag<'_>> {
     let flag = |(at, word): (usize, &'_ Word)| -> Option<(usize, usize)> {
         let dashes = word.text.len() - word.text.trim_start_matches('-').len();
@@ -57,7 +59,7 @@ fn flags_in(words: &[Word]) -> Vec<Flag<'_>> {
     words.iter().enumerate().filter_map(flag).map(read).collect()
 }
 
-/// `share` is that of the command in the change of its row.
+/// `share` is how much of the change of its row lies in this command.
 pub fn offer(old: &Command, new: &Command, share: f32, offers: &mut Offers) {
     let texts = |words: &'_ [Word]| -> Vec<String> {
         words.iter().map(|word| word.text.to_string()).collect()
@@ -120,7 +122,8 @@ impl FlagEdit {
     }
 }
 
-/// A repeated flag whose values became one list, with its old and its new name.
+/// Finds a repeated flag whose values became one list, as in `-x=a -x=b` to `-x=a,b`. Returns its
+/// first word, the edit, and its old and new name.
 fn merger<'c>(
     old: &'c Command,
     new: &'c Command,
@@ -140,7 +143,7 @@ fn merger<'c>(
     })
 }
 
-/// `edit` for the flag's very value, and for any value.
+/// Two variants of `edit`, each with its oddness: for this value of the flag, and for any value.
 fn for_values(edit: FlagEdit, flag: &Flag) -> Vec<(FlagEdit, f32)> {
     // A number says nothing about which use of a flag is meant.
     let is_number = flag.value.is_some_and(|value| value.parse::<i64>().is_ok());
@@ -153,6 +156,7 @@ fn for_values(edit: FlagEdit, flag: &Flag) -> Vec<(FlagEdit, f32)> {
     ]
 }
 
+/// The edits that would turn `old` into `new`, each with its oddness.
 fn changes(old: Flag, new: Flag) -> Vec<(FlagEdit, f32)> {
     let edit = FlagEdit {
         rename: (old.name != new.name).then(|| literal(new.name)),
@@ -172,7 +176,7 @@ fn changes(old: Flag, new: Flag) -> Vec<(FlagEdit, f32)> {
         FlagEdit { set: new.value.map(literal), drops_value: new.value.is_none(), ..edit.clone() };
     let mut variants = for_values(set.clone(), &old);
     if old.value.is_none() {
-        // Any value that it has would be lost.
+        // Setting a value on a flag that may have one elsewhere would overwrite that.
         variants.truncate(1);
     }
     if let (Some(value), None) = (old.value.filter(|value| !value.is_empty()), new.value)

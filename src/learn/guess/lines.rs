@@ -1,4 +1,4 @@
-//! Describes lines that go, lines that come, and directives that change their name.
+//! Describes deleted lines, added lines, and CHECK directives that change their prefix or kind.
 
 use std::ops::Range;
 
@@ -17,12 +17,13 @@ use crate::learn::evidence::atoms;
 use crate::syntax::filecheck::Check;
 use crate::syntax::{Kind, Passage, Region};
 
-/// A pattern spells no longer line than this.
+/// A line with more tokens than this is too long to be a pattern.
 const MAX_TOKENS: usize = 32;
-/// How many of a line's words are tried as its mark.
+/// How many words of a deleted line are tried as the pattern that finds it.
 const MAX_MARKS: usize = 3;
 
-/// A line is known by all its tokens, by one of its words, or by a piece of one.
+/// Offers to delete lines that match all the tokens of this one, one of its words, or a piece of a
+/// word.
 pub fn offer_deletion(old: &Passage, tokens: Range<usize>, offers: &mut Offers) {
     let mut add = |sketch: Sketch, is_regex, oddness| {
         let kin = sketch.pattern.iter().filter_map(Part::text).next().unwrap_or_default();
@@ -58,7 +59,8 @@ pub fn offer_deletion(old: &Passage, tokens: Range<usize>, offers: &mut Offers) 
 /// Tokens that are written as new lines.
 pub type Added<'a> = &'a [(&'a Passage<'a>, Range<usize>)];
 
-/// The row of `sides`, with its `differences`, gets the lines in `added` above or below it.
+/// Offers to add the lines in `added` above or below the row of `sides`, and to make the row's own
+/// `differences` in the same rewrite.
 pub fn offer_addition(
     sides: &Sides,
     differences: &[Difference],
@@ -117,7 +119,7 @@ fn is_new(sketch: &Sketch, is_below: bool, region: Region) -> Condition {
     Condition::new(false, key, Spelling::default().pattern(&line[start..]))
 }
 
-/// The directive `old`, whose pattern is `tokens`, becomes `new`.
+/// Offers to give the directive `old`, whose pattern is `tokens`, the prefix or kind of `new`.
 pub fn offer_directive(
     passage: &Passage,
     tokens: Range<usize>,
@@ -147,7 +149,7 @@ pub fn offer_directive(
         let pattern = vec![Part::new(Gap::None, &passage.bytes(at).to_str_lossy())];
         add(Sketch { pattern, ..Sketch::default() }, false, 0.05);
     }
-    // A name and a few signs, as in a label.
+    // A name and a few signs, as in the label `main:`.
     let signs = tokens.start + 1..tokens.end;
     if signs.len() <= 2 && !signs.clone().any(|at| is_landmark(passage, at)) {
         let name = Part { gap: Gap::None, content: Content::Hole(Name("name", 0), Shape::Token) };

@@ -1,7 +1,8 @@
 //! The rewrites that could have made the change of a row.
 //!
-//! Each edit is described in several ways, from its very words to holes with context. Edits that
-//! have a description in common form a cluster, and [`Seen`] keeps as holes only what varies in it.
+//! Each edit is described in several ways, from its exact tokens to a pattern with holes and
+//! context. Edits that share a description form a cluster. [`Seen`] keeps a hole only if its text
+//! varies within the cluster: if all edits are to `load i8*`, the rule says `i8` and not `${type}`.
 
 mod calls;
 mod chunks;
@@ -49,22 +50,23 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Effect {
     With(Vec<Part>),
-    /// The site is reported with these templates.
+    /// The site is not changed but reported, with these templates as the candidates.
     Choose(Vec<Vec<Part>>, Doubt),
     DeleteLine,
-    /// The directive becomes one of this kind.
+    /// The CHECK directive becomes one of this kind, such as `LABEL`.
     Directive(String),
 }
 
 /// Why a site is left for a person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Doubt {
+    /// The examples treat such sites differently, and no condition tells them apart.
     Disputed,
     /// The edit comes with others that no rewrite explains.
     Incomplete,
 }
 
-/// One of `texts` has to fit or, unless it is wanted, none.
+/// A `when` if it is wanted: one of `texts` has to match. Otherwise an `unless`: none may match.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Condition {
     pub is_wanted: bool,
@@ -78,7 +80,7 @@ pub enum Key {
     Region(Region),
     PrecededBy,
     FollowedBy,
-    /// With the number of the argument, if that counts.
+    /// The enclosing bracket, with the number of the argument if that matters.
     DirectlyInside(Option<isize>),
     /// What the first hole holds, or the name of the flag.
     Subject,
@@ -105,7 +107,7 @@ impl Condition {
 }
 
 impl Guess {
-    /// For an edit that was seen in `region`. What holds for code holds for its CHECK lines.
+    /// A guess for an edit that was seen in `region`. An edit to code applies to CHECK lines too.
     fn at(action: Action, region: Region, language: Language) -> Self {
         let regions = match region {
             Region::Code | Region::Check => [Region::Code, Region::Check].into(),
@@ -127,7 +129,8 @@ impl Guess {
         self
     }
 
-    /// The same with the first candidate for its template, and whether it only reports.
+    /// For a guess that only reports: the guess that writes its first candidate, and true. For any
+    /// other: the guess itself, and false.
     pub fn decided(&self) -> (Self, bool) {
         let mut guess = self.clone();
         if let Action::Text { effect, .. } = &mut guess.action
@@ -145,7 +148,8 @@ impl Guess {
         Scope::of(self.languages.first().copied(), &regions)
     }
 
-    /// If the pattern starts with a token that is one hole, or ends in one: how many bytes come first.
+    /// The hole that conditions can ask about, and how many bytes of its token come before it. That
+    /// is a hole which is the pattern's first token or ends it: for `@llvm.${name}`, `name` and 6.
     pub fn subject(&self) -> Option<(Name, usize)> {
         let Action::Text { pattern, is_regex: false, .. } = &self.action else { return None };
         let length = 1 + pattern[1..].iter().take_while(|part| part.gap == Gap::Glued).count();

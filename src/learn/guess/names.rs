@@ -17,10 +17,11 @@ use crate::syntax::{Kind, Region};
 
 const DIGITS: &str = r"\d+";
 const WORD: &str = r"\w+";
-/// How many atoms to the left and to the right a regex spells.
+/// The contexts to try in a regex: how many atoms it spells to the left and to the right of the
+/// edit.
 const CONTEXTS: [(usize, usize); 11] =
     [(0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1), (2, 2), (4, 0), (0, 4), (4, 4)];
-/// A regex of about this many bytes is safe, and still easy to read.
+/// The best length for a regex: a shorter one matches by chance, and a longer one is hard to read.
 const FAIR_LENGTH: usize = 10;
 const SHORTEST: usize = 3;
 const MAX_EDITS: usize = 6;
@@ -51,7 +52,7 @@ impl<'a> Atoms<'a> {
     }
 }
 
-/// `share` is that of `difference` in the change of its row.
+/// `share` is how much of the change of its row lies in `difference`.
 pub fn offer(
     sides: &Sides,
     difference: &Difference,
@@ -158,7 +159,8 @@ fn whole_names(old: &Atoms, new: &Atoms, middle: &Difference) -> Vec<(Sketch, f3
     found
 }
 
-/// One hole, between the texts in `old` and then between those in `new`.
+/// A sketch with one hole, which has the two texts of `old` around it in the pattern, and those of
+/// `new` in the template. `held` is what the hole matched, and `class` the regex for it.
 fn around_hole(
     old: [&str; 2],
     new: [&str; 2],
@@ -179,7 +181,8 @@ fn around_hole(
     }
 }
 
-/// Every run of digits, or every word, is a hole.
+/// A sketch from `old` to `new` in which every run of `class` is a hole. With digits, `v4i8`
+/// becomes `v${n1}i${n2}`.
 pub fn with_holes(old: &str, new: &str, class: &'static str) -> Sketch {
     let fits = |c: char| if class == DIGITS { c.is_ascii_digit() } else { is_word(c) };
     let runs = |text: &str| -> Vec<String> {
@@ -263,7 +266,7 @@ fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
-/// Is it enough to know a name by?
+/// Is it distinctive enough to anchor a pattern?
 fn is_telling(text: &str) -> bool {
     text.contains(char::is_alphabetic) && text.matches(char::is_alphanumeric).count() >= 2
 }

@@ -12,7 +12,7 @@ use crate::syntax::{Language, Region};
 
 /// A guess that would make some of the change of a row.
 pub struct Offer {
-    /// Without the blanks of its pattern, so that edits cluster whatever their spacing.
+    /// The guess without its blanks, so that edits cluster whatever their spacing.
     pub key: Guess,
     pub seen: Seen,
     /// The old text of each edit that it would make, and its share in the change of the row.
@@ -23,21 +23,24 @@ pub struct Offer {
 #[derive(Clone)]
 pub struct Seen {
     guess: Guess,
-    /// The holes that have held one text so far, and that text.
+    /// The holes that have held the same text in every edit so far, each with that text.
     constants: Vec<(Name, CompactString)>,
-    /// How many more of its edits are spaced as `guess` is than are not.
+    /// By how many edits the spacing of `guess` leads all other spacings.
     lead: usize,
-    /// Rewrites with the same kin are about the same change.
+    /// Mostly the words that the edit removes and adds. Rewrites with the same kin are variants of
+    /// one change, such as adding `nsw` after `add` and after `mul`.
     pub kin: String,
-    /// How much less a person would like it than the plainest rewrite.
+    /// How contrived the rewrite is, where 0 is plain. Of two that explain the same, the plainer
+    /// wins.
     pub oddness: f32,
+    /// See [`Sketch::is_common`].
     pub is_common: bool,
 }
 
 impl Seen {
-    /// Returns whether `other` shows that a hole varies.
+    /// Adds the edits of `other` to the cluster. Returns whether that shows one more hole to vary.
     pub fn join(&mut self, other: &Self) -> bool {
-        // Boyer and Moore's vote, so that the usual spacing wins.
+        // The Boyer-Moore majority vote, which finds the usual spacing without counting each.
         self.lead = if self.guess == other.guess { self.lead + 1 } else { self.lead - 1 };
         if self.lead == 0 {
             (self.guess, self.lead) = (other.guess.clone(), 1);
@@ -55,7 +58,8 @@ impl Seen {
             if is_name(pattern) && is_name(template))
     }
 
-    /// The least general guess that covers the cluster. None if that makes no sense.
+    /// The least general guess that covers the cluster: a hole that never varied becomes its text.
+    /// None if the result is useless, such as arithmetic on a number that never varied.
     pub fn narrowed(&self) -> Option<Guess> {
         let mut guess = self.guess.clone();
         for parts in guess.action.parts_mut() {
@@ -72,7 +76,7 @@ impl Seen {
             }
             tidy(parts);
         }
-        // A bare hole takes any token, so its conditions would only be a table in disguise.
+        // A pattern of holes alone matches everywhere. Only a change of case has a use for that.
         let is_bare = matches!(&guess.action, Action::Text { pattern, effect: Effect::With(template), .. }
             if pattern.iter().all(|part| part.text().is_none())
                 && !template.iter().any(|part| matches!(part.content, Content::Use(_, Some(Function::Lower | Function::Upper)))));
@@ -91,13 +95,16 @@ impl Action {
     }
 }
 
+/// Collects the guesses for one row.
 pub struct Offers {
     all: Vec<Offer>,
     by_key: HashMap<Guess, usize>,
     region: Region,
     language: Language,
-    /// The share of the current stretch in the change of the row.
+    /// The share of the row's change that lies in the current stretch, such as its code or its
+    /// comment.
     scale: f32,
+    /// The edit that guesses are being added for, and its share in the change of the row.
     edit: (Span, f32),
 }
 
@@ -115,7 +122,8 @@ impl Offers {
         }
     }
 
-    /// What follows lies in a stretch that has the share `scale` in the change of the row.
+    /// The guesses added from now on are for a stretch that holds the share `scale` of the row's
+    /// change.
     pub fn within(&mut self, region: Region, language: Language, scale: f32) {
         (self.region, self.language, self.scale) = (region, language, scale);
     }
@@ -124,7 +132,8 @@ impl Offers {
         self.all
     }
 
-    /// What follows is offered for the old text at `span`.
+    /// The guesses added from now on are for the edit at `span`, which is this `share` of the
+    /// change of its stretch.
     pub fn about(&mut self, span: Span, share: f32) {
         self.edit = (span, share * self.scale);
     }
@@ -133,7 +142,7 @@ impl Offers {
         self.add(sketch, false, Effect::With, Vec::new(), oddness);
     }
 
-    /// `region` stands in for that of the stretch.
+    /// `region`, if given, is used in the place of that of the stretch.
     pub fn add_regex(&mut self, sketch: Sketch, region: Option<Region>, oddness: f32) {
         let usual = self.region;
         self.region = region.unwrap_or(usual);
@@ -150,7 +159,7 @@ impl Offers {
         oddness: f32,
     ) {
         let effect = effect(template);
-        // Half an edit would leave text that no tool reads. In a RUN line, angles are no brackets.
+        // A rewrite must not unbalance brackets. In a RUN line, `<` and `>` are not brackets.
         let kinds = if self.region == Region::Run { 3 } else { 4 };
         if let Effect::With(template) = &effect
             && open_brackets(template)[..kinds] != open_brackets(&pattern)[..kinds]
@@ -164,7 +173,7 @@ impl Offers {
         self.push(Seen { guess, constants: doubtful, lead: 1, kin, oddness, is_common });
     }
 
-    /// For a section that has no language and no regions.
+    /// For a `[[call]]`, `[[run]]` or `[[prefix]]`, which have no language and no regions.
     pub fn add_action(&mut self, action: Action, kin: &str, oddness: f32) {
         let guess = Guess::at(action, Region::Run, self.language);
         self.push(Seen {

@@ -10,11 +10,12 @@ pub struct Part {
     pub content: Content,
 }
 
-/// What lies before a part.
+/// The spacing before a part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Gap {
-    /// It goes on with the same token.
+    /// The part continues the token of the part before it, as the hole does in `@llvm.${name}`.
     Glued,
+    /// The part is a new token, with no blank before it.
     None,
     Space,
     Line,
@@ -24,16 +25,17 @@ pub enum Gap {
 pub enum Content {
     Text(CompactString),
     Hole(Name, Shape),
-    /// What a hole holds: once more in a pattern, or in a template.
+    /// The text of an earlier hole: repeated in a pattern, or written by a template.
     Use(Name, Option<Function>),
-    /// In a regex, the edge of a word.
+    /// In a regex, `\b`.
     Edge,
 }
 
-/// A word, and a number that tells the holes with that word apart.
+/// The name of a hole: a word such as `type`, and a number that tells holes with that word apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(pub &'static str, pub usize);
 
+/// What a hole matches.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Token,
@@ -50,10 +52,11 @@ pub enum Shape {
         options: Vec<Vec<Part>>,
         is_optional: bool,
     },
-    /// One of its keys.
+    /// Any key of the table.
     Table(Table),
 }
 
+/// What a template does to the text of a hole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Function {
     Lower,
@@ -67,7 +70,8 @@ pub enum Function {
 }
 
 impl Function {
-    /// The usual ways from one number to another: between bits and bytes, or to a neighbour.
+    /// The usual functions that turn `old` into `new`: a logarithm, a change of unit such as bits
+    /// to bytes, or a step of 1.
     pub fn between(old: i64, new: i64) -> Vec<Self> {
         let log2 = u64::try_from(old).ok().filter(|old| old.is_power_of_two()).map(u64::ilog2);
         let mut found = Vec::from_iter((log2.map(i64::from) == Some(new)).then_some(Self::Log2));

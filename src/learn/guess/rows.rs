@@ -1,4 +1,4 @@
-//! Reads a row and what became of it as tokens, and has every kind of guess made for it.
+//! Reads a row and its new version as tokens, and collects every kind of guess for it.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use crate::learn::evidence::align::Difference;
 use crate::syntax::lit::{Command, RunLine};
 use crate::syntax::{Language, Languages, Locator, Passage, Region, Scope, Test};
 
-/// The edits of a row that are described; a longer row mostly repeats them.
+/// Only this many edits of a row are described. Further ones mostly repeat them.
 const MAX_EDITS: usize = 12;
 const MAX_ADDED_LINES: usize = 3;
 
@@ -26,7 +26,7 @@ struct Stretch {
 }
 
 impl Stretch {
-    /// Those of `row` that hold tokens.
+    /// The stretches of `row` that hold tokens.
     fn all_in<'t>(test: &'t Test<'t>, row: Span) -> Vec<Self> {
         let (mut all, mut locator, mut at) = (Vec::<Self>::new(), Locator::new(test), row.start);
         while let Some(blanks) =
@@ -38,7 +38,7 @@ impl Stretch {
                 place.span.end.min(row.end).max(place.span.start),
             );
             at = span.end.max(at + blanks + 1);
-            // The output of one prefix can show IR among machine code.
+            // A CHECK line may read both IR and MIR, as in a dump of passes. It then counts as MIR.
             let language = place
                 .languages
                 .shared_with(Languages::MIR)
@@ -61,15 +61,17 @@ impl Stretch {
     }
 }
 
+/// Gives the tokens of the stretches of one test.
 #[derive(Clone, Copy)]
 struct Reader<'r, 't> {
     test: &'t Test<'t>,
-    /// A passage of code that has been read. In some languages that is the whole file.
+    /// Code that is lexed already. In some languages that is the whole file, which must not be
+    /// lexed again for each row.
     held: Option<&'r Passage<'t>>,
 }
 
 impl<'t> Reader<'_, 't> {
-    /// Lends a reader that holds the first code in `rows`.
+    /// Calls `visit` with a reader that has lexed the first code in `rows`.
     fn lend(
         test: &'t Test<'t>,
         rows: impl Iterator<Item = Span>,
@@ -88,7 +90,8 @@ impl<'t> Reader<'_, 't> {
         }
     }
 
-    /// Lends the passage of `stretch`, with the tokens that lie in the stretch.
+    /// Calls `visit` with the passage of `stretch`, and the range of its tokens that lie in the
+    /// stretch.
     fn read<R>(
         self,
         stretch: Stretch,
@@ -111,7 +114,7 @@ impl<'t> Reader<'_, 't> {
     }
 }
 
-/// All guesses for each of the `rows` of `case`, whose texts `old` and `new` are.
+/// All guesses for each of the `rows` of `case`. `old` and `new` are the case's two texts.
 pub fn offers_for<'t>(
     case: &Case,
     rows: &[usize],
@@ -176,7 +179,7 @@ fn commands<'t>(test: &'t Test<'t>, row: Span) -> impl Iterator<Item = &'t Comma
     later.iter().take_while(move |line| start(line) < row.end).flat_map(|line| &line.commands)
 }
 
-/// Returns the differences between the tokens.
+/// Offers guesses for the edits within one stretch, and returns those edits.
 fn offer_edits(sides: &Sides, offers: &mut Offers) -> Vec<Difference> {
     let (old, new) = (sides.old, sides.new);
     let [before, after] =
@@ -201,7 +204,8 @@ fn offer_edits(sides: &Sides, offers: &mut Offers) -> Vec<Difference> {
     differences
 }
 
-/// Calls `visit` with the tokens of all `rows` behind those in `read`, if they lie in `region`.
+/// Lexes `rows` one by one, adding each to `read`, and then calls `visit` with them all. It does
+/// not if there are too many, or if one lies outside `region`.
 fn with_lines(
     reader: Reader,
     rows: &[Span],

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::{Content, Function, Gap, Name, Part, Shape};
 use crate::syntax::is_name_byte;
 
-/// A regex for just this text. `regex::escape` would also mark the dashes of every flag.
+/// A regex for just this text. `regex::escape` would also put a backslash before each dash of a
+/// flag.
 pub fn escape(text: &str) -> String {
     let is_special = |c: char| r"\.+*?()|[]{}^$".contains(c);
     text.chars().flat_map(|c| is_special(c).then_some('\\').into_iter().chain([c])).collect()

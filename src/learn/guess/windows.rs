@@ -1,4 +1,6 @@
-//! Describes changed tokens with growing context: alone, up to a landmark, or with their brackets.
+//! Describes changed tokens with more and more context. For a new `nsw` in
+//! `%x = add nsw i32 %a, 1`, the context may be its neighbours, or all up to a landmark such as
+//! `add`. Within brackets, it may also be the whole pair.
 
 use std::ops::Range;
 
@@ -16,14 +18,16 @@ use crate::syntax::{HoleKind, Kind, Passage, Region};
 /// The most edits that one rewrite makes, and the most tokens between two of them.
 const MAX_JOINED: usize = 4;
 const MAX_BETWEEN: usize = 40;
-/// Longer edits are new text, and no change to old text.
+/// An edit of more tokens than this is new text, which no rule could derive from the old.
 const MAX_EDIT: usize = 80;
-/// How many types, values or signs away a landmark is looked for.
+/// How far to look for a landmark, in types, values or punctuation marks.
 const REACH: usize = 4;
-/// How many tokens away the source of a copy is looked for.
+/// How far to look for the old tokens that new ones copy.
 const COPY_REACH: usize = 40;
+/// A pair of brackets with more tokens than this is not used as context.
 const MAX_BRACKET: usize = 48;
 
+/// The old tokens that a pattern covers: an edit and its context.
 struct Window {
     tokens: Range<usize>,
     landmark: Option<usize>,
@@ -51,6 +55,7 @@ pub fn offer(sides: &Sides, differences: &[Difference], offers: &mut Offers) {
     }
 }
 
+/// Offers guesses that make all the edits of `run` at once: one for each style and window.
 fn offer_run(sides: &Sides, run: &[Difference], oddness: f32, offers: &mut Offers) {
     let (old, new) = (sides.old, sides.new);
     let core = run[0].old.start..run[run.len() - 1].old.end;
@@ -108,7 +113,8 @@ fn offer_run(sides: &Sides, run: &[Difference], oddness: f32, offers: &mut Offer
     }
 }
 
-/// A name with dots may stand for its family, as `@llvm.memcpy.` does for every `memcpy`.
+/// How many bytes of the landmark to spell (None for all), each with its oddness. The start of a
+/// name with dots may stand for its family, as `@llvm.memcpy.` does for every `memcpy`.
 fn stems(passage: &Passage, landmark: Option<usize>) -> Vec<(Option<usize>, f32)> {
     let is_name = |at: &usize| matches!(passage.kind(*at), Some(Kind::Global | Kind::Word));
     let name = landmark.filter(is_name).and_then(|at| passage.bytes(at).to_str().ok());
@@ -122,8 +128,9 @@ fn stems(passage: &Passage, landmark: Option<usize>) -> Vec<(Option<usize>, f32)
     [(None, 0.0)].into_iter().chain(ends.map(|end| Some(*end)).zip(oddness)).collect()
 }
 
-/// The nearest old tokens that each new type or value could be a copy of, and those that stay
-/// and repeat a removed one.
+/// The old types and values that the edits depend on. One that is added may be a copy of a nearby
+/// one, as in `load i8* %p` to `load i8, i8* %p`. One that is removed may go because it repeats
+/// one.
 fn sources(sides: &Sides, run: &[Difference], core: &Range<usize>) -> Vec<(Range<usize>, Shape)> {
     let (old, new) = (sides.old, sides.new);
     let mut found = Vec::new();
@@ -165,6 +172,7 @@ fn sources(sides: &Sides, run: &[Difference], core: &Range<usize>) -> Vec<(Range
     found
 }
 
+/// The contexts worth trying around `core`, which holds the edits of `run`.
 fn windows(
     sides: &Sides,
     run: &[Difference],
@@ -200,7 +208,7 @@ fn windows(
         add(before.unwrap_or(core.start)..core.end, None, 0.5);
         add(before.unwrap_or(core.start)..behind.unwrap_or(core.end), None, 0.45);
     }
-    // What is only added needs both its neighbours, or it would be added again and again.
+    // An insertion needs both its neighbours in the pattern, or every run would insert it again.
     let only_adds = removed().next().is_none();
     let oddness = if speaks_for_itself { 0.08 } else { 0.04 };
     if let Some((landmark, steps)) = landmark_before(old, all.start, core.start) {
@@ -259,7 +267,7 @@ fn is_in_type(passage: &Passage, range: &Range<usize>, at: usize) -> bool {
         .any(|start| chunks::type_ends(passage, start).any(|end| end > at))
 }
 
-/// With the brackets that it opens and that close right behind it.
+/// Extends `tokens` over the closing brackets right after it whose opening ones it holds.
 fn closed(passage: &Passage, mut tokens: Range<usize>, limit: usize) -> Range<usize> {
     while tokens.end < limit
         && passage.partner(tokens.end).is_some_and(|open| tokens.contains(&open))
@@ -269,12 +277,12 @@ fn closed(passage: &Passage, mut tokens: Range<usize>, limit: usize) -> Range<us
     tokens
 }
 
-/// Where the type that `core` starts with ends, or else `core`.
+/// The end of the type that starts `core`, or the end of `core` if no type does.
 fn end_of_type(passage: &Passage, core: &Range<usize>) -> usize {
     chunks::type_ends(passage, core.start).last().filter(|_| !core.is_empty()).unwrap_or(core.end)
 }
 
-/// The nearest one, and how many steps lie in between.
+/// The nearest landmark before `start`, and how many types, values or signs lie in between.
 fn landmark_before(passage: &Passage, floor: usize, start: usize) -> Option<(usize, usize)> {
     let back = |&at: &usize| (at > floor).then(|| chunks::start_before(passage, floor, at));
     let starts = std::iter::successors(back(&start), back).take(REACH);

@@ -10,16 +10,16 @@ use super::marks::Mark;
 use crate::learn::guess::{Action, Condition, Guess, Key, Part};
 use crate::syntax::Region;
 
-/// So many tests of one target are no accident.
+/// If at least this many tests are edited and all have one target, that is no accident.
 const LEAST_OF_TARGET: usize = 3;
 
-/// They hold at all the right sites in `marks`. `is_common` says that the guess takes away nothing
-/// but types, numbers and signs, which any test may have.
+/// Conditions that hold at all the right sites in `marks`. `is_common` says that the guess removes
+/// only types, numbers and punctuation, so it could match in any test.
 pub fn conditions(bench: Bench, guess: &Guess, marks: &[Mark], is_common: bool) -> Vec<Condition> {
     let right = marks.iter().filter(|mark| mark.weight > 0.0).copied().collect_vec();
     let mut found = against_second_run(bench, guess, &right);
     found.extend(only_functions(bench, guess, &right));
-    // Where tests were left alone, they have had their say.
+    // If there are unedited tests, they have already shown where the rule must stop.
     if bench.cases.iter().all(|case| !case.goals.is_empty()) && !guess.languages.is_empty() {
         found.extend(only_target(bench).filter(|_| !guess.regions.contains(&Region::Comment)));
         found.extend(is_common.then(|| only_intrinsic(bench, guess, &right)).flatten());
@@ -39,7 +39,8 @@ fn only_target(bench: Bench) -> Option<Condition> {
     Some(Condition::new(true, Key::Target, name.to_lowercase()))
 }
 
-/// A bare name that always was that of a function of the test has to be one.
+/// If the pattern starts with a hole that always held the name of a function that the test defines,
+/// as in `CHECK: main:`, this demands such a name.
 fn only_functions(bench: Bench, guess: &Guess, right: &[Mark]) -> Option<Condition> {
     guess.subject().filter(|(_, spelled)| *spelled == 0)?;
     let survey = Survey::new(bench, guess, right, |case, _| &case.old);
@@ -49,7 +50,8 @@ fn only_functions(bench: Bench, guess: &Guess, right: &[Mark]) -> Option<Conditi
     survey.clues.iter().any(is_shared).then(|| Condition::new(true, Key::SubjectIsDefined, ""))
 }
 
-/// An edit that was only seen beside one family of intrinsics is about that family.
+/// If the edit was only seen in statements with one family of intrinsics, such as `@llvm.memcpy.*`,
+/// this demands that family.
 fn only_intrinsic(bench: Bench, guess: &Guess, right: &[Mark]) -> Option<Condition> {
     let Action::Text { pattern, .. } = &guess.action else { return None };
     let is_intrinsic = |text: &str| text.starts_with("@llvm.") && text != "@llvm.${_}";
@@ -62,7 +64,7 @@ fn only_intrinsic(bench: Bench, guess: &Guess, right: &[Mark]) -> Option<Conditi
     Some(Condition::new(true, *key, text))
 }
 
-/// Keeps the guess from changing the new texts again.
+/// Conditions that keep the guess from changing its own results in a second run.
 fn against_second_run(bench: Bench, guess: &Guess, right: &[Mark]) -> Vec<Condition> {
     let Some(engine) = bench.engine(std::slice::from_ref(guess)) else { return Vec::new() };
     let again = |marks: &[Mark]| {
@@ -93,7 +95,7 @@ fn against_second_run(bench: Bench, guess: &Guess, right: &[Mark]) -> Vec<Condit
             Key::PrecededBy | Key::FollowedBy | Key::StatementHas | Key::Flag
         );
         let removed = 1.0 - left[1] / all[1];
-        // What the rewrite itself writes is the surest sign.
+        // An `unless` is preferred: what the rewrite writes is the surest sign that it has run.
         let merit = removed - 0.1 * survey.cost(demand) - 0.1 * f32::from(is_wanted);
         if is_near && left[0] > all[0] - 1e-3 && removed > 0.5 { merit } else { 0.0 }
     });

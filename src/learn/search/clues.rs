@@ -1,5 +1,5 @@
-//! What a condition could say of a site. Each clue has a cost, which is lower the more likely it
-//! is to be the true reason for a change.
+//! Lists the clues of a site: facts that a condition could ask for, such as "it follows `load`" or
+//! "the tool is `llc`". A clue costs less the more likely it is to be the true reason for a change.
 
 use std::ops::Range;
 
@@ -16,10 +16,10 @@ use crate::syntax::{Dialect, HoleKind, Kind, Languages, Passage, Region, Test};
 const REACH: usize = 64;
 const MAX_TOKEN_LENGTH: usize = 80;
 
-/// Its key, its text and its cost.
+/// The kind of condition, its pattern or regex, and its cost.
 pub type Clue = (Key, String, f32);
 
-/// Those of each of `sites`, which are in order.
+/// The clues of each of `sites`, which are in order.
 pub fn at<'t>(test: &'t Test<'t>, guess: &Guess, sites: &[Span]) -> Vec<Vec<Clue>> {
     let mut all = vec![of_file(test); sites.len()];
     let first_from = |offset: usize| sites.partition_point(|site| site.start < offset);
@@ -61,7 +61,7 @@ pub fn at<'t>(test: &'t Test<'t>, guess: &Guess, sites: &[Span]) -> Vec<Vec<Clue
     all
 }
 
-/// What all the commands have in common whose output a CHECK line reads.
+/// The tool and flags that are common to all the commands whose output a CHECK line reads.
 fn of_printers(commands: Vec<&Command>, clues: &mut Vec<Clue>) {
     let flags = commands.iter().map(|command| {
         command.flags().map(|flag| flag.word.text.trim_start_matches('-')).collect_vec()
@@ -197,7 +197,8 @@ fn of_statement(passage: &Passage, site: Range<usize>, clues: &mut Vec<Clue>) {
     }
 }
 
-/// Patterns that take the token, and what each adds to the cost of a clue.
+/// Patterns that match the token, such as `%xmm0` and `%xmm${_:/\d+/}`, and what each adds to the
+/// cost of a clue.
 fn likes(passage: &Passage, at: usize, is_neighbour: bool) -> Vec<(String, f32)> {
     let (Some(kind), Ok(text)) = (passage.kind(at), passage.bytes(at).to_str()) else {
         return Vec::new();
@@ -226,7 +227,7 @@ fn likes(passage: &Passage, at: usize, is_neighbour: bool) -> Vec<(String, f32)>
     if is_name && !text.contains(['"', '{', '[']) {
         let sigil_and_letter =
             text.get(..2).filter(|_| is_register && text.starts_with(['%', '$']));
-        // Of two starts that fit alike, the longer one says more.
+        // A longer start of a name is more specific, so it costs less.
         let starts = starts(text).chain(sigil_and_letter);
         found.extend(
             starts.map(|start| (format!("{start}${{_}}"), 0.15 + 0.4 / start.len() as f32)),
@@ -251,7 +252,8 @@ fn likes(passage: &Passage, at: usize, is_neighbour: bool) -> Vec<(String, f32)>
     found
 }
 
-/// The starts of a name that end in a dot or an underscore.
+/// The starts of a name that end in a dot or an underscore: `@llvm.` and `@llvm.x86.` for
+/// `@llvm.x86.crc`.
 fn starts(name: &str) -> impl Iterator<Item = &str> {
     let ends = name.match_indices(['.', '_']).map(|(at, _)| at + 1);
     ends.filter(|end| (3..name.len()).contains(end)).take(6).map(|end| &name[..end])

@@ -14,9 +14,10 @@ use crate::learn::guess::{Action, Condition, Guess, Key};
 /// About this many sites are looked at.
 const SAMPLE: usize = 500;
 const MAX_CONDITIONS: usize = 5;
-/// Among fewer files, any two differ in their names or their triples by chance.
+/// With fewer files, a file's name or triple would tell right from wrong by chance, so neither is
+/// used.
 const LEAST_FILES: usize = 6;
-/// A condition lists at most so many names, and each costs this much more.
+/// A condition such as `llc|opt` lists at most this many names. Each further name adds `ITEM_COST`.
 const MAX_ITEMS: usize = 16;
 const ITEM_COST: f32 = 0.3;
 /// On a tie, saying where a rewrite applies is safer than saying where it does not.
@@ -25,15 +26,15 @@ const UNLESS_SURCHARGE: f32 = 0.04;
 /// Some sites, and the clues that hold at each.
 pub struct Survey {
     pub marks: Vec<Mark>,
-    /// Each with the indices of its marks, in order.
+    /// Each clue, with the indices of the marks at which it holds, in order.
     pub clues: Vec<(Clue, Vec<usize>)>,
 }
 
-/// A clue by its index, and whether it has to hold.
+/// The index of a clue, and whether it must hold (`when`) or must not (`unless`).
 pub type Demand = (usize, bool);
 
 impl Survey {
-    /// `text` gives the text that a mark lies in.
+    /// `text` gives the text of a case that its right marks lie in, or that its wrong ones do.
     pub fn new(
         bench: Bench,
         guess: &Guess,
@@ -82,8 +83,8 @@ impl Survey {
         Self { marks, clues }
     }
 
-    /// Adds a clue for all the values of a flag, all the tools or all the names that speak for the
-    /// guess, and one for those that speak against it.
+    /// Adds clues that list several tools, names or values of a flag, such as `llc|opt`: one list
+    /// of those seen mostly at right sites, and one of those seen mostly at wrong ones.
     fn with_lists(mut self) -> Self {
         let shares = marks::shares(&self.marks);
         let mut lists = BTreeMap::<_, Vec<_>>::new();
@@ -128,8 +129,8 @@ impl Survey {
         self.clues[clue].0.2 + if is_wanted { 0.0 } else { UNLESS_SURCHARGE }
     }
 
-    /// The next demand after `demands` that `merit` likes best. It is given the right and the wrong
-    /// weight that pass now, and those that would.
+    /// The demand to add to `demands` that `merit` rates highest. `merit` gets the demand, the
+    /// weights of the right and the wrong sites that pass now, and those that would pass with it.
     fn best_next(
         &self,
         demands: &[Demand],
@@ -153,6 +154,7 @@ impl Survey {
         merits.min_by(|one, other| other.1.total_cmp(&one.1)).map(|(demand, _)| demand)
     }
 
+    /// Adds one demand after another, as long as `merit` rates one above 0.
     pub fn grow(&self, merit: impl Fn(Demand, [f32; 2], [f32; 2]) -> f32) -> Vec<Demand> {
         let mut demands = Vec::new();
         while let Some(next) =
@@ -172,7 +174,8 @@ impl Survey {
     }
 }
 
-/// The conditions that gain more than they cost, and that cost. `unit` is the cost of a usual one.
+/// Conditions that keep `guess` from its wrong sites and gain more than they cost, and that cost.
+/// `unit` is the cost of a typical condition.
 pub fn telling_apart(
     bench: Bench,
     guess: &Guess,
@@ -192,7 +195,9 @@ pub fn telling_apart(
         let right = passing.iter().zip(&shares).filter(|(mark, _)| mark.weight > 0.0);
         right.map(|(_, share)| share).sum::<f32>() - Score::of(&passing).wrong - cost(demands)
     };
-    // Quinlan's information gain also finds conditions that pay only together.
+    // Two ways to choose. Information gain, as in Quinlan's FOIL, also finds conditions that help
+    // only together. The greedy one takes whichever removes the most wrong sites for the fewest
+    // right.
     let purity = |[right, wrong]: [f32; 2]| (right / (right + wrong.max(0.0))).ln();
     let informed = survey
         .grow(|demand, all, left| left[0] * (purity(left) - purity(all)) - 0.2 * cost(&[demand]));

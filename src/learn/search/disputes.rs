@@ -1,4 +1,5 @@
-//! Where the examples disagree and nothing tells them apart, the rule reports the site.
+//! Where the examples treat the same text differently and no condition tells them apart, the rule
+//! reports the site and offers the candidates, so that a person can choose.
 
 use std::collections::HashSet;
 
@@ -8,12 +9,12 @@ use super::marks::{self, Mark, Score};
 use super::{Bench, Trial, Votes};
 use crate::learn::guess::{Action, Doubt, Effect, Guess, Part};
 
-/// How many of the guesses that were turned down are looked at, and how many reports they may become.
+/// How many rejected guesses are looked at, and how many of them may become reports.
 const MAX_LOOKS: usize = 16;
 const MAX_REPORTS: usize = 3;
-/// The change has to be made at this share of the sites that are reported.
+/// The change must have made the edit at this share of the sites that would be reported.
 const LEAST_SHARE: f32 = 0.3;
-/// And in so many files, or else in half of all.
+/// It must also have made it in this many files, or in half of the edited ones if that is fewer.
 const LEAST_CASES: usize = 3;
 
 /// Adds reports for the changes that repeat enough to gain `least_gain`.
@@ -85,7 +86,7 @@ pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
         reports.push(Guess { action, ..guess.clone() });
     }
     for report in reports {
-        // A rewrite that starts earlier may take every site away.
+        // A report is useless if the rule's other rewrites take all its sites.
         let more = [&trial.guesses[..], &[report]].concat();
         if reported_sites(trial.bench, &more) > reported_sites(trial.bench, &trial.guesses) {
             trial.take_unless_worse(more);

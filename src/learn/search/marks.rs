@@ -8,22 +8,25 @@ use crate::edit::Span;
 use crate::learn::evidence::{Case, Hit, RowEdits};
 use crate::learn::guess::Guess;
 
-/// Spoiling a row is this much worse than missing one.
+/// Changing a row wrongly is this many times as bad as missing one.
 const PENALTY: f32 = 2.0;
-/// A guess goes before those of the rule only if it gains this much at their sites.
+/// A guess takes sites away from the rule's rewrites only if it gains this much at them.
 const LEAST_OVERRIDE: f32 = 0.2;
 
+/// One site of a guess.
 #[derive(Clone, Copy)]
 pub struct Mark {
     pub case: usize,
     pub row: usize,
     pub at: Span,
+    /// Positive if the edit there is right, negative if it is wrong.
     pub weight: f32,
-    /// The rule does something else there.
+    /// Another rewrite of the rule changes the same text.
     pub overrides: bool,
 }
 
-/// A hundred rows of one file prove less than one row in each of a hundred.
+/// What the rows of one file count for together. A hundred rows in one file prove less than one row
+/// in each of a hundred files, so they count as ten.
 pub fn damped(weight: f32) -> f32 {
     weight.min(weight.sqrt())
 }
@@ -73,7 +76,7 @@ pub fn shares(marks: &[Mark]) -> Vec<f32> {
     marks.chunk_by(|one, next| one.case == next.case).flat_map(of_case).collect()
 }
 
-/// What `guess` would add to the rule, and the size of the files in which it has sites.
+/// The marks that `guess` would earn on top of the rule, and the size of the files that it changes.
 pub fn of_guess(trial: &Trial, guess: &Guess) -> (Vec<Mark>, usize) {
     let outcomes = trial.bench.outcomes(std::slice::from_ref(guess));
     let of_case = |(index, alone): (usize, &RowEdits)| {
@@ -106,7 +109,8 @@ pub fn of_guess(trial: &Trial, guess: &Guess) -> (Vec<Mark>, usize) {
     (marks, concerned.map(|(case, _)| case.old.len()).sum())
 }
 
-/// The sites that do good share what they gain together. Each other one has its own loss.
+/// The weight of each of the `sites` in one row. The right ones share what they gain together, and
+/// each wrong one has the loss that it causes alone.
 fn weights(case: &Case, rule: &RowEdits, row: usize, sites: &[Hit]) -> Vec<f32> {
     /// With more sites than this in one row, they are judged only together.
     const MAX_ALONE: usize = 64;
@@ -135,8 +139,8 @@ fn weights(case: &Case, rule: &RowEdits, row: usize, sites: &[Hit]) -> Vec<f32> 
         .collect()
 }
 
-/// The gain from one worth to another. A part of the way is worth something only as a promise, so
-/// whatever finishes the row gains most of it again.
+/// The gain when the worth of a row goes from `from` to `to`. A half-done row is of little use by
+/// itself, so the rewrite that finishes it gains nearly as much as if it had done all of it.
 fn step(from: f32, to: f32) -> f32 {
     let is_finished = from.max(to) >= 1.0;
     let kept =
@@ -144,7 +148,7 @@ fn step(from: f32, to: f32) -> f32 {
     kept(to) - kept(from)
 }
 
-/// One for each row of a case that two outcomes differ in.
+/// A mark for each row of a case that is better or worse in `new` than in `old`.
 pub fn between(case: usize, old: &RowEdits, new: &RowEdits) -> Vec<Mark> {
     let rows = old.rows.keys().merge(new.rows.keys()).dedup();
     let mark = |&row| Mark {

@@ -1,8 +1,11 @@
 //! Chooses the few guesses that explain the most and spoil the least.
 //!
-//! The rows that are not explained yet vote for guesses. The engine runs the favourites, conditions
-//! keep each from the rows that it would spoil, and the best joins the rule. That repeats until no
-//! guess is worth a rewrite of its own.
+//! Each row that is not explained yet votes for the guesses that would make its edit. The engine
+//! runs those with the most votes. Each gets conditions that keep it from the rows that it would
+//! spoil, and the best joins the rule. That repeats until no guess gains more than it costs.
+//!
+//! Gains and costs have one unit: a row that comes out right gains 1. The cost of a rewrite keeps
+//! edits that were made only once out of the rule.
 
 mod caution;
 mod clues;
@@ -24,48 +27,53 @@ use super::evidence::{Case, RowEdits};
 use super::guess::{Guess, Key};
 use crate::syntax::Region;
 
-/// What a rewrite has to gain, where one row that comes out right gains 1.
+/// The least cost of a rewrite. It is just over 1, so one row alone never pays for it.
 const LEAST_COST: f32 = 1.05;
-/// In a large change it is this share of all that can be gained.
+/// In a large change, a rewrite costs this share of all that can be gained.
 const SHARE_OF_CHANGE: f32 = 0.01;
-/// A variant of a rewrite that the rule has already costs this share of a new one.
+/// A rewrite costs only this share if the rule already has one of its kin: see `Seen::kin`.
 const KIN_DISCOUNT: f32 = 0.4;
-/// From this many files on, a change has misses and edits by hand, and one file proves little.
+/// A change to this many files has oversights and edits by hand, so one file proves little.
 const MANY_FILES: usize = 8;
+/// In such a change, a rewrite that only one file supports has to gain this many times its cost.
 const ONE_FILE_SURCHARGE: f32 = 2.2;
 /// What a condition adds to the oddness of a rewrite.
 const CONDITION_ODDNESS: f32 = 0.04;
-/// The work of a search is bounded, and counted in the bytes of the files that guesses have sites in.
+/// The search stops after this much work. Work is counted in bytes, and not in time, so that the
+/// result is the same on every machine: trying a guess adds the size of the files that it changes.
 const MAX_WORK: usize = 100 << 20;
+/// The fixed work of trying a guess, and that of looking for its conditions.
 const WORK_OF_RUN: usize = 32 << 10;
 const WORK_OF_CONDITIONS: usize = 512 << 10;
-/// How many guesses are tried after a good one. Once half the work is done, it is fewer.
+/// How many more guesses are tried once a good one is found: before and after half of `MAX_WORK`.
 const MAX_RIVALS: [usize; 2] = [24, 6];
-/// How many variants of one change may fail in a row before it is given up.
+/// After this many guesses of one kin have failed in a row, no more of that kin are tried.
 const MAX_FAILURES: usize = 24;
-/// A progress bar has this many steps, as few rules take more.
+/// The length of the progress bar. Few searches take more rounds.
 pub const USUAL_STEPS: usize = 24;
 /// How often conditions are added to one guess.
 const MAX_REFINEMENTS: usize = 3;
 
-/// A guess with its conditions, as the engine found it.
+/// A guess with its conditions, and how it did when the engine ran it.
 struct Judged {
     guess: Guess,
     marks: Vec<Mark>,
-    /// Less the cost of its conditions.
+    /// What it adds to the rule's score, minus the cost of its conditions.
     gain: f32,
 }
 
 struct Search<'s> {
     trial: Trial<'s>,
     votes: Votes,
+    /// The kin of the rewrites that the rule has so far.
     kin: HashSet<String>,
     /// How many rewrites only swap one name for another. Those can share a table.
     renamings: usize,
+    /// The cost of a plain rewrite in this change.
     cost: f32,
-    /// How many are edited.
+    /// How many of the sampled files are edited.
     files: usize,
-    /// For each kin.
+    /// For each kin, how many of its guesses have failed in a row.
     failures: HashMap<String, usize>,
     work: usize,
 }
@@ -97,6 +105,8 @@ pub fn choose<'s>(bench: Bench<'s>, step: &dyn Fn()) -> Trial<'s> {
 }
 
 impl Search<'_> {
+    /// The best guess to add next, with its cluster. Guesses are tried in the order of their votes,
+    /// until the votes promise no more than the best so far has gained.
     fn best(&mut self) -> Option<(usize, Judged)> {
         let votes = self.votes.count(&self.trial).into_iter();
         let hope =
@@ -116,7 +126,8 @@ impl Search<'_> {
             let (cost, given) = (self.cost_of(cluster), guess.conditions.len());
             let (judged, most) = self.refine(guess, bar / self.appeal(cluster, 0) + cost);
             let least = self.least_gain(cluster, &judged);
-            // It gets another hearing if it becomes cheaper.
+            // A guess that failed keeps votes up to its cost, so it is tried again only if that
+            // falls.
             self.votes.limit(cluster, if most > least { most } else { most.min(cost) });
             let merit =
                 (judged.gain - least) * self.appeal(cluster, judged.guess.conditions.len() - given);
@@ -130,13 +141,14 @@ impl Search<'_> {
         best
     }
 
-    /// A plain rewrite that explains most of a change beats a contrived one that explains all,
-    /// since a second plain one can do the rest.
+    /// A factor of about 1 for a plain rewrite, and less for a contrived one. It is better to
+    /// explain most of a change plainly than all of it oddly, since a second rewrite can do the
+    /// rest.
     fn appeal(&self, cluster: usize, conditions: usize) -> f32 {
         (-self.votes.seen(cluster).oddness - CONDITION_ODDNESS * conditions as f32).exp()
     }
 
-    /// Its cost, and more where the edit hardly repeats.
+    /// What the guess has to gain: its cost, or more if only one file supports it.
     fn least_gain(&self, cluster: usize, judged: &Judged) -> f32 {
         let (score, cost) = (Score::of(&judged.marks), self.cost_of(cluster));
         let is_kin = self.kin.contains(&self.votes.seen(cluster).kin);
@@ -159,8 +171,8 @@ impl Search<'_> {
         cost + seen.oddness * self.cost
     }
 
-    /// Adds the conditions that are worth their cost, unless even then it could not gain `bar`.
-    /// Also returns the most that it might gain.
+    /// Adds the conditions that are worth their cost, but gives up if even perfect conditions could
+    /// not make it gain `bar`. Also returns the most that the guess might gain.
     fn refine(&mut self, guess: Guess, bar: f32) -> (Judged, f32) {
         let unit = self.cost * if self.files >= MANY_FILES { ONE_FILE_SURCHARGE } else { 1.0 };
         let (mut best, mut spent) = (self.judge(guess, 0.0), 0.0);
@@ -195,11 +207,12 @@ impl Search<'_> {
         Judged { gain: Score::of(&marks).net() - spent, guess, marks }
     }
 
-    /// Puts it where it does the rule most good, if the whole rule confirms that it does.
+    /// Adds the guess at the start or the end of the rule, whichever does better. It was judged
+    /// alone, so it is dropped if it gains too little together with the other rewrites.
     fn adopt(&mut self, cluster: usize, judged: Judged) {
         let bench = self.trial.bench;
         let is_common = self.votes.seen(cluster).is_common;
-        // An edit that needs conditions is not made everywhere, so it does not vouch for its variants.
+        // An edit that needs conditions is not made everywhere, so its kin get no discount.
         let vouches = judged
             .guess
             .conditions
@@ -222,7 +235,7 @@ impl Search<'_> {
                 self.renamings += usize::from(seen.is_renaming());
                 self.kin.extend(vouches.then(|| seen.kin.clone()));
                 self.trial.accept(best);
-                // Under other conditions it may explain more.
+                // The same cluster may explain more rows under other conditions.
                 self.votes.limit(cluster, f32::MAX);
             }
             None => self.votes.limit(cluster, 0.0),

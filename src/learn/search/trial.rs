@@ -9,7 +9,7 @@ use crate::learn::guess::Guess;
 use crate::learn::rule_file::rule_file;
 use crate::syntax::Project;
 
-/// What guesses are tried on.
+/// The sampled files, on which guesses are tried.
 #[derive(Clone, Copy)]
 pub struct Bench<'b> {
     pub cases: &'b [Case],
@@ -23,7 +23,7 @@ impl Bench<'_> {
         Some(Engine::new(vec![rule]).in_project(self.project.clone()))
     }
 
-    /// One for each case.
+    /// What a rule of these `guesses` does to each case.
     pub fn outcomes(self, guesses: &[Guess]) -> Vec<RowEdits> {
         let engine = self.engine(guesses);
         let outcome = |case| engine.as_ref().map(|engine| RowEdits::of(engine, case));
@@ -38,9 +38,10 @@ pub struct Trial<'t> {
     pub outcomes: Vec<RowEdits>,
 }
 
-/// Another rule, and how much better it does.
+/// A rule that could replace that of a [`Trial`], and how much better it does.
 pub struct Attempt {
     guesses: Vec<Guess>,
+    /// Only for the cases that may come out differently, each with its index.
     outcomes: Vec<(usize, RowEdits)>,
     pub gain: f32,
 }
@@ -55,7 +56,7 @@ impl<'t> Trial<'t> {
         let only_in = |these: &[Guess], others: &[Guess]| -> Vec<Guess> {
             these.iter().filter(|one| !others.contains(one)).cloned().collect()
         };
-        // Only a case in which a guess that comes or goes has a site can come out otherwise.
+        // Only the cases that an added or removed guess matches need to run again.
         let differing =
             [only_in(&guesses, &self.guesses), only_in(&self.guesses, &guesses)].concat();
         if differing.is_empty() {
@@ -89,7 +90,7 @@ impl<'t> Trial<'t> {
         }
     }
 
-    /// Takes `guesses` for the rule, unless that does worse.
+    /// Makes `guesses` the rule unless that does worse. Returns whether it did.
     pub fn take_unless_worse(&mut self, guesses: Vec<Guess>) -> bool {
         let attempt = self.attempt(guesses);
         let is_no_worse = attempt.gain > -1e-3;

@@ -14,21 +14,22 @@ use crate::learn::guess::{Guess, Seen, offers_for};
 /// About this many rows vote at first, taken evenly from all cases.
 const VOTERS: usize = 180;
 const LEAST_VOTERS_OF_CASE: usize = 3;
-/// How often that number is tripled when the votes lead to nothing.
+/// How many times `VOTERS` may be tripled, when the votes find no good guess.
 const MAX_WIDENINGS: u32 = 2;
 
-/// A cluster that a row belongs to, with the edits of the row that it would make.
+/// A cluster that a row belongs to, and the edits of the row that the cluster's guess would make.
+/// Each edit has its old text, and its share in the change of the row.
 type Membership = (usize, Vec<(Span, f32)>);
 
 pub struct Votes {
     clusters: Vec<Seen>,
     by_key: HashMap<Guess, usize>,
-    /// The most that each cluster is still thought to gain.
+    /// A cap on the votes of each cluster: what it gained when it was last tried.
     limits: Vec<f32>,
-    /// For each case, the rows that have been described.
+    /// For each case, the rows whose guesses have been made already, with their clusters.
     described: Vec<HashMap<usize, Vec<Membership>>>,
     widenings: u32,
-    /// Some open rows had no vote in the last count.
+    /// Some unexplained rows had no vote in the last count.
     is_sample: bool,
 }
 
@@ -64,12 +65,13 @@ impl Votes {
         widens
     }
 
-    /// What each cluster might gain.
+    /// The votes for each cluster, which estimate what it would gain.
     pub fn count(&mut self, trial: &Trial) -> BTreeMap<usize, f32> {
         let cases = trial.bench.cases.iter().zip(&trial.outcomes);
         let open = cases.map(|(case, outcome)| {
             let rows = case.goals.keys().copied().filter(|row| is_open(case, outcome, *row));
-            // Spread over the file, in an order that stays as rows are explained.
+            // Shuffled by a hash, so that the voters are spread over the file and stay the same
+            // from round to round.
             rows.sorted_by_key(|row| (*row as u32).wrapping_mul(0x9E37_79B9)).collect_vec()
         });
         let open = open.collect_vec();
@@ -121,7 +123,7 @@ impl Votes {
     fn join(&mut self, key: Guess, seen: Seen) -> usize {
         let cluster = *self.by_key.entry(key).or_insert(self.clusters.len());
         match self.clusters.get_mut(cluster) {
-            // It is another guess now, so what was known of the narrower one does not count.
+            // The guess has become more general, so its earlier result no longer caps it.
             Some(known) => drop(known.join(&seen).then(|| self.limits[cluster] = f32::MAX)),
             None => {
                 self.clusters.push(seen);
@@ -132,7 +134,8 @@ impl Votes {
     }
 }
 
-/// An edit that the rule makes already has no vote, unless the row has no other.
+/// The votes of one row. An edit that the rule makes already has no vote, unless the row has no
+/// other edit.
 fn votes_of(memberships: &[Membership], outcome: &RowEdits, row: usize) -> Vec<(usize, f32)> {
     let worth = outcome.worth(row);
     let is_touched = |span: Span| outcome.sites(row).iter().any(|site| site.touches(span));
@@ -144,7 +147,7 @@ fn votes_of(memberships: &[Membership], outcome: &RowEdits, row: usize) -> Vec<(
     let vote = |(cluster, edits): &Membership| {
         let open = edits.iter().filter(|(span, _)| are_all_made || !is_made(*span));
         let share: f32 = open.map(|(_, share)| share).sum();
-        // It may finish the row, or mend what the rule does to it.
+        // The guess may finish a half-done row, or put right one that the rule gets wrong.
         let most =
             if worth > 0.0 && share > 0.0 { 0.9 } else { Goal::worth_of(share) - worth.min(0.0) };
         (*cluster, most)

@@ -13,25 +13,27 @@ use super::{Content, Function, Gap, Name, Part, Shape};
 use crate::learn::evidence::align::Difference;
 use crate::syntax::{Kind, Passage};
 
-/// A pair of brackets with more tokens than this is a hole.
+/// What stands between a pair of brackets becomes a hole if it has this many tokens, with the
+/// brackets.
 const LONGEST_SPELLED_PAIR: usize = 4;
 
-/// How much of an edit becomes holes.
+/// Which parts of an edit and its context become holes.
 #[derive(Clone, Copy, Default)]
 pub struct Style<'s> {
-    /// The types and values that are removed may vary.
+    /// Removed types and values become holes too.
     pub is_loose: bool,
-    /// So may every word but the landmark.
+    /// Every word but the landmark becomes a hole.
     pub has_loose_words: bool,
-    /// New text that the old has too is a copy of it.
+    /// New text that equals what a hole holds is written from that hole.
     pub sees_copies: bool,
     /// The old tokens that are copied, with their shapes.
     pub sources: &'s [(Range<usize>, Shape)],
     /// A number that replaces another is computed from it.
     pub function: Option<Function>,
-    /// A token that keeps its name, and changes the signs or quotes around it.
+    /// A token that keeps its name and changes the signs or quotes around it, as `%eax` to `$eax`
+    /// does.
     pub respelled: Option<usize>,
-    /// Whatever stays between the start of the window and its last edit may be anything.
+    /// The unchanged tokens between the start of the window and its last edit become `any` holes.
     pub is_broad: bool,
     /// The token that the window was grown to.
     pub landmark: Option<usize>,
@@ -39,15 +41,16 @@ pub struct Style<'s> {
     pub stem: Option<usize>,
 }
 
+/// A pattern and a template for one edit.
 #[derive(Default)]
 pub struct Sketch {
     pub pattern: Vec<Part>,
     pub template: Vec<Part>,
     /// What some holes held. Each is spelled out unless another edit shows that it varies.
     pub doubtful: Vec<(Name, CompactString)>,
-    /// The words that go and come, which rewrites for one change have in common.
+    /// The words that are removed and added. Variants of one change have the same.
     pub kin: String,
-    /// It takes away types, numbers or signs, and nothing that is rarer.
+    /// It removes only types, numbers or punctuation, so it could match in any test.
     pub is_common: bool,
 }
 
@@ -133,7 +136,8 @@ impl<'s> Sketcher<'s> {
             && number(self.old, removed.start).is_some()
     }
 
-    /// Reads the start of `range`, which stays, and returns how far it got.
+    /// Adds a part for the first of the unchanged tokens in `range`, and returns where that part
+    /// ends.
     fn keep(&mut self, range: Range<usize>) -> usize {
         let (at, old) = (range.start, self.old);
         if let Some(end) = self.broad_end(range.clone()) {
@@ -161,7 +165,8 @@ impl<'s> Sketcher<'s> {
         }
     }
 
-    /// The end of all that one hole can take from the start of `range`, but for the signs at its ends.
+    /// Where an `any` hole that starts `range` would end, if the style wants one. Punctuation at
+    /// either end stays outside it, to anchor it.
     fn broad_end(&self, range: Range<usize>) -> Option<usize> {
         let old = self.old;
         let is_sign =
@@ -198,7 +203,7 @@ impl<'s> Sketcher<'s> {
         at + 1
     }
 
-    /// The end of the whole item of a list that starts `range`.
+    /// If `range` starts an item of a list, such as an argument of a call, where that item ends.
     fn argument_end(&self, range: Range<usize>) -> Option<usize> {
         let old = self.old;
         let is_listed = old.parent(range.start).is_none_or(|open| old.is(open, "("));
@@ -228,7 +233,8 @@ impl<'s> Sketcher<'s> {
         at + 1
     }
 
-    /// An earlier hole with the same tokens, if one of the two goes. It may go because they are the same.
+    /// An earlier hole with the same tokens, if one of the two is removed. Being a repetition may
+    /// be the very reason for the removal, so the pattern then demands it.
     fn twin(&self, range: Range<usize>, is_removed: bool) -> Option<Name> {
         let is_twin = |(_, other, was_removed): &&(Name, Range<usize>, bool)| {
             (is_removed || *was_removed)
@@ -266,7 +272,8 @@ impl<'s> Sketcher<'s> {
     }
 }
 
-/// The signs before a name, the name, and the signs behind it.
+/// Splits a token into the signs before its name, the name, and the signs after it: `%`, `x` and
+/// `:` for `%x:`.
 pub fn around_name(spelled: &str) -> [&str; 3] {
     let is_sign = |c: char| !c.is_alphanumeric() && c != '_';
     let (sigil, rest) = spelled.split_at(spelled.len() - spelled.trim_start_matches(is_sign).len());
@@ -274,7 +281,7 @@ pub fn around_name(spelled: &str) -> [&str; 3] {
     [sigil, name, end]
 }
 
-/// One token of a hole between two texts, which may be empty.
+/// The parts of a single token that is made of `start`, a hole and `end`. Both texts may be empty.
 pub fn glued(gap: Gap, [start, end]: [&str; 2], content: Content) -> Vec<Part> {
     let mut parts = vec![
         Part::new(Gap::Glued, start),

@@ -11,7 +11,8 @@ use crate::learn::guess::{Content, Gap, Name, Part, Shape};
 use crate::syntax::Passage;
 
 impl Sketcher<'_> {
-    /// Writes the parts for the old tokens in `range`, the first of them behind `gap`.
+    /// Copies the old tokens in `range` to the template. `gap` replaces the spacing before the
+    /// first.
     pub fn write_kept(&mut self, range: Range<usize>, gap: Option<Gap>) {
         let first = self.sketch.template.len();
         let parts = self.starts.iter().zip(&self.sketch.pattern);
@@ -46,7 +47,7 @@ impl Sketcher<'_> {
         let computed = computed
             .map(|hole| hole.0)
             .filter(|_| range.len() == 1 && number(new, range.start).is_some());
-        // Among several new numbers, one equals an old one by chance.
+        // Among several new numbers, one may equal an old one by chance, so none counts as a copy.
         let has_numbers = range.clone().filter(|at| number(new, *at).is_some()).nth(1).is_some();
         while !range.is_empty() {
             let at = range.start;
