@@ -1,4 +1,4 @@
-//! `llfix hook`: puts `llfix check --staged` before every commit, or llfix into git's merges.
+//! `llfix hook`: makes git run `llfix check --staged` before every commit, or use llfix for merges.
 
 use std::fs::{self, OpenOptions};
 use std::io::{ErrorKind, Write};
@@ -51,12 +51,14 @@ Examples:
   llfix hook install --merge-driver --to 22
   llfix hook uninstall";
 
-/// The hook is these two with the path of llfix between them: editors commit with a PATH of their own.
+/// The hook is these two texts with the full path of llfix between them. The name alone would not
+/// do, since an editor that commits may have another PATH.
 const BEFORE_PROGRAM: &str = "#!/bin/sh
 # Written by `llfix hook install`. `llfix hook uninstall` removes it.
 exec ";
 const AFTER_PROGRAM: &str = " check --staged --quiet\n";
 
+/// Whose hook is in the place where llfix's goes.
 enum Occupant {
     Nobody,
     Llfix(Vec<u8>),

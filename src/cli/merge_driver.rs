@@ -16,9 +16,10 @@ use crate::report::text::shell_word;
 use crate::workspace::merge::{Merge, drive, driver_patterns};
 use crate::workspace::{FileOptions, Job, repository};
 
-/// git fills these in, and quotes the name and the labels.
+/// git replaces these with the arguments of `MergeDriver`, and quotes the path and the labels.
 const PLACEHOLDERS: &str = "%A %O %B %L %P %X %S %Y";
-/// If llfix is gone or ends in an error, git must not take our side for the merge.
+/// Falls back on git's own merge if llfix is missing or fails. Otherwise git would leave our side
+/// in the work tree, without markers, as if it were the result.
 const LAST_RESORT: &str = "status=$?; test $status -le 1 && exit $status; \
     git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B";
 

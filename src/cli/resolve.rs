@@ -1,4 +1,4 @@
-//! `llfix resolve`: takes the migration out of a merge that has stopped.
+//! `llfix resolve`: settles the conflicts of a merge that only a migration causes.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -117,7 +117,7 @@ impl Resolve {
 
 const EDITED: &str = "it was edited after git stopped, so it stays as it is";
 
-/// What is said of a conflict between upgraded sides. `withheld` lists the rules that changed none.
+/// The message for a conflict that remains. `withheld` names the rules that had to leave all sides.
 pub(super) fn narrowed(withheld: String) -> String {
     match withheld.is_empty() {
         true => "both sides are upgraded, and still disagree".to_owned(),

@@ -61,7 +61,8 @@ impl Test {
     }
 }
 
-/// `exists` tells the ids that a rule may wait for.
+/// `exists` tells whether a rule has a given id, to check the rules that this one says it runs
+/// after.
 fn test_rule(
     source: &RuleSource,
     is_strict: bool,

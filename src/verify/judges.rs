@@ -1,4 +1,5 @@
-//! Finds the tests that judge each changed file: the file itself, and the tests that read it.
+//! Finds the judges of each changed file: the tests whose results decide whether its change stays.
+//! They are the file itself if it is a test, and the tests that read it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::ControlFlow;
@@ -12,13 +13,14 @@ use regex::bytes::Regex;
 use super::suites::Suite;
 use crate::files::{Workers, with_text};
 
-/// In a command: a path from the test's folder, the test's name with more behind it, or a file name.
+/// The ways in which a RUN line names a file: `%S/Inputs/a.ll`, `%s.expected`, or a bare `a.ll`.
 static IN_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
     let folder = r#"%(?:/?[Sp]\b|\{/?[Sp](?::\w+)?\})["']?(?<path>/["']?[\w./+=@-]*)?"#;
     let pattern =
         format!(r"(?-u){folder}|%/?s(?<suffix>[.-][\w.-]+)|(?<name>[\w+@-][\w.+@-]*\.\w+)");
     Regex::new(&pattern).expect("the pattern is valid")
 });
+/// A quoted path such as `"Inputs/a.h"`, as in an `#include`.
 static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?-u)"((?:\.\.?/)*Inputs/[\w./+=@-]+)""#).expect("the pattern is valid")
 });
@@ -35,7 +37,7 @@ pub struct Judge<'s> {
 #[derive(Default)]
 pub struct Reads {
     pub surely: BTreeSet<usize>,
-    /// Such as every file of a folder that the test enters or searches.
+    /// Those that it might read, such as every file of a folder that it enters or searches.
     pub maybe: BTreeSet<usize>,
 }
 
@@ -92,7 +94,7 @@ struct Changes<'c> {
     paths: &'c [PathBuf],
     by_path: BTreeMap<&'c [u8], usize>,
     by_name: HashMap<&'c [u8], Vec<usize>>,
-    /// The files below each `Inputs` folder, by the folder that holds that.
+    /// The files below each `Inputs` folder, by the parent of that folder.
     inputs_by_owner: HashMap<&'c Path, Vec<usize>>,
     is_test: Vec<bool>,
 }
@@ -162,7 +164,8 @@ impl<'c> Changes<'c> {
         reads
     }
 
-    /// A folder stands for its files: surely below `Inputs`, which holds nothing else.
+    /// A path to a folder stands for all files in it. Below `Inputs` the test surely reads them,
+    /// and elsewhere maybe. With `is_open`, the path is only the start of a name, as in `%S/a*`.
     fn by_relative_path(&self, test: &Path, relative: &[u8], is_open: bool, reads: &mut Reads) {
         let path = beside(test, &relative.to_path_lossy());
         let (start, is_input) =

@@ -28,7 +28,7 @@ const FALSIFYING: &[&str] =
 /// lit's options that end a run early. Each takes a number.
 const LIMITS: &[&str] = &["--max-tests", "--max-failures", "--max-time"];
 
-/// Is told how far a long task has come.
+/// Receives the progress of a long task.
 pub trait Progress {
     fn begin(&mut self, task: &'static str, steps: usize);
     fn advance(&mut self, steps: usize);
@@ -50,8 +50,9 @@ impl FromStr for Lit {
 /// Which of the tests that lit is handed it may leave out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Selection {
-    /// Those that the user's filters, shards and limits do.
+    /// lit may leave out what the user's filters, shards and limits exclude.
     Users,
+    /// lit has to run every test.
     All,
 }
 
@@ -117,7 +118,8 @@ impl Lit {
         }
     }
 
-    /// lit lets `LIT_OPTS` override its command line. So they are moved there, before llfix's own.
+    /// `LIT_OPTS` would override llfix's options. So its words go on the command line, before
+    /// llfix's own.
     fn command(&self, selection: Selection) -> Result<Command> {
         let inherited = shlex::split(&env::var("LIT_OPTS").unwrap_or_default());
         let inherited = inherited.context("LIT_OPTS: a quote is not closed")?;
@@ -169,7 +171,7 @@ impl Lit {
     }
 }
 
-/// lit takes any start of an option that no other option shares.
+/// Does `word` mean `option`? lit accepts abbreviations, such as `--max-fail` for `--max-failures`.
 fn stands_for(word: &str, option: &str) -> bool {
     const SHORTEST: usize = "--filter-f".len();
     let name = word.split('=').next().unwrap_or(word);

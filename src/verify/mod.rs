@@ -1,4 +1,4 @@
-//! Lets the tests judge a change: lit runs them with it, and what did harm is undone.
+//! `--verify`: runs the affected tests with lit, and undoes each change that harms one.
 
 mod judges;
 mod lit;
@@ -21,6 +21,7 @@ pub struct VerifyOptions {
     pub lit: Lit,
     /// The folder that holds the suites' `lit.site.cfg.py`.
     pub build: Option<PathBuf>,
-    /// Run every test on the old text too, which tells the revived from the still passing.
+    /// Run every test on the old text too, to tell those that the change fixes from those that
+    /// passed anyway.
     pub compare: bool,
 }

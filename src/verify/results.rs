@@ -61,8 +61,9 @@ impl Reported {
     }
 }
 
-/// FileCheck's first complaint about a directive, or else the first error of any tool. An empty
-/// input is only the effect of that error.
+/// The most useful line of a failed test's output: FileCheck's first complaint about a directive,
+/// or else the first error of any tool. "FileCheck error: '<stdin>' is empty" ranks low, as it only
+/// follows from an earlier tool's error.
 fn first_error<'de, D: Deserializer<'de>>(output: D) -> Result<Option<String>, D::Error> {
     static KINDS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
         let kinds = [
@@ -85,7 +86,7 @@ fn first_error<'de, D: Deserializer<'de>>(output: D) -> Result<Option<String>, D
 }
 
 impl Failure {
-    /// Takes the place out of the `error` of the test `name`.
+    /// Splits the line and column off `error`, if it points into the test `name`.
     fn parse(error: &str, name: &str) -> Self {
         let placed = || {
             let (_, rest) = error.split_once(&format!("{name}:"))?;

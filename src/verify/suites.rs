@@ -25,7 +25,7 @@ pub struct Suite {
     pub tests: Vec<String>,
 }
 
-/// A failure that naming the build folder may mend.
+/// A failure that `--build` may cure, so the user gets a hint to pass it.
 #[derive(Debug, thiserror::Error)]
 #[error("{0:#}")]
 pub struct NeedsBuild(anyhow::Error);
@@ -103,7 +103,8 @@ fn parse(listing: &str, asked: &Path) -> Vec<Suite> {
     let (suites, tests) = listing.split_once("-- Available Tests --").unwrap_or_default();
     let mut tests = tests.lines().filter_map(|line| Some(line.split_once(" :: ")?.1.to_owned()));
     let lines: Vec<&str> = suites.lines().collect();
-    // Two suites may have one name, so their tests are told apart by their number.
+    // Two suites may have the same name, so each takes as many of the listed tests as it says it
+    // has.
     let suite = |[title, source, output]: &[&str; 3]| {
         let source = resolve(source.strip_prefix("    Source Root: ")?.as_ref()).ok()?;
         let output = resolve(output.strip_prefix("    Exec Root  : ")?.as_ref()).ok()?;

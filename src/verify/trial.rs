@@ -11,29 +11,31 @@ use super::results::{Failure, TestResult};
 use super::{Judgement, Standing, Verdict, VerifyOptions, suites, update_script};
 use crate::files::{Journal, Restored, Workers, interrupt};
 
+/// One run of `--verify`. The journal holds the changes, with the old text to undo each.
 pub struct Trial<'t> {
     pub journal: &'t mut Journal,
     pub options: &'t VerifyOptions,
     pub progress: &'t mut dyn Progress,
 }
 
-/// A trial under way. Each list has an item for each change of the journal.
+/// The state of a trial while it runs. Its lists have an item for each change of the journal.
 struct Hearing<'t> {
     trial: Trial<'t>,
     on_disk: Vec<bool>,
     verdict: Verdict,
 }
 
-/// A test on its way to a judgement.
+/// One test, and its results so far.
 struct Case<'s> {
     judge: Judge<'s>,
-    /// lit's settings selected it, or it reads a change that another test speaks for.
+    /// Does its result count? It does if the user's filters select the test, or if it reads a
+    /// change that is kept for the sake of another test.
     is_called: bool,
-    /// None until it is needed.
+    /// Its result on the old text. None until that is needed.
     before: Option<TestResult>,
-    /// With the changes that are kept so far. None if lit left it out.
+    /// Its result with the changes that are kept so far. None if lit left it out.
     now: Option<TestResult>,
-    /// What it gave when it first spoke against a change.
+    /// How it stood when it first caused a change to be undone. That is what the user is told.
     objection: Option<(Standing, Option<TestResult>)>,
 }
 
@@ -120,7 +122,8 @@ impl Hearing<'_> {
 
             for case in cases.iter_mut().filter(|case| case.objects()) {
                 case.objection.get_or_insert((case.standing(), case.now.clone()));
-                // The doubtful changes go only if the test still objects without the others.
+                // The changes that it only might read are undone last, if it still fails without
+                // the others.
                 let reads = &case.judge.reads;
                 let has_sure = reads.surely.iter().any(|&change| kept[change]);
                 let blamed = if has_sure { &reads.surely } else { &reads.maybe };
@@ -133,7 +136,7 @@ impl Hearing<'_> {
         }
     }
 
-    /// Finds out what the tests that do not pass gave before.
+    /// Runs the tests that do not pass on the old text, to see whether the change is to blame.
     fn compare_with_old_text(&mut self, cases: &mut [Case]) -> Result<()> {
         let is_in_doubt = |case: &&mut Case| {
             case.before.is_none() && case.now.as_ref().is_some_and(|now| *now != TestResult::Passed)
@@ -164,7 +167,7 @@ impl Hearing<'_> {
         options.lit.run(&Vec::from_iter(cases.iter().map(|case| &case.judge)), selection, *progress)
     }
 
-    /// Puts the changes that are kept on the disk, or else none at all. A file that cannot be
+    /// Puts the kept changes on disk if `is_new`, or else the old texts. A file that cannot be
     /// written, or that somebody has edited, drops out of the trial.
     fn write(&mut self, is_new: bool) -> Result<()> {
         for (change, on_disk) in self.on_disk.iter_mut().enumerate() {
@@ -205,12 +208,12 @@ impl Case<'_> {
         }
     }
 
-    /// Do the changes that it reads have to go?
+    /// Do the changes that it reads have to be undone?
     fn objects(&self) -> bool {
         self.is_called && matches!(self.standing(), Standing::RolledBack | Standing::NotRun)
     }
 
-    /// None for a test that ran only to be safe, and came to no harm.
+    /// None for a test that only might read a changed file, and came to no harm.
     fn into_judgement(self) -> Option<Judgement> {
         if self.objection.is_none() && self.judge.reads.surely.is_empty() {
             return None;

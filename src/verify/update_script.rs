@@ -1,5 +1,5 @@
-//! The command that would regenerate a test's CHECK lines. llfix only ever prints it, because
-//! regeneration blesses whatever the compiler does, a regression included.
+//! Finds the script that would regenerate a test's CHECK lines. llfix only names it and never runs
+//! it, because regenerated checks accept whatever the compiler does, a regression included.
 
 use std::path::PathBuf;
 

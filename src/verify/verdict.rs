@@ -1,4 +1,4 @@
-//! What lit made of the changes.
+//! The result of `--verify`: how each test fared, and which changes stayed.
 
 use std::path::PathBuf;
 
@@ -10,8 +10,10 @@ use super::results::Failure;
 pub enum Standing {
     /// It passes, and was not run on the old text.
     Passing,
+    /// It passes now, and did not before.
     Revived,
     StillPassing,
+    /// The change harmed it, and was undone.
     RolledBack,
     StillFailing,
     Unsupported,
@@ -63,7 +65,7 @@ pub struct Verdict {
     pub tests: Vec<Judgement>,
     /// For each change of the journal, whether it stayed.
     pub kept: Vec<bool>,
-    /// How many of those that stayed no test is known to read.
+    /// How many changes stayed although no test is known to read their files.
     pub unjudged: usize,
     /// The changes that could not be made or undone.
     pub errors: Vec<(usize, anyhow::Error)>,

@@ -1,4 +1,4 @@
-//! Puts the changes of a job on trial with lit, and tells afterwards what became of each file.
+//! Runs the changes of a job through `--verify`, and tells afterwards what became of each file.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -12,7 +12,7 @@ use crate::engine::Outcome;
 use crate::files::{Input, Journal, interrupt};
 use crate::verify::{Progress, Trial, Verdict};
 
-/// A trial that has reached its verdict. The files are as they will stay.
+/// A finished `--verify`. The files are as they will stay.
 pub struct Verified<'j> {
     job: &'j Job,
     answers: &'j Answers,
@@ -36,7 +36,8 @@ impl Job {
         trial.hold(self.workspace.workers)
     }
 
-    /// Puts every change into the journal. A file that fails is reported later, when it fails again.
+    /// Puts every change into the journal. An error of one file is ignored here: `Verified::view`
+    /// runs into it again, and reports it.
     fn plan(
         &self,
         inputs: &[Input],
@@ -81,8 +82,8 @@ impl<'j> Verified<'j> {
         !self.changes.is_empty()
     }
 
-    /// Lends the old bytes of `input`, and an outcome with only the change that stayed. It runs
-    /// the rules once more, which costs less than keeping what they gave.
+    /// Calls `view` with the old bytes of `input` and its outcome, which has no change if that was
+    /// undone. It runs the rules once more, which costs less than keeping all their results.
     pub fn view<T>(
         &self,
         input: &Input,

@@ -121,7 +121,8 @@ impl Apply {
         printer.finish()
     }
 
-    /// Prints the text in any case, changed or not: an editor puts it in the place of its buffer.
+    /// For standard input. The text is printed even if it is unchanged, since an editor replaces
+    /// its buffer with the output.
     fn filter(&self, job: &Job, streams: &mut Streams) -> Result<Status> {
         let layout = Layout::default();
         let mut printer =

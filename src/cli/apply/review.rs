@@ -38,7 +38,8 @@ pub fn ask(job: &Job, inputs: &mut [Input], streams: &mut Streams) -> Result<Ans
         if has_questions.unwrap_or(false)
             && let Ok(Some(text)) = review.file(job, input)
         {
-            // The answers hold for these bytes alone. The writer refuses a file that has others by then.
+            // The answers are for these bytes only. If the file changes meanwhile, it is not
+            // written.
             input.held = Some(text);
         }
         if review.has_quit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -97,7 +98,8 @@ impl Review<'_> {
         });
     }
 
-    /// The answer that an earlier one gives for all that follows.
+    /// The answer, if the user has already given one for the whole rule, the whole file or the
+    /// whole run.
     fn standing(&self, rule: &Rule) -> Option<bool> {
         let for_rule = self.answers.by_rule.get(&rule.id).copied();
         for_rule.or(self.for_file).or(self.has_quit.then_some(false))
@@ -146,7 +148,7 @@ impl Review<'_> {
         None
     }
 
-    /// The keys that both questions have.
+    /// Handles the keys that both kinds of question have, and shows `help` for an unknown one.
     fn skip_more(&mut self, key: &str, rule: &Rule, help: &str) {
         match key {
             "d" => self.for_file = Some(false),
@@ -156,7 +158,7 @@ impl Review<'_> {
         }
     }
 
-    /// The end of the input is a `q`.
+    /// Reads an answer. The end of the input counts as `q`.
     fn read(&mut self, question: &str) -> String {
         self.streams.say(question);
         let mut line = String::new();

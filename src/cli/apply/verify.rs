@@ -52,7 +52,7 @@ pub fn recover(workspace: &Workspace, streams: &mut Streams) -> Result<()> {
     Ok(())
 }
 
-/// For the subcommands that write nothing, and so cannot recover.
+/// For the subcommands that write nothing, and so cannot restore the files of a killed `--verify`.
 pub fn warn_of_journal(workspace: &Workspace, streams: &mut Streams) {
     if !JournalPlace::above(&workspace.paths).is_empty() {
         streams.note(
@@ -62,7 +62,8 @@ pub fn warn_of_journal(workspace: &Workspace, streams: &mut Streams) {
     }
 }
 
-/// Returns the names of the files that it restored, and says which it must not.
+/// Returns the names of the files that it restored. It reports those that it leaves because
+/// somebody has edited them.
 fn roll_back(
     journal: Journal,
     workspace: &Workspace,

@@ -6,13 +6,15 @@ use bstr::ByteSlice;
 use super::{Entry, Remark, Stored, Touched};
 use crate::files::Git;
 
-/// The tests that are not edited yet may just be waiting, so they are no part of it.
+/// Unedited tests are left out. They are no counter-examples, as they may just be waiting for the
+/// change.
 pub fn uncommitted(git: Git) -> Result<Touched> {
     let head = commit(git, "HEAD").context("there is no commit to compare the files with")?;
     differences(git, &head, None)
 }
 
-/// `name` is a commit, `A..B` or `A...B`.
+/// `name` is a commit, `A..B` or `A...B`. The files that it left alone are included, as
+/// counter-examples.
 pub fn between(git: Git, name: &str) -> Result<Touched> {
     let end = |end: &str| commit(git, if end.is_empty() { "HEAD" } else { end });
     let (old, new) = match (name.split_once("..."), name.split_once("..")) {

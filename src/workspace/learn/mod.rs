@@ -33,18 +33,18 @@ struct Entry {
     new: Option<Stored>,
 }
 
-/// What is said of a changed file on the side.
+/// Why the user gets a note about a changed file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remark {
-    /// Its edits count, and its new name does not.
+    /// The rule is learned from its edits, but does not rename files.
     Renamed,
-    /// These three are passed over.
+    /// This and the next two are not learned from.
     AddedOrDeleted,
     Binary,
     NoTest,
 }
 
-/// All files of a change by their full paths, before any is chosen.
+/// All files of a change by their full paths, before the tests are picked out.
 #[derive(Default)]
 struct Touched {
     entries: BTreeMap<PathBuf, Entry>,
@@ -97,7 +97,8 @@ impl<'w> Evidence<'w> {
         Ok(change)
     }
 
-    /// A commit also changes the compiler, which says nothing about its tests.
+    /// Picks the tests. A commit mostly changes the compiler too, and those edits say nothing about
+    /// the rule for its tests.
     fn choose_files(&mut self) -> Result<()> {
         let inputs =
             self.workspace.filter.list_among(self.touched.entries.keys(), &self.workspace.paths);
@@ -148,7 +149,8 @@ impl<'w> Evidence<'w> {
         readable(self.workspace.tree.shown(&self.workspace.tree.root.join(path)))
     }
 
-    /// In order. Some binary files are known only once the rule is learned.
+    /// Sorted. Call it after `learn`, since some files turn out to be binary only when they are
+    /// read.
     pub fn remarks(&self) -> Vec<(Remark, String)> {
         let binaries = self.binaries.lock().expect("nothing panics while it is held");
         let binaries = binaries.iter().map(|path| (Remark::Binary, path.clone())).collect();
@@ -173,8 +175,8 @@ impl<'w> Evidence<'w> {
         failure().take().map_or(Ok(learned), Err)
     }
 
-    /// For each file that the rule does not get right, calls `visit` with its name in a patch, what
-    /// the rule makes of it and what the change did.
+    /// For each file that the rule does not get right, calls `visit` with its name in a patch, the
+    /// rule's result and the change's result.
     pub fn residue(
         &self,
         learned: &Learned,
@@ -248,7 +250,7 @@ fn is_test(kind: Language, text: &[u8]) -> bool {
     is_always_test(kind) || text.contains_str("RUN:")
 }
 
-/// Some real tests hold a NUL byte.
+/// A file with a RUN line is a test even if it holds a NUL byte, as some of LLVM's do.
 fn is_binary(text: &[u8]) -> bool {
     text[..text.len().min(BINARY_PROBE)].contains(&0) && !text.contains_str("RUN:")
 }

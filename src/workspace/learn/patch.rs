@@ -12,8 +12,8 @@ use crate::files::{Git, Input, Tree, readable};
 /// Where the patch lies, among the copies.
 const PATCH: &str = ".git/patch";
 
-/// The tree may be from before the patch or after it. Its other tests are no part of the change,
-/// since they may still need it.
+/// The patch may be applied to the tree already, or not yet. The tree's other tests are no
+/// counter-examples, since they may still need the change.
 pub fn read(tree: &Tree, path: &Path) -> Result<Touched> {
     let text = if path == Path::new("-") { Input::read_stdin() } else { fs::read(path) };
     let folder = tempfile::tempdir()?;
@@ -27,7 +27,7 @@ pub fn read(tree: &Tree, path: &Path) -> Result<Touched> {
     let (mut touched, mut pairs, mut options) = (Touched::default(), Vec::new(), Vec::new());
     for ((old, _), (new, is_binary)) in olds.into_iter().rev().zip(news) {
         if is_binary {
-            // Git cannot apply what the patch only mentions.
+            // Git cannot apply a patch that only says "Binary files differ".
             let names = [&old, &new].map(|name| globset::escape(&name.to_string_lossy()));
             options.extend(names.map(|name| format!("--exclude={name}")));
             touched.remarks.insert((Remark::Binary, tree.root.join(new)));

@@ -48,7 +48,8 @@ pub fn drive(
     }))
 }
 
-/// Halfway through a rebase, the work tree lacks the `llfix.toml` that a later commit adds or changes.
+/// The `llfix.toml` to use. During a rebase it is that of the branch's last commit, since the work
+/// tree lacks what later commits add or change.
 fn config_of(workspace: &Workspace, git: Git) -> Result<Config> {
     let folders = workspace.paths[0].ancestors().skip(1);
     let folders = folders.take_while(|folder| folder.starts_with(git.root));

@@ -1,4 +1,5 @@
-//! Goes over the tests of a merge that has stopped.
+//! `llfix resolve`: upgrades and merges again each test of a merge that has stopped before its
+//! commit.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -38,11 +39,11 @@ pub struct Resolver {
 }
 
 impl Resolver {
-    /// None if git has not stopped in a merge or its like.
+    /// None if git is not in the middle of a merge, rebase, cherry-pick or revert.
     pub fn open(rules: &RuleOptions, files: &FileOptions) -> Result<Option<Self>> {
         let Workspace { tree, paths, .. } = Workspace::unconfigured(files)?;
         let Some(stop) = repository(&tree)?.stop()? else { return Ok(None) };
-        // A sparse checkout lacks some, and a link is no test.
+        // In a sparse checkout some files are not on disk, and a symbolic link is no test.
         let is_there = |file: &&PathBuf| file.symlink_metadata().is_ok_and(|file| file.is_file());
         let is_wanted = |file: &&PathBuf| paths.iter().any(|path| file.starts_with(path));
         let all = stop.conflicts.keys().chain(&stop.merged).filter(is_wanted).filter(is_there);
@@ -166,7 +167,8 @@ impl Conflicted<'_> {
         }
     }
 
-    /// For a test that only one side has.
+    /// For a test that one side deleted. The deletion wins if the other side only upgraded the
+    /// test.
     fn follow_deletion(&self, stop: &Stop) -> Result<Resolution> {
         let (path, is_ours) = (&self.input.path, self.conflict.ours.is_some());
         let kept =
@@ -188,6 +190,7 @@ impl Conflicted<'_> {
         self.narrow(&new, upgraded)
     }
 
+    /// Replaces git's conflict by the one between the upgraded sides, which `text` shows.
     fn narrow(&self, text: &[u8], Upgraded { texts, withheld }: Upgraded) -> Result<Resolution> {
         if texts == self.texts && withheld.is_empty() {
             return Ok(Resolution::Untouched(None));

@@ -15,14 +15,14 @@ use crate::workspace::Job;
 /// A text that is merged and upgraded.
 pub struct Clean {
     pub text: Vec<u8>,
-    /// The sites that the rules leave in it.
+    /// The sites in it that the rules report and do not change.
     pub findings: Vec<Finding>,
 }
 
 pub enum Merge {
     Clean(Clean),
     Conflicts {
-        /// With markers.
+        /// With conflict markers.
         text: Vec<u8>,
         /// What it was merged from.
         upgraded: Upgraded,
@@ -31,7 +31,8 @@ pub enum Merge {
 
 pub struct Upgraded {
     pub texts: Sides<Vec<u8>>,
-    /// The atomic rules that changed no side, since one side has a site that they must leave.
+    /// The all-or-nothing rules that were applied to no side, because one side has a site that they
+    /// cannot convert.
     pub withheld: BTreeSet<Arc<str>>,
 }
 
@@ -47,7 +48,7 @@ impl Job {
         let merged = git.merge_texts(&upgraded.texts, markers)?;
         Ok(match merged.has_conflicts {
             true => Merge::Conflicts { text: merged.text, upgraded },
-            // Together the two changes can make a site that neither side has.
+            // The two changes together can form old syntax that neither side has alone.
             false => Merge::Clean(self.upgrade_merged(input, merged.text)?),
         })
     }
@@ -57,7 +58,8 @@ impl Job {
         Ok(Clean { text, findings })
     }
 
-    /// If one side alone kept the old syntax, the merge would take that for a change of its own.
+    /// Upgrades all three versions by the same rules: a rule that has to leave one version leaves
+    /// all. Otherwise the merge would take the difference in syntax for a change made by that side.
     pub(super) fn upgrade_alike(&self, input: &Input, old: &Sides<Vec<u8>>) -> Result<Upgraded> {
         let mut skipped = BTreeSet::new();
         loop {
@@ -74,7 +76,8 @@ impl Job {
         }
     }
 
-    /// The new text, and what the rules find when they run on that.
+    /// The upgraded text, and the outcome of running the rules on it again, whose findings thus
+    /// have their places in the new text.
     fn upgrade(
         &self,
         input: &Input,

@@ -15,8 +15,8 @@ const HEADING: &str = "# Written by `llfix hook install --merge-driver`.\n";
 const ATTRIBUTE: &str = " merge=llfix";
 
 impl Git<'_> {
-    /// Has git run the shell's `command` to merge the files that fit `patterns`. Returns the file
-    /// that holds these.
+    /// Makes git run the shell `command` to merge the files that match `patterns`. Returns the
+    /// attributes file in which these now stand.
     pub fn install_driver(self, command: &str, patterns: &[String]) -> Result<PathBuf> {
         self.output(&["config", "--local", "merge.llfix.name", "llfix"])?;
         self.output(&["config", "--local", COMMAND, command])?;
@@ -34,7 +34,8 @@ impl Git<'_> {
         Ok(is_installed)
     }
 
-    /// Puts `block` in the place of the one written before. It goes first, so that the user's lines win.
+    /// Replaces llfix's lines in `.git/info/attributes` with `block`. They go first, because git
+    /// lets later lines win, and those are the user's.
     fn set_attributes(self, block: &str) -> Result<PathBuf> {
         let name = self.output(&["rev-parse", "--git-path", "info/attributes"])?;
         let path = self.root.join(name.trim_ascii_end().to_path_lossy());

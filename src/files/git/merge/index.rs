@@ -17,13 +17,13 @@ pub struct Blob {
 }
 
 impl Blob {
-    /// As against a link or a submodule.
+    /// Is it a plain file, and not a link or a submodule?
     pub fn is_regular(&self) -> bool {
         self.mode.starts_with("100")
     }
 }
 
-/// The versions of a file that git could not merge. A side that has no such file has none.
+/// The versions of a file that git could not merge. A side that lacks the file is None.
 pub type Conflict = Sides<Option<Blob>>;
 
 impl Git<'_> {
@@ -86,7 +86,7 @@ impl Git<'_> {
         self.stage_in(None, files)
     }
 
-    /// The same in another `index` than git's own.
+    /// The same, in the file `index` if one is given.
     pub(super) fn stage_in(self, index: Option<&Path>, files: &[PathBuf]) -> Result<()> {
         let names: Vec<u8> =
             files.iter().flat_map(|file| self.name(file).into_iter().chain([0])).collect();
@@ -94,7 +94,8 @@ impl Git<'_> {
         output_for(command.envs(index.map(|index| ("GIT_INDEX_FILE", index))), &names).map(drop)
     }
 
-    /// Puts other versions into conflicts, for `git checkout --ours` and `git mergetool`.
+    /// Replaces the three versions that the index holds for each conflict, so that
+    /// `git checkout --ours` and `git mergetool` see the new ones.
     pub fn restate(self, conflicts: &[(PathBuf, Conflict)]) -> Result<()> {
         let mut entries = Vec::new();
         for (file, Sides { ours, base, theirs }) in conflicts {

@@ -27,7 +27,7 @@ impl Git<'_> {
         Some(id.trim_ascii().to_str_lossy().into_owned())
     }
 
-    /// The files that a command lists, each before a NUL.
+    /// The files that a git command lists, separated by NUL bytes.
     fn listed(self, arguments: &[&str]) -> Result<Vec<PathBuf>> {
         let names = self.output(arguments)?;
         let names = names.split_str("\0").filter(|name| !name.is_empty());
@@ -40,7 +40,8 @@ impl Git<'_> {
     }
 }
 
-/// What `command` prints, given `input`. That goes through a file, so that no pipe can fill up.
+/// What `command` prints, given `input`. The input goes through a file, since writing it to a pipe
+/// could block while git waits for its output to be read.
 fn output_for(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
     let mut file = tempfile::tempfile().context("cannot make a temporary file")?;
     file.write_all(input).and_then(|()| file.rewind()).context("cannot write a temporary file")?;

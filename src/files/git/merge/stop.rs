@@ -10,7 +10,8 @@ use bstr::ByteSlice;
 use super::{Blob, Conflict, output_for};
 use crate::files::Git;
 
-/// The tree that git's merge wrote, with the markers of its conflicts. Only its default strategy keeps one.
+/// git's record of what its merge wrote to the work tree, conflict markers included. Only the
+/// default merge strategy keeps one.
 const AUTO_MERGE: &str = "AUTO_MERGE";
 
 pub struct Stop {
@@ -19,14 +20,15 @@ pub struct Stop {
     pub merged: BTreeSet<PathBuf>,
     /// The files that are known to be no longer as git left them.
     pub edited: BTreeSet<PathBuf>,
-    /// Without it, `edited` does not tell of the files that are still in conflict.
+    /// Is there an [`AUTO_MERGE`]? Without it, `edited` says nothing about the files still in
+    /// conflict.
     pub has_record: bool,
     /// The common ancestors of the sides.
     bases: Vec<String>,
 }
 
 impl Git<'_> {
-    /// None if git is in the middle of nothing.
+    /// None if git is not in the middle of a merge, rebase, cherry-pick or revert.
     pub fn stop(self) -> Result<Option<Stop>> {
         let (conflicts, bases) = (self.conflicts()?, self.bases());
         if conflicts.is_empty() && bases.is_none() {
@@ -51,7 +53,8 @@ impl Git<'_> {
         Ok(Some(Stop { conflicts, merged, edited, has_record, bases }))
     }
 
-    /// None if no such operation is under way. A squash and `git am` do not record theirs.
+    /// The common ancestors of the sides, or None if no such operation is under way. The list is
+    /// empty for a squash and for `git am`, which do not record them.
     fn bases(self) -> Option<Vec<String>> {
         let heads = self.merge_heads();
         if !heads.is_empty() {

@@ -33,7 +33,7 @@ impl<T> Sides<T> {
 /// How conflicts are marked. Whether the base is shown is left to `merge.conflictStyle`.
 #[derive(Clone, Debug)]
 pub struct Markers {
-    /// How often a marker repeats its sign.
+    /// The length of a marker: 7 for `<<<<<<<`.
     pub size: usize,
     pub labels: Sides<String>,
 }
@@ -46,7 +46,7 @@ pub struct Merged {
 impl Markers {
     const USUAL_SIZE: usize = 7;
 
-    /// Those of the first conflict in `text`.
+    /// The markers of the first conflict in `text`.
     pub fn of(text: &[u8]) -> Option<Self> {
         let count = |line: &[u8]| line.iter().take_while(|byte| **byte == b'<').count();
         let size = text.lines().map(count).find(|size| *size >= Self::USUAL_SIZE)?;
