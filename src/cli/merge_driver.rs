@@ -59,7 +59,7 @@ impl MergeDriver {
                 Merged { text: clean.text, has_conflicts: false }
             }
             Ok(Some(Merge::Conflicts { text, upgraded })) => {
-                say(&shown, "conflict", &narrowed(upgraded.withheld.iter().join(", ")), streams);
+                say(&shown, "conflict", &narrowed(&upgraded.withheld), streams);
                 Merged { text, has_conflicts: true }
             }
             Ok(None) => git.merge_texts(&texts, &markers)?,

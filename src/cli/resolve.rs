@@ -1,8 +1,9 @@
 //! `llfix resolve`: settles the conflicts of a merge that only a migration causes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -41,7 +42,7 @@ pub struct Resolve {
 }
 
 const EXAMPLES: &str = "\
-Exit code: 0 all is merged and staged, 1 a conflict or a site is left for a person, 2 an error
+Exit code: 0 all is merged and staged, 1 a conflict or old syntax is left for you, 2 an error
 
 Examples:
   git merge upstream/main || llfix resolve --to 22
@@ -90,7 +91,7 @@ impl Resolve {
                     conflicts.remove(&input.path);
                 }
                 (Resolution::Narrowed { withheld, .. }, Some(state)) => {
-                    *state = narrowed(withheld.iter().join(", "));
+                    *state = narrowed(&withheld);
                 }
                 (Resolution::Edited, Some(state)) => *state = EDITED.to_owned(),
                 (Resolution::Edited, None) => {
@@ -118,12 +119,10 @@ impl Resolve {
 const EDITED: &str = "it was edited after git stopped, so it stays as it is";
 
 /// The message for a conflict that remains. `withheld` names the rules that had to leave all sides.
-pub(super) fn narrowed(withheld: String) -> String {
-    match withheld.is_empty() {
-        true => "both sides are upgraded, and still disagree".to_owned(),
-        false => {
-            format!("no side is upgraded by {withheld}, as one has a site that needs a person")
-        }
+pub(super) fn narrowed(withheld: &BTreeSet<Arc<str>>) -> String {
+    match withheld.iter().join(", ").as_str() {
+        "" => "both sides are upgraded, and still disagree".to_owned(),
+        rules => format!("{rules} cannot convert one of the versions, so it was applied to none"),
     }
 }
 

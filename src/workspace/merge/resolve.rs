@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::sides::Upgraded;
 use super::{Clean, Merge};
-use crate::files::merge::{Conflict, Markers, Sides, Stop};
+use crate::files::merge::{Conflict, Markers, Sides, Stop, Versions};
 use crate::files::{Git, Input, Tree, replace};
 use crate::workspace::{Config, Error, FileOptions, Job, RuleOptions, Workspace, repository};
 
@@ -74,9 +74,13 @@ impl Resolver {
     pub fn run(&self, mut report: impl FnMut(&Job, &Input, Result<Resolution>)) -> Result<()> {
         let git = Git { root: &self.tree.root };
         git.ensure_index_is_free()?;
+        let inputs = self.jobs.iter().flat_map(|(_, inputs)| inputs);
+        let conflicts = inputs.filter_map(|input| self.stop.conflicts.get_key_value(&input.path));
+        let conflicts: Vec<_> = conflicts.filter(|(_, one)| one.is_between_files()).collect();
+        let versions = git.check_out(&conflicts)?;
         let (mut staged, mut restated) = (Vec::new(), Vec::new());
         let worked = self.jobs.iter().try_for_each(|(job, inputs)| {
-            let work = |input: &&Input| self.resolve(git, job, input);
+            let work = |input: &&Input| self.resolve(git, &versions, job, input);
             job.workspace.workers.in_order(inputs, work, |input, resolution| {
                 match &resolution {
                     Ok(Resolution::Upgraded(_) | Resolution::Resolved(_) | Resolution::Deleted) => {
@@ -100,7 +104,13 @@ impl Resolver {
         worked
     }
 
-    fn resolve(&self, git: Git, job: &Job, input: &Input) -> Result<Resolution> {
+    fn resolve(
+        &self,
+        git: Git,
+        versions: &Versions,
+        job: &Job,
+        input: &Input,
+    ) -> Result<Resolution> {
         let current = input.with_text(<[u8]>::to_vec).context("cannot read it")?;
         let is_edited = self.stop.edited.contains(&input.path);
         let Some(conflict) = self.stop.conflicts.get(&input.path) else {
@@ -116,16 +126,14 @@ impl Resolver {
         };
         if is_edited {
             return Ok(Resolution::Edited);
-        } else if !conflict.each().into_iter().flatten().all(|blob| blob.is_regular()) {
+        } else if !conflict.is_between_files() {
             return Ok(Resolution::Untouched(None));
         }
-        let texts = conflict.try_map(|blob| {
-            blob.as_ref().map_or(Ok(Vec::new()), |blob| git.checked_out(&input.path, blob))
-        })?;
-        let test = Conflicted { git, job, input, conflict, texts, current };
+        let texts = versions.of(&input.path, conflict)?;
+        let test = Conflicted { git, stop: &self.stop, job, input, conflict, texts, current };
         match (&conflict.ours, &conflict.theirs) {
-            (Some(_), Some(_)) => test.merge(&self.stop),
-            _ => test.follow_deletion(&self.stop),
+            (Some(_), Some(_)) => test.merge(),
+            _ => test.follow_deletion(),
         }
     }
 }
@@ -133,6 +141,7 @@ impl Resolver {
 /// A test that git could not merge.
 struct Conflicted<'c> {
     git: Git<'c>,
+    stop: &'c Stop,
     job: &'c Job,
     input: &'c Input,
     conflict: &'c Conflict,
@@ -143,16 +152,10 @@ struct Conflicted<'c> {
 }
 
 impl Conflicted<'_> {
-    fn merge(&self, stop: &Stop) -> Result<Resolution> {
-        let Some(markers) = Markers::of(&self.current) else {
-            // git's conflict is about the file's name or mode, or it is binary.
-            return Ok(if stop.has_record {
-                Resolution::Untouched(None)
-            } else {
-                Resolution::Edited
-            });
-        };
-        if !stop.has_record {
+    fn merge(&self) -> Result<Resolution> {
+        let Some(markers) = Markers::of(&self.current) else { return Ok(self.unexpected()) };
+        // Without git's record, merging again shows whether a person has edited the file.
+        if !self.stop.has_record {
             let again = self.git.merge_texts(&self.texts, &markers)?;
             if markers.choices(&again.text) != markers.choices(&self.current) {
                 return Ok(Resolution::Edited);
@@ -169,25 +172,27 @@ impl Conflicted<'_> {
 
     /// For a test that one side deleted. The deletion wins if the other side only upgraded the
     /// test.
-    fn follow_deletion(&self, stop: &Stop) -> Result<Resolution> {
+    fn follow_deletion(&self) -> Result<Resolution> {
         let (path, is_ours) = (&self.input.path, self.conflict.ours.is_some());
         let kept =
             |texts: &Sides<Vec<u8>>| if is_ours { &texts.ours } else { &texts.theirs }.clone();
         if self.current != kept(&self.texts) {
-            return Ok(if stop.has_record {
-                Resolution::Untouched(None)
-            } else {
-                Resolution::Edited
-            });
+            return Ok(self.unexpected());
         }
         let upgraded = self.job.upgrade_alike(self.input, &self.texts)?;
-        let is_in_place = |base| self.git.was_at(stop, path, base);
+        let is_in_place = |base| self.git.was_at(self.stop, path, base);
         let new = kept(&upgraded.texts);
         if new == upgraded.texts.base && self.conflict.base.as_ref().is_some_and(is_in_place) {
             fs::remove_file(path).context("cannot delete it")?;
             return Ok(Resolution::Deleted);
         }
         self.narrow(&new, upgraded)
+    }
+
+    /// For a file that is not what a merge of its texts leaves. If git's record shows that nobody
+    /// edited it, it is binary, or the conflict is about its name or mode.
+    fn unexpected(&self) -> Resolution {
+        if self.stop.has_record { Resolution::Untouched(None) } else { Resolution::Edited }
     }
 
     /// Replaces git's conflict by the one between the upgraded sides, which `text` shows.

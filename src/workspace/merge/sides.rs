@@ -99,7 +99,7 @@ impl Job {
         // One side is upgraded already, and such a rule would change it twice.
         ensure!(
             second.stages.is_empty(),
-            "rule {} changes its own result again, so it cannot tell an upgraded side from an old one",
+            "rule {} changes its own result again, so it would spoil the side that is upgraded already",
             self.engine.rules()[second.stages[0].rule].id
         );
         Ok((new, second))

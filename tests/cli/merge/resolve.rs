@@ -123,7 +123,7 @@ fn an_atomic_rule_decides_once_for_all_three_sides() {
     sandbox.stops("merge upstream");
     let conflicted = sandbox.read("t.ll");
     assert_snapshot!(text(&sandbox.run("resolve --rule rename.toml", 1).stderr), @r"
-    t.ll: conflict: no side is upgraded by rename, as one has a site that needs a person
+    t.ll: conflict: rename cannot convert one of the versions, so it was applied to none
     0 tests resolved, 0 more upgraded, 1 file still in conflict
     ");
     assert_eq!(sandbox.read("t.ll"), conflicted);
@@ -171,6 +171,21 @@ fn the_line_ends_that_git_checks_out_stay() {
     let merged = upgraded(&volatile(BASE));
     assert_eq!(sandbox.read("t.ll"), merged.replace('\n', "\r\n"));
     assert_eq!(text(&sandbox.git("show :t.ll")), merged);
+}
+
+#[test]
+fn each_test_of_a_merge_is_read_with_its_own_attributes() {
+    let names = ["unix/t.ll", "dos é/t.ll", "-t.ll"];
+    let attributes = [("dos é/.gitattributes", "*.ll text eol=crlf\n")];
+    let sandbox = Sandbox::forked(&[&names.map(|name| (name, BASE))[..], &attributes].concat());
+    let (new, changed) = (upgraded(BASE), volatile(BASE));
+    sandbox.commit_on("upstream", &names.map(|name| (name, Some(&*new))));
+    sandbox.commit_on("fork", &names.map(|name| (name, Some(&*changed))));
+    sandbox.stops("merge upstream");
+    resolve(&sandbox, 0);
+    let merged = upgraded(&changed);
+    let expected = [merged.clone(), merged.replace('\n', "\r\n"), merged];
+    assert_eq!(names.map(|name| sandbox.read(name)), expected);
 }
 
 #[test]

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
+use tempfile::TempDir;
 
 use super::{Sides, output_for};
-use crate::files::Git;
+use crate::files::{Git, with_text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Blob {
@@ -16,15 +18,36 @@ pub struct Blob {
     pub(super) id: String,
 }
 
-impl Blob {
-    /// Is it a plain file, and not a link or a submodule?
-    pub fn is_regular(&self) -> bool {
-        self.mode.starts_with("100")
+/// The versions of a file that git could not merge. A side that lacks the file is None.
+pub type Conflict = Sides<Option<Blob>>;
+
+impl Conflict {
+    /// Is every version a plain file, and none a link or a submodule?
+    pub fn is_between_files(&self) -> bool {
+        self.each().into_iter().flatten().all(|blob| blob.mode.starts_with("100"))
     }
 }
 
-/// The versions of a file that git could not merge. A side that lacks the file is None.
-pub type Conflict = Sides<Option<Blob>>;
+/// The number under which the index holds each version.
+const STAGES: Sides<u8> = Sides { base: 1, ours: 2, theirs: 3 };
+
+/// Temporary copies of the versions of some conflicts.
+pub struct Versions {
+    root: PathBuf,
+    folder: TempDir,
+}
+
+impl Versions {
+    /// The text is empty for a side that lacks the file.
+    pub fn of(&self, file: &Path, conflict: &Conflict) -> Result<Sides<Vec<u8>>> {
+        let name = file.strip_prefix(&self.root)?;
+        STAGES.zip(conflict).try_map(|(stage, blob)| {
+            let copy = self.folder.path().join(stage.to_string()).join(name);
+            let text = blob.as_ref().map(|_| with_text(&copy, <[u8]>::to_vec)).transpose();
+            Ok(text.context("cannot read one of its versions")?.unwrap_or_default())
+        })
+    }
+}
 
 impl Git<'_> {
     pub(super) fn conflicts(self) -> Result<BTreeMap<PathBuf, Conflict>> {
@@ -44,10 +67,19 @@ impl Git<'_> {
         Ok(conflicts)
     }
 
-    /// The bytes that `file` has when `blob` is checked out there, with CRLF if git is set so.
-    pub fn checked_out(self, file: &Path, blob: &Blob) -> Result<Vec<u8>> {
-        let mut command = self.command(&["cat-file", "--filters"]);
-        output_for(command.arg(self.path_option(file)).arg(&blob.id), b"")
+    /// Copies the versions of these `conflicts` out of the index, in three runs of git however many
+    /// they are. The copies are as a checkout would write them, with CRLF if git is set so.
+    pub fn check_out(self, conflicts: &[(&PathBuf, &Conflict)]) -> Result<Versions> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        for (side, stage) in STAGES.each().into_iter().enumerate() {
+            let present = conflicts.iter().filter(|(_, conflict)| conflict.each()[side].is_some());
+            let mut prefix = OsString::from("--prefix=");
+            prefix.push(folder.path().join(stage.to_string()).join(""));
+            let mut command = self.command(&["checkout-index", "-z", "--stdin"]);
+            command.arg(format!("--stage={stage}")).arg(prefix);
+            self.run_on(&mut command, present.map(|(file, _)| *file))?;
+        }
+        Ok(Versions { root: self.root.to_owned(), folder })
     }
 
     /// `conflict` with other texts, which are stored as `git add` would store them for `file`.
@@ -57,23 +89,13 @@ impl Git<'_> {
         conflict: &Conflict,
         texts: &Sides<Vec<u8>>,
     ) -> Result<Conflict> {
-        let store = |blob: &Option<Blob>, text: &[u8]| {
-            let Some(blob) = blob else { return anyhow::Ok(None) };
-            let mut command = self.command(&["hash-object", "-w", "--stdin"]);
-            let id = output_for(command.arg(self.path_option(file)), text)?;
+        let mut path = OsString::from("--path=");
+        path.push(file.strip_prefix(self.root).unwrap_or(file));
+        conflict.zip(texts).try_map(|&(blob, text)| {
+            let Some(blob) = blob else { return Ok(None) };
+            let id = output_for(self.command(&["hash-object", "-w", "--stdin"]).arg(&path), text)?;
             Ok(Some(Blob { id: id.trim_ascii().to_str_lossy().into_owned(), ..blob.clone() }))
-        };
-        Ok(Sides {
-            ours: store(&conflict.ours, &texts.ours)?,
-            base: store(&conflict.base, &texts.base)?,
-            theirs: store(&conflict.theirs, &texts.theirs)?,
         })
-    }
-
-    fn path_option(self, file: &Path) -> OsString {
-        let mut option = OsString::from("--path=");
-        option.push(file.strip_prefix(self.root).unwrap_or(file));
-        option
     }
 
     /// Fails if another git holds the index.
@@ -88,18 +110,30 @@ impl Git<'_> {
 
     /// The same, in the file `index` if one is given.
     pub(super) fn stage_in(self, index: Option<&Path>, files: &[PathBuf]) -> Result<()> {
-        let names: Vec<u8> =
-            files.iter().flat_map(|file| self.name(file).into_iter().chain([0])).collect();
         let mut command = self.command(&["update-index", "--add", "--remove", "-z", "--stdin"]);
-        output_for(command.envs(index.map(|index| ("GIT_INDEX_FILE", index))), &names).map(drop)
+        self.run_on(command.envs(index.map(|index| ("GIT_INDEX_FILE", index))), files.iter())
+    }
+
+    /// Runs a `command` that reads the names of `files` from its input, unless there are none.
+    fn run_on<'f>(
+        self,
+        command: &mut Command,
+        files: impl Iterator<Item = &'f PathBuf>,
+    ) -> Result<()> {
+        let names: Vec<u8> =
+            files.flat_map(|file| self.name(file).into_iter().chain([0])).collect();
+        if names.is_empty() { Ok(()) } else { output_for(command, &names).map(drop) }
     }
 
     /// Replaces the three versions that the index holds for each conflict, so that
     /// `git checkout --ours` and `git mergetool` see the new ones.
     pub fn restate(self, conflicts: &[(PathBuf, Conflict)]) -> Result<()> {
+        if conflicts.is_empty() {
+            return Ok(());
+        }
         let mut entries = Vec::new();
-        for (file, Sides { ours, base, theirs }) in conflicts {
-            for (stage, blob) in (1..).zip([base, ours, theirs]) {
+        for (file, conflict) in conflicts {
+            for (stage, blob) in STAGES.zip(conflict).each() {
                 if let Some(Blob { mode, id }) = blob {
                     entries.extend(format!("{mode} {id} {stage}\t").bytes());
                     entries.extend(self.name(file).into_iter().chain([0]));

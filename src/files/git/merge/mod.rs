@@ -14,7 +14,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
-pub use index::{Blob, Conflict};
+pub use index::{Blob, Conflict, Versions};
 pub use stop::Stop;
 pub use text::{Markers, Merged, Sides};
 

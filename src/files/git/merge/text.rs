@@ -25,6 +25,14 @@ impl<T> Sides<T> {
         [&self.ours, &self.base, &self.theirs]
     }
 
+    pub fn zip<'s, U>(&'s self, other: &'s Sides<U>) -> Sides<(&'s T, &'s U)> {
+        Sides {
+            ours: (&self.ours, &other.ours),
+            base: (&self.base, &other.base),
+            theirs: (&self.theirs, &other.theirs),
+        }
+    }
+
     pub fn try_map<U>(&self, mut map: impl FnMut(&T) -> Result<U>) -> Result<Sides<U>> {
         Ok(Sides { ours: map(&self.ours)?, base: map(&self.base)?, theirs: map(&self.theirs)? })
     }
