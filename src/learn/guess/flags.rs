@@ -1,5 +1,8 @@
 //! Describes the change of a command as edits of its flags.
 
+use std::collections::HashSet;
+
+use itertools::EitherOrBoth::{self, Both, Left, Right};
 use itertools::Itertools;
 
 use super::offers::Offers;
@@ -78,24 +81,23 @@ pub fn offer(old: &Command, new: &Command, share: f32, offers: &mut Offers) {
             news.retain(|flag| flag.name != rename);
         }
     }
-    for (mut olds, mut news) in hunks {
-        while !olds.is_empty() && !news.is_empty() {
-            let pairs = (0..olds.len()).cartesian_product(0..news.len());
-            let likeness = |&(x, y): &(usize, usize)| (olds[x].name != news[y].name, x + y);
-            let (x, y) = pairs.min_by_key(likeness).unwrap_or_default();
-            let old = olds.remove(x);
-            edits.push((Some(old.word), changes(old, news.remove(y))));
+    for (olds, news) in hunks {
+        for pair in paired(olds, news) {
+            match pair {
+                Both(old, new) => edits.push((Some(old.word), changes(old, new))),
+                Left(old) => removed.push(old),
+                Right(new) => added.push(new),
+            }
         }
-        removed.extend(olds);
-        added.extend(news);
     }
-    let is_among =
-        |flag: &Flag, others: &[Flag]| others.iter().any(|other| other.word.text == flag.word.text);
-    for flag in removed.iter().filter(|flag| !is_among(flag, &added)) {
+    // A flag that is both removed and added has only moved.
+    let [removed_words, added_words] = [&removed, &added]
+        .map(|flags| flags.iter().map(|flag| flag.word.text.as_str()).collect::<HashSet<_>>());
+    for flag in removed.iter().filter(|flag| !added_words.contains(flag.word.text.as_str())) {
         let edit = FlagEdit { removes: true, ..FlagEdit::of(flag) };
         edits.push((Some(flag.word), for_values(edit, flag)));
     }
-    for flag in added.iter().filter(|flag| !is_among(flag, &removed)) {
+    for flag in added.iter().filter(|flag| !removed_words.contains(flag.word.text.as_str())) {
         edits.push((
             old.tool_word(),
             vec![(FlagEdit { add: Some(literal(&flag.word.text)), ..FlagEdit::default() }, 0.0)],
@@ -116,6 +118,21 @@ pub fn offer(old: &Command, new: &Command, share: f32, offers: &mut Offers) {
     }
 }
 
+/// Which old flag became which new one: first those that keep their name, then the others in order.
+fn paired<'f>(olds: Vec<Flag<'f>>, news: Vec<Flag<'f>>) -> Vec<EitherOrBoth<Flag<'f>>> {
+    let mut places = (0..news.len()).rev().into_group_map_by(|at| news[*at].name);
+    let mut news: Vec<_> = news.into_iter().map(Some).collect();
+    let (mut pairs, mut others) = (Vec::new(), Vec::new());
+    for old in olds {
+        match places.get_mut(old.name).and_then(|places| news[places.pop()?].take()) {
+            Some(new) => pairs.push(Both(old, new)),
+            None => others.push(old),
+        }
+    }
+    pairs.extend(others.into_iter().zip_longest(news.into_iter().flatten()));
+    pairs
+}
+
 impl FlagEdit {
     fn of(flag: &Flag) -> Self {
         Self { flags: vec![escape(flag.name)], ..Self::default() }
@@ -128,10 +145,10 @@ fn merger<'c>(
     old: &'c Command,
     new: &'c Command,
 ) -> Option<(&'c Word, FlagEdit, &'c str, &'c str)> {
-    old.flags().find_map(|first| {
-        let values = old.flags_named(&[first.name]).filter_map(|flag| flag.value()).collect_vec();
-        let list = values.join(",");
-        let merged = new.flags().find(|flag| values.len() > 1 && flag.value() == Some(&list))?;
+    let values = old.flags().filter_map(|flag| Some((flag.name, flag.value()?))).into_group_map();
+    old.flags().unique_by(|flag| flag.name).find_map(|first| {
+        let list = values.get(first.name).filter(|values| values.len() > 1)?.join(",");
+        let merged = new.flags().find(|flag| flag.value() == Some(&list))?;
         let rename = (merged.name != first.name).then(|| literal(merged.name));
         let edit = FlagEdit {
             flags: vec![escape(first.name)],
