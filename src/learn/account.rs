@@ -2,11 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::evidence::{Case, RowEdits};
+use super::evidence::{Case, Hit, RowEdits};
 use super::guess::Guess;
 use super::search::Bench;
 use super::{Lesson, Progress};
 use crate::engine::Engine;
+
+/// Judging a site reads its whole row, so only this many sites of one row are judged.
+const MAX_SITES_IN_ROW: usize = 64;
 
 /// How much of a change a rule explains. Blanks do not count, and a wrapped RUN line is one line.
 #[derive(Debug, Default)]
@@ -50,76 +53,83 @@ impl Leftover {
     }
 }
 
+/// One rewrite of the rule, to be run alone.
+struct Rewrite {
+    engine: Option<Engine>,
+    /// The rule only reports its sites. `engine` writes the first candidate.
+    reports: bool,
+}
+
+impl Rewrite {
+    /// `outcome` is what the whole rule does to `case`.
+    fn support(&self, case: &Case, outcome: &RowEdits) -> Support {
+        let Some(engine) = &self.engine else { return Support::default() };
+        let alone = RowEdits::of(engine, case);
+        let (mut lines, mut against) = (0, 0);
+        for &row in alone.rows.keys() {
+            let worths = if self.reports {
+                // A person decides each site, so one row can hold both a right one and a wrong one.
+                let is_free =
+                    |site: &&Hit| !outcome.sites(row).iter().any(|own| site.clashes_with(own));
+                let sites = alone.sites(row).iter().take(MAX_SITES_IN_ROW).filter(is_free);
+                sites.map(|site| case.worth(row, &RowEdits::text_of(case, row, [site]))).collect()
+            } else {
+                let is_made = outcome.made(&alone, row);
+                Vec::from_iter(is_made.then(|| outcome.worth(row).max(alone.worth(row))))
+            };
+            lines += usize::from(worths.iter().any(|worth| *worth > 0.0));
+            against += usize::from(worths.iter().any(|worth| *worth < 0.0));
+        }
+        Support { lines, files: lines.min(1), against }
+    }
+}
+
 impl Account {
     pub(super) fn of(lesson: &Lesson, bench: Bench, guesses: &[Guess]) -> Self {
         let engine = bench.engine(guesses);
         let alone = |guess: &Guess| {
             let (decided, reports) = guess.decided();
-            (bench.engine(&[decided]), reports)
+            Rewrite { engine: bench.engine(&[decided]), reports }
         };
         let rewrites: Vec<_> = guesses.iter().map(alone).collect();
         (lesson.progress)(Progress::Begin("checking", lesson.files.len()));
         let of_file = |index: usize| {
             (lesson.progress)(Progress::Advance);
-            let case = (engine.is_some() || lesson.files[index].is_edited)
-                .then(|| lesson.case(index))
-                .flatten();
-            case.map(|case| {
-                Self::of_case(
-                    index,
-                    &case,
-                    lesson.files[index].is_edited,
-                    engine.as_ref(),
-                    &rewrites,
-                )
-            })
-            .unwrap_or_default()
+            let is_edited = lesson.files[index].is_edited;
+            let case = (engine.is_some() || is_edited).then(|| lesson.case(index))??;
+            Some(Self::of_case(index, &case, is_edited, engine.as_ref(), &rewrites))
         };
         let empty =
             || Self { supports: vec![Support::default(); guesses.len()], ..Self::default() };
         (0..lesson.files.len())
             .into_par_iter()
-            .map(of_file)
+            .filter_map(of_file)
             .fold(empty, Self::and)
             .reduce(empty, Self::and)
     }
 
-    /// `rewrites` has an engine for each rewrite alone, and whether the rule only reports its sites.
     fn of_case(
         file: usize,
         case: &Case,
         is_edited: bool,
         engine: Option<&Engine>,
-        rewrites: &[(Option<Engine>, bool)],
+        rewrites: &[Rewrite],
     ) -> Self {
         let found = engine
             .and_then(|engine| engine.rewrite(case.source(&case.old)).ok())
             .unwrap_or_default();
         let outcome =
             RowEdits::of_changes(case, found.stages.iter().flat_map(|stage| stage.changes.iter()));
-        let (mut changed, mut missed, mut is_first) = (0, 0, true);
-        for (&row, goal) in &case.goals {
-            let [has_above, has_below] = outcome.adds(case, row);
-            // The rows above any later row are those below the one before it.
-            let above = if is_first
-                && goal
-                    .above
-                    .first()
-                    .is_some_and(|first| case.new[..first.start].trim_ascii().is_empty())
-            {
-                goal.above.len()
-            } else {
-                0
-            };
-            for (lines, is_explained) in [
-                (above, has_above),
-                (usize::from(goal.is_changed()), outcome.explains(row)),
-                (goal.below.len(), has_below),
-            ] {
-                changed += lines;
-                missed += if is_explained { 0 } else { lines };
-            }
-            is_first &= goal.row.is_none();
+        let edited = case.goals.iter().filter(|(_, goal)| goal.is_changed());
+        let edited = edited.map(|(row, _)| (1, outcome.explains(*row)));
+        // The rows added above one row are those added below the one before it.
+        let added = case.goals.values().map(|goal| &goal.below).chain([&case.added_at_top]);
+        let (mut changed, mut missed) = (0, 0);
+        for (lines, is_explained) in
+            edited.chain(added.map(|rows| (rows.len(), outcome.adds(rows))))
+        {
+            changed += lines;
+            missed += if is_explained { 0 } else { lines };
         }
         let is_extra = |row: &&usize| {
             outcome.worth(**row) < 0.0 && !case.goals.get(row).is_some_and(|goal| goal.is_changed())
@@ -129,24 +139,8 @@ impl Account {
         let ours = found.text.as_deref().unwrap_or(&case.old);
         let is_exact = ours == if is_edited { &case.new[..] } else { &case.old[..] };
 
-        let support = |(engine, reports): &(Option<Engine>, bool)| {
-            let is_concerned = found.text.is_some() || !found.findings.is_empty();
-            let alone = engine
-                .as_ref()
-                .filter(|_| is_concerned)
-                .map(|engine| RowEdits::of(engine, case))
-                .unwrap_or_default();
-            let worth = |&row: &usize| match reports {
-                true => outcome.sites(row).is_empty().then(|| alone.worth(row)),
-                false => {
-                    outcome.made(&alone, row).then(|| outcome.worth(row).max(alone.worth(row)))
-                }
-            };
-            let count = |sign: f32| {
-                alone.rows.keys().filter_map(worth).filter(|worth| sign * worth > 0.0).count()
-            };
-            Support { lines: count(1.0), files: count(1.0).min(1), against: count(-1.0) }
-        };
+        let is_concerned = found.text.is_some() || !found.findings.is_empty();
+        let rewrites = if is_concerned { rewrites } else { &[] };
         let changes_again = |(engine, text): (&Engine, &Vec<u8>)| {
             engine.rewrite(case.source(text)).is_ok_and(|again| again.text.is_some())
         };
@@ -154,7 +148,7 @@ impl Account {
             changed,
             files: changed.min(1),
             leftovers: Vec::from_iter((!is_exact).then_some(leftover)),
-            supports: rewrites.iter().map(support).collect(),
+            supports: rewrites.iter().map(|one| one.support(case, &outcome)).collect(),
             is_restless: engine.zip(found.text.as_ref()).is_some_and(changes_again),
         }
     }

@@ -18,6 +18,7 @@ mod rule_file;
 mod sample;
 mod search;
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 pub use account::{Account, Leftover, Support};
@@ -90,15 +91,14 @@ impl Lesson<'_> {
         let guesses: &[Guess] = &trial.guesses;
         let account = Account::of(self, bench, guesses);
         let supported = || guesses.iter().zip(&account.supports);
-        let rule = supported().min_by_key(|(_, support)| std::cmp::Reverse(support.lines)).map(
-            |(main, _)| {
-                let comments: Vec<_> =
-                    supported().map(|(guess, support)| finish::comment(guess, *support)).collect();
-                let summary = finish::summary(main, guesses.len() - 1);
-                let file = RuleFile { summary, ..rule_file::rule_file(guesses, &comments) };
-                RuleFile { examples: finish::examples(&trial, &file), ..file }
-            },
-        );
+        let main = supported().min_by_key(|(_, support)| Reverse(support.lines));
+        let rule = main.map(|(main, _)| {
+            let comments: Vec<_> =
+                supported().map(|(guess, support)| finish::comment(guess, *support)).collect();
+            let summary = finish::summary(main, guesses.len() - 1);
+            let file = RuleFile { summary, ..rule_file::rule_file(guesses, &comments) };
+            RuleFile { examples: finish::examples(&trial, &file), ..file }
+        });
         Learned { rule, account }
     }
 

@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 use serde::Deserialize;
-use serde::de::IntoDeserializer;
-use serde::de::value::Error as NameError;
+use serde::de::value::{Error, StrDeserializer};
 
 use super::guess::{
     Action, CallEdit, Condition, Content, Doubt, Effect, FlagEdit, Guess, Key, OperandChange, Part,
-    Shape, Spelling, Table, escape,
+    Spelling, Table, escape,
 };
 use crate::rule::model::{
     self, Call, Choice, Conditions, Insertion, Move, PrefixRewrite, Rewrite, RuleFile, RunRewrite,
@@ -82,10 +81,7 @@ fn rewrite(guess: &Guess, file: &mut RuleFile) -> Rewrite {
         Effect::Choose(templates, _) => templates,
         Effect::DeleteLine | Effect::Directive(_) => &[],
     };
-    let table = pattern.iter().find_map(|part| match &part.content {
-        Content::Hole(_, Shape::Table(table)) => Some(table),
-        _ => None,
-    });
+    let table = pattern.iter().find_map(Part::table);
     let is_asked =
         guess.conditions.iter().any(|one| matches!(one.key, Key::Subject | Key::SubjectIsDefined));
     let subject = guess.subject().filter(|_| is_asked).map(|(name, _)| name);
@@ -208,7 +204,9 @@ fn ask(key: Key, spelled: &str, subject: &str) -> model::Condition {
         Key::Negative => table.negative = Some(true),
         Key::Tool => table.tool = text,
         Key::Flag => table.flag = text,
-        Key::Target => table.target = Target::deserialize(name(spelled)).ok(),
+        Key::Target => {
+            table.target = Target::deserialize(StrDeserializer::<Error>::new(spelled)).ok()
+        }
         Key::FileHas => table.file_has = text,
         Key::ChecksHave => table.checks_have = text,
         Key::FileMatches => table.file_matches = text,
@@ -217,8 +215,4 @@ fn ask(key: Key, spelled: &str, subject: &str) -> model::Condition {
         Key::Path => table.path = text,
     }
     table
-}
-
-fn name(text: &str) -> serde::de::value::StrDeserializer<'_, NameError> {
-    text.into_deserializer()
 }

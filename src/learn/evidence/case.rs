@@ -33,6 +33,8 @@ pub struct Case {
     pub rows: Vec<Span>,
     /// By the index of the old row. A row without a goal is to stay as it is.
     pub goals: BTreeMap<usize, Goal>,
+    /// The new rows above the first row that the change kept. If it kept none, all new rows.
+    pub added_at_top: Vec<Span>,
 }
 
 /// What the change made of a row. The spans lie in the new text.
@@ -64,17 +66,12 @@ impl Goal {
 impl Case {
     pub fn new(path: PathBuf, kind: Language, old: Vec<u8>, new: Option<Vec<u8>>) -> Self {
         let rows = rows_of(&old);
-        let goals = new.as_ref().map(|new| {
+        let compare = |new: &Vec<u8>| {
             goals(Version { text: &old, rows: &rows }, Version { text: new, rows: &rows_of(new) })
-        });
-        Self {
-            path,
-            kind,
-            old: old.into(),
-            new: new.unwrap_or_default().into(),
-            rows,
-            goals: goals.unwrap_or_default(),
-        }
+        };
+        let (goals, added_at_top) = new.as_ref().map(compare).unwrap_or_default();
+        let (old, new) = (old.into(), new.unwrap_or_default().into());
+        Self { path, kind, old, new, rows, goals, added_at_top }
     }
 
     /// `text` as the engine's input, under this file's path and language.
@@ -106,15 +103,11 @@ impl Case {
             };
         };
         let ours = atoms::hashes(text);
-        let grown = goal.row.into_iter().flat_map(|row| {
-            let above = goal.above.first().map(|first| first.through(row));
-            above.into_iter().chain(goal.below.last().map(|last| row.through(*last)))
-        });
         if ours == goal.old_atoms {
             0.0
         } else if ours == goal.new_atoms {
             1.0
-        } else if grown.into_iter().any(|span| ours == atoms::hashes(&self.new[span])) {
+        } else if self.additions(row, text).next().is_some() {
             1.0 + f32::from(goal.is_changed())
         } else if goal.row.is_none() {
             IN_VAIN
@@ -128,6 +121,20 @@ impl Case {
                 false => ASTRAY,
             }
         }
+    }
+
+    /// If `text` is the new `row` with the rows that the change added above it, below it or both:
+    /// where each of these runs of added rows starts in the new text.
+    pub fn additions(&self, row: usize, text: &[u8]) -> impl Iterator<Item = usize> {
+        let grown = self.goals.get(&row).and_then(|goal| {
+            let (row, above, below) = (goal.row?, &goal.above[..], &goal.below[..]);
+            [(above, &[][..]), (&[], below), (above, below)].into_iter().find(|(above, below)| {
+                let span = above.first().unwrap_or(&row).through(*below.last().unwrap_or(&row));
+                span != row && atoms::hashes(text) == atoms::hashes(&self.new[span])
+            })
+        });
+        let (above, below) = grown.unwrap_or_default();
+        above.first().into_iter().chain(below.first()).map(|first| first.start)
     }
 }
 
@@ -144,7 +151,8 @@ fn rows_of(text: &[u8]) -> Vec<Span> {
     rows
 }
 
-fn goals(old: Version, new: Version) -> BTreeMap<usize, Goal> {
+/// Also returns the rows that were added at the top.
+fn goals(old: Version, new: Version) -> (BTreeMap<usize, Goal>, Vec<Span>) {
     let is_filled = |text: &[u8], row: Span| !text[row].trim_ascii().is_empty();
     let added = |rows: &[Span]| -> Vec<Span> {
         rows.iter().copied().filter(|row| is_filled(new.text, *row)).collect()
@@ -172,5 +180,5 @@ fn goals(old: Version, new: Version) -> BTreeMap<usize, Goal> {
             }
         }
     }
-    goals
+    (goals, added(&new.rows[..pairs.first().copied().unwrap_or(new.rows.len())]))
 }

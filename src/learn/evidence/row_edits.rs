@@ -1,6 +1,6 @@
 //! What the real engine makes of a case, row by row.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Case;
 use crate::edit::{Change, Edit, Span, apart, splice};
@@ -38,6 +38,8 @@ pub struct Row {
 #[derive(Default)]
 pub struct RowEdits {
     pub rows: BTreeMap<usize, Row>,
+    /// The runs of rows that both it and the change add, by where each starts in the new text.
+    added: BTreeSet<usize>,
 }
 
 impl RowEdits {
@@ -54,19 +56,17 @@ impl RowEdits {
                 rows.entry(row).or_insert(Row { sites: Vec::new(), worth: 0.0 }).sites.push(site);
             }
         }
-        // A line that the change added between two rows can be added below the first or above the
-        // second. A rule that does both adds it twice, which is wrong.
-        let mut has_grown = false;
+        let mut added = BTreeSet::new();
         for (&index, row) in &mut rows {
-            row.worth = case.worth(index, &Self::text_of(case, index, &row.sites));
-            let goal = case.goals.get(&index);
-            let grows = goal.filter(|goal| row.worth > f32::from(goal.is_changed()));
-            if has_grown && grows.is_some_and(|goal| goal.below.is_empty()) {
+            let text = Self::text_of(case, index, &row.sites);
+            row.worth = case.worth(index, &text);
+            // A line that the change added between two rows can be added below the first or above
+            // the second. A rule that does both adds it twice, which is wrong.
+            if case.additions(index, &text).filter(|start| !added.insert(*start)).count() > 0 {
                 row.worth -= 2.0;
             }
-            has_grown = grows.is_some_and(|goal| goal.above.is_empty());
         }
-        Self { rows }
+        Self { rows, added }
     }
 
     /// The text of `row` once the edits of `sites` are made.
@@ -98,15 +98,9 @@ impl RowEdits {
         self.worth(row) >= 1.0
     }
 
-    /// Has it added the rows that the change added above `row`, and those below it?
-    pub fn adds(&self, case: &Case, row: usize) -> [bool; 2] {
-        let has_grown =
-            |(&row, goal): (&usize, &super::Goal)| self.worth(row) > f32::from(goal.is_changed());
-        let is_kept = |(_, goal): &(&usize, &super::Goal)| goal.row.is_some();
-        let here = case.goals.get_key_value(&row).is_some_and(has_grown);
-        let (previous, next) =
-            (case.goals.range(..row).rfind(is_kept), case.goals.range(row + 1..).find(is_kept));
-        [previous, next].map(|neighbour| here || neighbour.is_some_and(has_grown))
+    /// Does the rule add this run of rows, which the change added? True if it is empty.
+    pub fn adds(&self, rows: &[Span]) -> bool {
+        rows.first().is_none_or(|first| self.added.contains(&first.start))
     }
 }
 

@@ -60,7 +60,7 @@ pub fn joined(one: &Guess, other: &Guess) -> Option<Guess> {
 pub fn is_worth_it(guess: &Guess) -> bool {
     let is_small = |table: &Table| (1..LEAST_ENTRIES).contains(&table.len());
     match &guess.action {
-        Action::Text { pattern, .. } => !pattern.iter().any(|part| matches!(&part.content, Content::Hole(_, Shape::Table(table)) if is_small(table))),
+        Action::Text { pattern, .. } => !pattern.iter().filter_map(Part::table).any(is_small),
         Action::Flag(edit) => !is_small(&edit.renames),
         Action::Call(_) | Action::Prefix { .. } => true,
     }
@@ -138,9 +138,7 @@ fn entries(one: &Table, other: &Table) -> Option<Table> {
 /// hole, and the matching place in the template writes that hole.
 fn patterns(patterns: [&[Part]; 2], templates: [&[Part]; 2]) -> Option<(Vec<Part>, Vec<Part>)> {
     let (in_patterns, in_templates) = (places(patterns), places(templates));
-    let is_table = |parts: &[Part]| {
-        parts.iter().any(|part| matches!(part.content, Content::Hole(_, Shape::Table(_))))
-    };
+    let is_table = |parts: &[Part]| parts.iter().any(|part| part.table().is_some());
     let is_few = (1..=2).contains(&in_patterns.len());
     (is_few && (in_templates.is_empty() || in_templates.len() == in_patterns.len()))
         .then_some(())?;

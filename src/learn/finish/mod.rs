@@ -37,10 +37,7 @@ pub fn simplify(trial: &mut Trial) {
 /// migrated. Returns whether there was one.
 fn report_halves(trial: &mut Trial) -> bool {
     let report = |guess: &Guess| {
-        let Action::Text { pattern, is_regex, effect: Effect::With(template) } = &guess.action
-        else {
-            return None;
-        };
+        let (pattern, is_regex, template) = guess.replacement()?;
         let alone = trial.bench.outcomes(std::slice::from_ref(guess));
         let finished = alone.iter().zip(&trial.outcomes).flat_map(|(alone, all)| {
             let rows =
@@ -51,14 +48,14 @@ fn report_halves(trial: &mut Trial) -> bool {
         let is_half = finished.len() > 2
             && finished.iter().filter(|one| **one).count() * RARELY < finished.len();
         let effect = Effect::Choose(
-            vec![template.clone(), pattern.iter().map(Part::kept).collect()],
+            vec![template.to_vec(), pattern.iter().map(Part::kept).collect()],
             Doubt::Incomplete,
         );
         let has_table = template
             .iter()
             .any(|part| matches!(part.content, Content::Use(_, Some(Function::Lookup))));
         (is_half && !has_table).then(|| Guess {
-            action: Action::Text { pattern: pattern.clone(), is_regex: *is_regex, effect },
+            action: Action::Text { pattern: pattern.to_vec(), is_regex, effect },
             ..guess.clone()
         })
     };

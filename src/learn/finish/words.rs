@@ -5,7 +5,6 @@ use itertools::Itertools;
 use crate::learn::Support;
 use crate::learn::guess::{
     Action, CallEdit, Content, Doubt, Effect, FlagEdit, Function, Gap, Guess, OperandChange, Part,
-    Shape,
 };
 
 /// A summary shows about this many characters of a pattern.
@@ -31,11 +30,7 @@ pub fn summary(main: &Guess, others: usize) -> String {
         Action::Text { pattern, effect, .. } => {
             let old = shown(pattern);
             match effect {
-                Effect::With(_)
-                    if pattern
-                        .iter()
-                        .any(|part| matches!(part.content, Content::Hole(_, Shape::Table(_)))) =>
-                {
+                Effect::With(_) if pattern.iter().any(|part| part.table().is_some()) => {
                     format!("Replace {old} as the table says")
                 }
                 Effect::With(template) if template.is_empty() => format!("Remove {old}"),
@@ -128,10 +123,9 @@ pub fn comment(guess: &Guess, support: Support) -> String {
         format!("Seen in {} of {}", counted(support.lines, "line"), counted(support.files, "file"));
     match (&guess.action, support.against) {
         (Action::Text { effect: Effect::Choose(_, Doubt::Disputed), .. }, against) => {
-            format!("{seen} as its first candidate, and in {against} otherwise.")
+            format!("{seen} with the first candidate, and in {against} without it.")
         }
         (_, 0) => format!("{seen}."),
-        (_, 1) => format!("{seen}; 1 other line speaks against it."),
-        (_, against) => format!("{seen}; {against} other lines speak against it."),
+        (_, against) => format!("{seen}; it gets {} wrong.", counted(against, "other line")),
     }
 }

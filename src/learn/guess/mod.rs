@@ -142,6 +142,16 @@ impl Guess {
         (guess, reports)
     }
 
+    /// For a guess that replaces text: its pattern, whether that is a regex, and its template.
+    pub fn replacement(&self) -> Option<(&[Part], bool, &[Part])> {
+        match &self.action {
+            Action::Text { pattern, is_regex, effect: Effect::With(template) } => {
+                Some((pattern, *is_regex, template))
+            }
+            _ => None,
+        }
+    }
+
     /// The passages in which its sites lie.
     pub fn scope(&self) -> Scope {
         let regions = Vec::from_iter(self.regions.iter().copied());

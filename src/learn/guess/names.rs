@@ -115,10 +115,11 @@ fn whole_names(old: &Atoms, new: &Atoms, middle: &Difference) -> Vec<(Sketch, f3
     let sigil = old.text.len() - old.text.trim_start_matches(|c| !is_word(c)).len();
 
     let rest = old.text[removed.end..].trim_start_matches(|c| !is_word(c));
-    if let Some(start) =
-        old.text.strip_suffix(rest).filter(|start| !start.is_empty() && !rest.is_empty())
+    // Atoms ignore blanks, so within quotes the shared start or end may still differ in them.
+    if let Some((start, new_start)) = old.text.strip_suffix(rest).zip(new.text.strip_suffix(rest))
+        && !start.is_empty()
+        && !rest.is_empty()
     {
-        let new_start = &new.text[..new.text.len() - rest.len()];
         let classes = [is_telling(start).then_some(None), class_of(rest).map(Some)];
         for (class, oddness) in classes.into_iter().zip([0.03, 0.05]) {
             let around =
@@ -129,9 +130,11 @@ fn whole_names(old: &Atoms, new: &Atoms, middle: &Difference) -> Vec<(Sketch, f3
     let head =
         old.text.get(sigil..removed.start).unwrap_or_default().trim_end_matches(|c| !is_word(c));
     let end = sigil + head.len();
-    if !head.is_empty() && is_telling(&old.text[end..]) {
-        let (old_ends, new_ends) =
-            ([&old.text[..sigil], &old.text[end..]], [&old.text[..sigil], &new.text[end..]]);
+    if let Some(new_end) = new.text.strip_prefix(&old.text[..end])
+        && !head.is_empty()
+        && is_telling(&old.text[end..])
+    {
+        let [old_ends, new_ends] = [&old.text[end..], new_end].map(|end| [&old.text[..sigil], end]);
         found.push((around_hole(old_ends, new_ends, (head, None), None, &kin), 0.06));
     }
     for (function, changed) in

@@ -54,8 +54,9 @@ impl Seen {
     /// Does it only swap one token for another?
     pub fn is_renaming(&self) -> bool {
         let is_name = |parts: &[Part]| matches!(parts, [only] if only.text().is_some());
-        matches!(&self.guess.action, Action::Text { pattern, is_regex: false, effect: Effect::With(template) }
-            if is_name(pattern) && is_name(template))
+        self.guess.replacement().is_some_and(|(pattern, is_regex, template)| {
+            !is_regex && is_name(pattern) && is_name(template)
+        })
     }
 
     /// The least general guess that covers the cluster: a hole that never varied becomes its text.
@@ -77,9 +78,12 @@ impl Seen {
             tidy(parts);
         }
         // A pattern of holes alone matches everywhere. Only a change of case has a use for that.
-        let is_bare = matches!(&guess.action, Action::Text { pattern, effect: Effect::With(template), .. }
-            if pattern.iter().all(|part| part.text().is_none())
-                && !template.iter().any(|part| matches!(part.content, Content::Use(_, Some(Function::Lower | Function::Upper)))));
+        let changes_case = |part: &Part| {
+            matches!(part.content, Content::Use(_, Some(Function::Lower | Function::Upper)))
+        };
+        let is_bare = guess.replacement().is_some_and(|(pattern, _, template)| {
+            pattern.iter().all(|part| part.text().is_none()) && !template.iter().any(changes_case)
+        });
         (!is_bare).then_some(guess)
     }
 }

@@ -96,6 +96,14 @@ impl Part {
         }
     }
 
+    /// The table whose keys this hole matches.
+    pub fn table(&self) -> Option<&Table> {
+        match &self.content {
+            Content::Hole(_, Shape::Table(table)) => Some(table),
+            _ => None,
+        }
+    }
+
     /// The template's part that writes what this part of a pattern matched.
     pub fn kept(&self) -> Self {
         match self.content {

@@ -29,21 +29,23 @@ pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
         .iter()
         .filter(|(_, vote)| *vote > 0.5)
         .filter_map(|(cluster, _)| votes.seen(*cluster).narrowed());
-    let guesses = templates.filter(|guess| parts(guess).is_some()).unique().collect_vec();
+    let guesses = templates.filter(|guess| guess.replacement().is_some()).unique().collect_vec();
     let half = trial.bench.cases.iter().filter(|case| !case.goals.is_empty()).count().div_ceil(2);
     let (mut reported, mut reports) = (HashSet::new(), Vec::new());
     for guess in guesses.iter().take(MAX_LOOKS) {
-        let Some((pattern, is_regex, _)) = parts(guess).filter(|_| reports.len() < MAX_REPORTS)
+        let Some((pattern, is_regex, _)) =
+            guess.replacement().filter(|_| reports.len() < MAX_REPORTS)
         else {
             break;
         };
         let is_rival = |other: &&Guess| {
             other.regions == guess.regions
                 && other.languages == guess.languages
-                && parts(other).is_some_and(|other| other.0 == pattern)
+                && other.replacement().is_some_and(|other| other.0 == pattern)
         };
         let (mut templates, mut changed, mut sites) =
             (Vec::new(), Vec::<Mark>::new(), HashSet::new());
+        let mut known = HashSet::new();
         for rival in guesses.iter().filter(is_rival).take(MAX_REPORTS) {
             let marks = marks::of_guess(trial, rival)
                 .0
@@ -51,13 +53,11 @@ pub fn report(trial: &mut Trial, votes: &mut Votes, least_gain: f32) {
                 .filter(|mark| !mark.overrides)
                 .collect_vec();
             sites.extend(marks.iter().map(|mark| (mark.case, mark.row)));
-            let is_fresh = |mark: &&Mark| {
-                mark.weight > 0.0
-                    && !changed.iter().any(|other| (other.case, other.at) == (mark.case, mark.at))
-            };
-            let fresh = marks.iter().filter(is_fresh).copied().collect_vec();
-            templates
-                .extend(parts(rival).filter(|_| !fresh.is_empty()).map(|rival| rival.2.to_vec()));
+            let is_fresh = |mark: &Mark| mark.weight > 0.0 && known.insert((mark.case, mark.at));
+            let fresh = marks.into_iter().filter(is_fresh).collect_vec();
+            templates.extend(
+                rival.replacement().filter(|_| !fresh.is_empty()).map(|rival| rival.2.to_vec()),
+            );
             changed.extend(fresh);
         }
         changed.retain(|mark| !reported.contains(&(mark.case, mark.row)));
@@ -102,14 +102,4 @@ fn reported_sites(bench: Bench, guesses: &[Guess]) -> usize {
         .flat_map(|outcome| outcome.findings)
         .filter(|finding| !finding.choices.is_empty())
         .count()
-}
-
-/// The pattern, whether it is a regex, and the template.
-fn parts(guess: &Guess) -> Option<(&[Part], bool, &[Part])> {
-    match &guess.action {
-        Action::Text { pattern, is_regex, effect: Effect::With(template) } => {
-            Some((pattern, *is_regex, template))
-        }
-        _ => None,
-    }
 }

@@ -245,8 +245,8 @@ impl Search<'_> {
 
 /// Is there something left to learn from `row`?
 fn is_open(case: &Case, outcome: &RowEdits, row: usize) -> bool {
-    let (goal, [has_above, has_below]) = (&case.goals[&row], outcome.adds(case, row));
+    let goal = &case.goals[&row];
     (goal.is_changed() && !outcome.explains(row))
-        || (!goal.above.is_empty() && !has_above)
-        || (!goal.below.is_empty() && !has_below)
+        || !outcome.adds(&goal.above)
+        || !outcome.adds(&goal.below)
 }

@@ -123,8 +123,12 @@ impl Votes {
     fn join(&mut self, key: Guess, seen: Seen) -> usize {
         let cluster = *self.by_key.entry(key).or_insert(self.clusters.len());
         match self.clusters.get_mut(cluster) {
-            // The guess has become more general, so its earlier result no longer caps it.
-            Some(known) => drop(known.join(&seen).then(|| self.limits[cluster] = f32::MAX)),
+            Some(known) => {
+                if known.join(&seen) {
+                    // The guess has become more general, so its earlier result no longer caps it.
+                    self.limits[cluster] = f32::MAX;
+                }
+            }
             None => {
                 self.clusters.push(seen);
                 self.limits.push(f32::MAX);

@@ -62,7 +62,6 @@ pub struct Evidence<'w> {
     /// No test changed, so the change is one to the project's own C++ or TableGen.
     is_to_source: bool,
     binaries: Mutex<BTreeSet<PathBuf>>,
-    failure: Mutex<Option<anyhow::Error>>,
 }
 
 impl<'w> Evidence<'w> {
@@ -91,7 +90,6 @@ impl<'w> Evidence<'w> {
             files: Vec::new(),
             is_to_source: false,
             binaries: Mutex::default(),
-            failure: Mutex::default(),
         };
         change.choose_files()?;
         Ok(change)
@@ -120,11 +118,11 @@ impl<'w> Evidence<'w> {
             }
         }
         self.is_to_source = tests.is_empty();
-        let (edited, passed_over) =
-            if self.is_to_source { (sources, tests) } else { (tests, sources) };
-        remarks.extend(passed_over.into_iter().map(|path| (Remark::NoTest, path.clone())));
+        if !self.is_to_source {
+            remarks.extend(sources.drain(..).map(|path| (Remark::NoTest, path.clone())));
+        }
+        let edited: HashSet<_> = tests.into_iter().chain(sources).collect();
         let kinds: HashSet<_> = edited.iter().filter_map(|path| kind_of(path)).collect();
-        let edited: HashSet<_> = edited.into_iter().collect();
         let file = |(path, entry): (&PathBuf, &Entry)| {
             let (kind, is_edited) = (kind_of(path)?, entry.new.is_some());
             let is_alike = kinds.contains(&kind) || !(kind.is_source() || self.is_to_source);
@@ -162,9 +160,15 @@ impl<'w> Evidence<'w> {
     }
 
     pub fn learn(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Learned> {
-        let failure = || self.failure.lock().expect("nothing panics while it is held");
-        let read =
-            |index| self.texts(index).unwrap_or_else(|error| failure().replace(error).and(None));
+        // By the index of the file, so that the same one is reported whichever thread fails first.
+        let errors = Mutex::new(BTreeMap::new());
+        let errors = || errors.lock().expect("nothing panics while it is held");
+        let read = |index| {
+            self.texts(index).unwrap_or_else(|error| {
+                errors().insert(index, error);
+                None
+            })
+        };
         let lesson = Lesson {
             files: &self.files,
             read: &read,
@@ -172,7 +176,7 @@ impl<'w> Evidence<'w> {
             progress,
         };
         let learned = self.workspace.workers.pool()?.install(|| lesson.learn());
-        failure().take().map_or(Ok(learned), Err)
+        errors().pop_first().map_or(Ok(learned), |(_, error)| Err(error))
     }
 
     /// For each file that the rule does not get right, calls `visit` with its name in a patch, the

@@ -35,7 +35,7 @@ fn where_the_examples_disagree_the_rule_reports_the_candidates() {
     summary = "Report `branch`"
     language = "asm"
 
-    # Seen in 4 lines of 2 files as its first candidate, and in 4 otherwise.
+    # Seen in 4 lines of 2 files with the first candidate, and in 4 without it.
     [[rewrite]]
     match = "branch"
     choose = [{ with = "jump.near" }, { with = "jump.far" }]
@@ -70,7 +70,7 @@ fn edits_by_hand_and_misses_are_counted_and_do_not_bend_the_rule() {
     summary = "Replace `undef` with `poison`"
     language = "ir"
 
-    # Seen in 8 lines of 4 files; 1 other line speaks against it.
+    # Seen in 8 lines of 4 files; it gets 1 other line wrong.
     [[rewrite]]
     match = "undef"
     with = "poison"
@@ -180,4 +180,39 @@ fn a_line_that_is_added_by_hand_does_not_shift_a_long_run_of_changed_lines() {
     let test = (0..300).map(line).collect::<String>().replacen("\n", "\n«|; Why.\n»", 1);
     let learned = Learned::by(&committed(&[("a.ll", &test)]), "--from HEAD", 1);
     assert!(learned.messages.contains("explains 300 of 301 changed lines"), "{}", learned.messages);
+}
+
+#[test]
+fn added_lines_count_even_in_a_test_that_keeps_no_old_line() {
+    let sandbox = edited(&[("a.ll", FIRST), ("empty.ll", "")]);
+    sandbox.write("empty.ll", "ret void\n");
+    let messages = Learned::by(&sandbox, "", 1).messages;
+    assert!(messages.contains("empty.ll: 1 line not explained"), "{messages}");
+}
+
+#[test]
+fn a_line_added_below_a_row_does_not_explain_one_added_above_it() {
+    let test = "«|%first = alloca i64\n»store i8 1, ptr %p\n«|fence acquire\n»ret void";
+    let other = "store i8 2, ptr %q\n«|fence acquire\n»unreachable";
+    let files = [("a.ll", test), ("b.ll", other), ("c.ll", &other.replace("unreachable", "}"))];
+    let messages = Learned::by(&edited(&files), "", 1).messages;
+    assert!(messages.contains("explains 3 of 4 changed lines"), "{messages}");
+}
+
+#[test]
+fn a_quoted_name_may_change_its_blanks_too() {
+    let test = "call void @\"«old  a    b|new a b»\"()\ncall void @\"«é    b old|é b x»\"()\n";
+    Learned::from(&[("a.ll", test), ("b.ll", test)]).makes("c.ll", test);
+}
+
+#[test]
+fn a_report_counts_the_lines_that_it_shares_with_a_rewrite() {
+    let test =
+        "«ldw|load» r2, «old|near»\n«ldw|load» r2, «old|far»\n«ldw|load» r2, old\n".repeat(3);
+    let learned = Learned::by(&committed(&[("a.s", &test), ("b.s", &test)]), "--from HEAD", 1);
+    assert!(
+        learned.rule.contains("# Seen in 6 lines of 2 files with the first"),
+        "{}",
+        learned.rule
+    );
 }

@@ -8,7 +8,6 @@ use bstr::ByteSlice;
 use compact_str::CompactString;
 
 use super::chunks::{self, is_overload, tokens};
-
 use super::{Content, Function, Gap, Name, Part, Shape};
 use crate::learn::evidence::align::Difference;
 use crate::syntax::{Kind, Passage};
