@@ -13,15 +13,15 @@ use crate::report::text::readable;
 use crate::report::{Hint, Palette, Streams, explanation};
 use crate::workspace::{Error, FileOptions, Job, Workspace};
 
-/// Show how a line is read, and why each rule takes it or not
+/// Show how llfix reads a line, and why each rule changes it or not
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Explain {
-    /// The line; a column behind it is ignored
+    /// The line to explain; FILE:LINE:COLUMN works too
     #[arg(value_name = "FILE:LINE", value_hint = ValueHint::FilePath)]
     place: Place,
 
-    /// Read the file even though it has this extension
+    /// Also read files with this extension; repeatable
     #[arg(long = "ext", value_name = "EXTENSION", value_delimiter = ',')]
     extensions: Vec<String>,
 

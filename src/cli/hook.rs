@@ -29,7 +29,8 @@ enum Action {
         after_help = "Examples:\n  llfix hook install\n  llfix hook install --merge-driver --to 22"
     )]
     Install {
-        /// In place of the hook: have git merge tests as if both sides were upgraded by the rules
+        /// Install the merge driver instead: git then upgrades both sides of a test by the given
+        /// rules before it merges them
         #[arg(long)]
         merge_driver: bool,
         #[command(flatten)]
@@ -107,7 +108,7 @@ impl Action {
                 fs::remove_file(path).map(|()| "removed").map_err(Into::into)
             }
             (Self::Uninstall { .. }, Occupant::SomebodyElse) => {
-                bail!("{shown}: llfix did not write this hook as it is now, so it stays")
+                bail!("{shown}: this hook is not llfix's or has been edited, so it is not removed")
             }
         };
         Ok(format!("{shown}: {}", done.with_context(|| shown.clone())?))

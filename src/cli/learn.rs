@@ -15,7 +15,7 @@ use crate::report::{self, Hint, Palette, Streams};
 use crate::workspace::learn::Evidence;
 use crate::workspace::{FileOptions, Workspace};
 
-/// Print the rule behind a change, by default the uncommitted one
+/// Print a rule that repeats a change, by default the uncommitted one
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Learn {
@@ -27,7 +27,7 @@ pub struct Learn {
     #[arg(long, value_name = "REV|A..B|PATCH", value_hint = ValueHint::FilePath)]
     from: Option<PathBuf>,
 
-    /// In the place of the rule, print the part of the change that it does not explain, as a patch
+    /// Instead of the rule, print the part of the change that it does not explain, as a patch
     #[arg(long)]
     residue: bool,
 
@@ -45,13 +45,13 @@ pub struct Learn {
 }
 
 const EXAMPLES: &str = "\
-Exit code: 0 the rule explains the whole change, 1 only a part or nothing repeats, 2 an error
+Exit code: 0 the rule explains the whole change, 1 it explains a part or there is no rule, 2 an error
 
 Examples:
   llfix learn > rule.toml                 From the tests that you have just edited
   llfix learn --from abc123 > rule.toml   From a commit
   llfix diff --rule rule.toml fork/test   Preview the rule on other tests
-  llfix learn --from abc123 --residue     What is in a commit besides its mechanical change";
+  llfix learn --from abc123 --residue     Show the edits that were made by hand";
 
 impl Learn {
     pub(super) fn run(self, streams: &mut Streams) -> Result<Status> {

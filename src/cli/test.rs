@@ -21,13 +21,13 @@ pub struct Test {
     #[arg(value_name = "ID|FILE|FOLDER")]
     rules: Vec<PathBuf>,
 
-    /// Also fail for each rewrite without which all examples would still hold
+    /// Also fail if a rewrite is untested, that is, if all examples would pass without it
     #[arg(long)]
     strict: bool,
 }
 
 const EXAMPLES: &str = "\
-Exit code: 0 all examples hold, 1 one fails or a rule has none, 2 a rule does not load
+Exit code: 0 all examples pass, 1 one fails or a rule has none, 2 a rule does not load
 
 Examples:
   llfix test

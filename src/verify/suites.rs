@@ -65,7 +65,7 @@ pub fn find(changed: &[PathBuf], options: &VerifyOptions, workers: Workers) -> R
         // A build may hold suites of other projects, which are not built yet.
         (Some(error), Some(_)) if !changed.iter().all(is_covered) => Err(error),
         _ if changed.iter().any(is_covered) => Ok(suites.into_values().collect()),
-        _ => Err(anyhow!("lit finds no suite whose sources hold the changed files")),
+        _ => Err(anyhow!("the changed files are in none of the suites that lit finds")),
     }
 }
 
@@ -76,7 +76,9 @@ fn configured_above(changed: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
         configs.filter_map(|config| Some(config.parent()?.to_owned())).collect();
     ensure!(
         !found.is_empty(),
-        NeedsBuild(anyhow!("no lit test reads the changed files: no lit.cfg.py lies above them"))
+        NeedsBuild(anyhow!(
+            "no lit test reads the changed files: no lit.cfg.py is in their folders or above"
+        ))
     );
     Ok(found)
 }

@@ -45,25 +45,25 @@ struct CareArguments {
     #[arg(short, long, conflicts_with = "stdin_path")]
     interactive: bool,
 
-    /// Run lit on the affected tests, and roll back what harms one
+    /// Run lit on the affected tests, and undo each change that breaks one
     #[arg(long, value_name = "HOW", conflicts_with = "stdin_path")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "quick")]
     verify: Option<Thoroughness>,
 
-    /// The build folder that holds the lit.site.cfg.py of the suites, for --verify
+    /// For --verify: the build folder, which holds the suites' lit.site.cfg.py
     #[arg(long, value_name = "FOLDER", requires = "verify")]
     build: Option<PathBuf>,
 
-    /// The lit of --verify, with any arguments of its own
+    /// The command that starts lit for --verify; it may include arguments
     #[arg(long, value_name = "COMMAND", requires = "verify", default_value = "lit")]
     lit: Lit,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Thoroughness {
-    /// Run the old text only of the tests that do not pass
+    /// Run the tests with the change, and run again without it only those that do not pass
     Quick,
-    /// Run every test before and after, and count those that the change revives
+    /// Run every test with and without the change, and count those that it makes pass
     Compare,
 }
 

@@ -26,7 +26,7 @@ pub fn apply(
         Err(error) => {
             printer.reports.fail(&error, printer.streams);
             roll_back(journal, &job.workspace, printer.streams)?;
-            printer.streams.note("without a verdict, no change stays");
+            printer.streams.note("the changes could not be verified, so none of them is kept");
             return printer.reports.finish(printer.streams).map(|()| Status::Failed);
         }
     };
@@ -56,8 +56,8 @@ pub fn recover(workspace: &Workspace, streams: &mut Streams) -> Result<()> {
 pub fn warn_of_journal(workspace: &Workspace, streams: &mut Streams) {
     if !JournalPlace::above(&workspace.paths).is_empty() {
         streams.note(
-            "a --verify has not reached its verdict; \
-             if it was killed, `llfix apply` restores its files",
+            "`apply --verify` has not finished in this tree; \
+             if it was killed, `llfix apply` restores the files that it changed",
         );
     }
 }

@@ -58,12 +58,12 @@ fn a_lit_that_gives_no_verdict_leaves_the_tree_as_it_was() {
     });
     assert_snapshot!(errors.concat(), @r"
     error: cannot start `no-such-lit`; name the command with --lit: No such file or directory (os error 2)
-    note: without a verdict, no change stays
-    error: lit finds no suite whose sources hold the changed files
-    note: without a verdict, no change stays
+    note: the changes could not be verified, so none of them is kept
+    error: the changed files are in none of the suites that lit finds
+    note: the changes could not be verified, so none of them is kept
     error: `sh` failed (exit status: 1)
       Traceback
-    note: without a verdict, no change stays
+    note: the changes could not be verified, so none of them is kept
     ");
 }
 
@@ -108,7 +108,7 @@ fn the_run_after_a_kill_restores_the_files_and_none_before_it_does() {
         child.kill().unwrap();
         child.wait().unwrap();
         let said = text(&sandbox.run(&format!("diff {RENAME}"), 0).stderr);
-        assert!(said.contains("has not reached its verdict"));
+        assert!(said.contains("has not finished in this tree"));
         let said = text(&sandbox.run(UNRELATED, 0).stderr);
         assert!(said.contains("was killed: restored 1 file\n  test/t.ll\n"), "{said}");
         assert_eq!(sandbox.files(), before);
