@@ -45,7 +45,7 @@ pub struct Learn {
 }
 
 const EXAMPLES: &str = "\
-Exit code: 0 the rule explains the whole change, 1 it explains a part or there is no rule, 2 an error
+Exit code: 0 the rule explains the whole change, 1 only a part or there is no rule, 2 an error
 
 Examples:
   llfix learn > rule.toml                 From the tests that you have just edited
@@ -105,6 +105,9 @@ impl Learn {
         if account.is_restless {
             streams
                 .note("the rule would change some of its own results again, so run it only once");
+        }
+        if rule.examples.is_empty() && !residue {
+            streams.note("no line of the change can serve as an example; add one for `llfix test`");
         }
         let is_partial = account.leftovers.iter().any(|one| one.lines() > 0);
         if is_partial && !residue {

@@ -64,9 +64,7 @@ proptest! {
         let printed = source.as_ref().map_or("no rule", |source| &source.text);
         if let Some(source) = &source {
             let examples = source.describe().map(|rule| rule.examples);
-            // `llfix test` accepts no example that a second run would change again.
-            let has_examples = |all: &Vec<_>| !all.is_empty() || account.is_restless;
-            prop_assert!(examples.as_ref().is_ok_and(has_examples), "{}", printed);
+            prop_assert!(examples.is_ok(), "{}", printed);
             for example in examples.unwrap() {
                 prop_assert!(run_example(source, &example).is_ok(), "{}", printed);
             }

@@ -216,3 +216,14 @@ fn a_report_counts_the_lines_that_it_shares_with_a_rewrite() {
         learned.rule
     );
 }
+
+#[test]
+fn a_rule_without_an_example_says_so() {
+    // A swap undoes itself, so `llfix test` would refuse it, and no line here stays as it is.
+    let test =
+        "call void @f(«i8 %a, i32 %b|i32 %b, i8 %a»)\ncall void @f(«i8 1, i32 2|i32 2, i8 1»)";
+    let test = format!("{test}\ncall void @f(«i32 %c, ptr %d|ptr %d, i32 %c»)");
+    let output = edited(&[("a.ll", &test), ("b.ll", &test)]).run("learn", 0);
+    assert!(!text(&output.stdout).contains("[[example]]"), "{}", text(&output.stdout));
+    assert!(text(&output.stderr).contains("can serve as an example"), "{}", text(&output.stderr));
+}
