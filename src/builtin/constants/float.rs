@@ -1,8 +1,11 @@
 //! A floating-point constant: its bits, from the old hexadecimal forms, and its new spelling.
 
+use std::cell::RefCell;
+
+use foldhash::HashMap;
 use rustc_apfloat::{Float as ApFloat, FloatConvert, ieee, ppc};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Half,
     BFloat,
@@ -105,13 +108,14 @@ where
     (!is_lossy).then(|| narrow.to_bits() & !quiet_bit)
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Float {
     kind: Type,
     bits: u128,
 }
 
 /// A spelling for people: a short decimal, an infinity or a NaN.
+#[derive(Clone)]
 struct Readable {
     text: String,
     /// Some `x86_fp80` and `ppc_fp128` values have several encodings, and `text` gives only one.
@@ -134,7 +138,16 @@ impl Float {
         format!("f0x{:01$X}", self.bits, self.kind.digits())
     }
 
+    /// A wide type's smallest values take 15 ms each to spell, and tests repeat the same few.
     fn readable(self) -> Option<Readable> {
+        thread_local!(static WIDE: RefCell<HashMap<Float, Option<Readable>>> = RefCell::default());
+        if self.kind.digits() <= Type::Double.digits() {
+            return self.spell();
+        }
+        WIDE.with_borrow_mut(|known| known.entry(self).or_insert_with(|| self.spell()).clone())
+    }
+
+    fn spell(self) -> Option<Readable> {
         let bits = self.bits;
         match self.kind {
             Type::Half => readable::<ieee::Half>(bits),
