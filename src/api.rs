@@ -11,7 +11,8 @@ use crate::rule::Rule;
 use crate::syntax::Position;
 use crate::workspace::{Config, Error, FileOptions, Job, Library, Refused, RuleOptions};
 
-/// Rules that are ready to run on any number of texts. It reads no `llfix.toml`, and writes nothing.
+/// Rules that are ready to run on any number of texts. No `llfix.toml` is read, and no file is
+/// written.
 pub struct Rewriter(Engine);
 
 /// What the rules made of one text.
@@ -30,15 +31,15 @@ pub struct Rewritten {
 pub struct KeptSite {
     /// The id of the rule.
     pub rule: Arc<str>,
-    /// Where it starts, in the text before any change.
+    /// Where the site starts, in the text before any change.
     pub position: Position,
-    /// Why it stays.
+    /// Why the site was not changed.
     pub message: String,
     /// The site is *left*: somebody has to act on it.
     pub needs_a_person: bool,
 }
 
-/// Why one file or folder was not rewritten. It stays as it was.
+/// Why one file or folder was not rewritten. Nothing in it has changed.
 #[derive(Debug, thiserror::Error)]
 #[error("{0:#}")]
 pub struct FileError(anyhow::Error);
@@ -64,7 +65,8 @@ impl Rewriter {
         Self(Engine::new(rules))
     }
 
-    /// `path` need not exist. Its extension tells the language, and its folders may name a target.
+    /// Rewrites one text. `path` need not exist: its extension gives the language, and a folder
+    /// such as `X86` may give the target.
     pub fn rewrite(&self, path: impl AsRef<Path>, text: &[u8]) -> Result<Rewritten, FileError> {
         match self.0.rewrite(Source::standalone(path.as_ref(), text)) {
             Ok(outcome) => Ok(Rewritten::new(text, outcome)),
