@@ -34,7 +34,7 @@ impl Edit {
 /// Edits that belong together: they apply whole or not at all.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
-    /// The site that a person is shown.
+    /// The site that reports point at.
     pub at: Span,
     pub edits: SmallVec<[Edit; 1]>,
     /// What is wrong at the site, where the rule's summary does not say enough.
@@ -60,12 +60,13 @@ impl From<Edit> for Change {
     }
 }
 
-/// The bytes of `text` within `window`, after `edits`, which lie in the window in order and apart.
+/// The bytes of `text` within `window`, with `edits` applied. The edits must lie in the window, be
+/// sorted and not overlap.
 pub fn splice<'e>(text: &[u8], window: Span, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
     splice_into(Vec::new(), text, window, edits.into_iter().map(Edit::parts))
 }
 
-/// The same in the memory of `result`, if that has room.
+/// Like [`splice`], but reuses the allocation of `result` if it is large enough.
 pub(super) fn splice_into<'e>(
     mut result: Vec<u8>,
     text: &[u8],
@@ -94,7 +95,7 @@ pub fn in_order(changes: &[Change]) -> Vec<&Edit> {
     edits
 }
 
-/// `edits` in the order of the text, without those that overlap an earlier one.
+/// `edits` sorted by position, without any that overlaps an earlier one.
 pub fn apart<E: Borrow<Edit>>(edits: impl IntoIterator<Item = E>) -> Vec<E> {
     let span_of = |edit: &E| edit.borrow().span;
     let mut edits = Vec::from_iter(edits);
@@ -103,7 +104,7 @@ pub fn apart<E: Borrow<Edit>>(edits: impl IntoIterator<Item = E>) -> Vec<E> {
     edits
 }
 
-/// Those of `edits`, which are in order, that lie within `span`.
+/// The edits that lie within `span`. `edits` must be sorted.
 pub fn within<E: Borrow<Edit>>(edits: &[E], span: Span) -> &[E] {
     let span_of = |edit: &E| edit.borrow().span;
     let rest = &edits[edits.partition_point(|edit| span_of(edit).start < span.start)..];

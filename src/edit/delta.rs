@@ -30,12 +30,13 @@ impl Swap {
 pub struct Delta(Vec<Swap>);
 
 impl Delta {
-    /// What `edits`, which are in order and apart, make of `text`, and where it then differs.
+    /// Applies `edits`, which are sorted and do not overlap. Returns the new text and its delta.
     pub fn apply(text: &[u8], edits: &[&Edit]) -> (Vec<u8>, Self) {
         Self::apply_in(Vec::new(), text, edits.iter().map(|edit| edit.parts()))
     }
 
-    /// The same in the memory of `spare`. For a large text, fresh memory costs more than the copy.
+    /// Like `apply`, but reuses the allocation of `spare`. For a large text, fresh memory costs
+    /// more than the copy.
     pub(super) fn apply_in<'e>(
         spare: Vec<u8>,
         text: &[u8],
@@ -44,7 +45,7 @@ impl Delta {
         (splice_into(spare, text, Span::new(0, text.len()), edits.clone()), Self::of_parts(edits))
     }
 
-    /// The effect of `edits`, which are in order and apart.
+    /// The delta of `edits`, which are sorted and do not overlap.
     pub fn of<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> Self {
         Self::of_parts(edits.into_iter().map(Edit::parts))
     }
@@ -67,7 +68,8 @@ impl Delta {
     pub fn then(&self, next: &Delta) -> Delta {
         let (mut first, mut second) = (self.0.iter().peekable(), next.0.iter().peekable());
         let mut swaps = Vec::with_capacity(self.0.len() + next.0.len());
-        // The swaps last taken from each side carry offsets of the middle text outwards.
+        // The middle text lies between the two deltas. The last swap taken from each delta maps an
+        // offset of the middle text to the old or the new text.
         let origin = Swap::new(Span::at(0), Span::at(0));
         let (mut before, mut after) = (origin, origin);
         let to_old =
@@ -98,17 +100,20 @@ impl Delta {
         }
     }
 
-    /// Where `span` of the new text came from. Written text maps to all that it replaced.
+    /// Where `span` of the new text came from. A part of a replacement maps to all the text that
+    /// was replaced.
     pub fn to_old(&self, span: Span) -> Span {
         self.carry(span, |swap| (swap.in_new(), swap.in_old()))
     }
 
-    /// Where `span` of the old text went. Replaced text maps to all that replaced it.
+    /// Where `span` of the old text went. A part of a replaced stretch maps to the whole
+    /// replacement.
     pub fn to_new(&self, span: Span) -> Span {
         self.carry(span, |swap| (swap.in_old(), swap.in_new()))
     }
 
-    /// `change` of the `new` text as one of the old text. It takes in the written text that it touches.
+    /// Restates `change`, which is to the `new` text, as a change to the old text. An edit that
+    /// reaches into an earlier replacement grows to cover all of it.
     pub fn change_to_old(&self, change: &Change, new: &[u8]) -> Change {
         let mut edits: Vec<&Edit> = change.edits.iter().collect();
         edits.sort_by_key(|edit| edit.span);
@@ -124,7 +129,7 @@ impl Delta {
         }
     }
 
-    /// `finding` in the `new` text as one in the old text.
+    /// Restates `finding`, which is in the `new` text, in the offsets of the old text.
     pub fn finding_to_old(&self, mut finding: Finding, new: &[u8]) -> Finding {
         finding.span = self.to_old(finding.span);
         for choice in &mut finding.choices {
@@ -133,7 +138,7 @@ impl Delta {
         finding
     }
 
-    /// `span` of the new text, with all of the written text in which it starts or ends.
+    /// Extends `span` of the new text so that it neither starts nor ends inside a replacement.
     fn widen(&self, span: Span) -> Span {
         let around = |offset: usize| {
             let swap = self.0.get(self.0.partition_point(|swap| swap.in_new().end <= offset));

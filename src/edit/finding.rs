@@ -37,7 +37,7 @@ impl Finding {
         Self { rule, severity: Severity::Left, span, message, help, choices: Vec::new() }
     }
 
-    /// With a fix that a person may take.
+    /// Adds a fix that a person may take.
     pub fn offering(self, change: Change) -> Self {
         Self { choices: vec![Choice { label: String::new(), change }], ..self }
     }
@@ -48,7 +48,7 @@ impl Finding {
 pub struct Choice {
     /// How the site would read.
     pub label: String,
-    /// In the same offsets as its finding.
+    /// Its offsets refer to the same text as the finding's span.
     pub change: Change,
 }
 

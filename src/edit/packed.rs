@@ -7,10 +7,10 @@ use super::{Change, Delta, Edit, Span};
 #[derive(Clone, Debug, Default)]
 pub struct PackedChanges {
     sites: Vec<Site>,
-    /// The edits of each change in a row, each with the end of its new text in `texts`.
+    /// The edits of all changes, each with the offset in `texts` where its replacement ends.
     edits: Vec<(PackedSpan, u32)>,
     texts: Vec<u8>,
-    /// Few changes have one. Each is given with the index of the change's first edit.
+    /// Keyed by the index of the change's first edit. Few changes have a reason.
     reasons: Vec<(u32, Box<str>)>,
 }
 
@@ -39,7 +39,7 @@ impl PackedChanges {
         self.sites.iter().map(|site| (site.at.into(), self.reason(*site)))
     }
 
-    /// `is_kept` is asked with a change's site and reason.
+    /// Keeps the changes for whose site and reason `is_kept` is true.
     pub fn retain(&mut self, is_kept: impl Fn(Span, Option<&str>) -> bool) {
         let mut sites = std::mem::take(&mut self.sites);
         sites.retain(|site| is_kept(site.at.into(), self.reason(*site)));
@@ -50,7 +50,8 @@ impl PackedChanges {
         self.sites.sort_by_key(|site| Span::from(site.at));
     }
 
-    /// What the changes make of `text`, in the memory of `spare`, and where it then differs.
+    /// Applies the changes to `text`, reusing the allocation of `spare`. Returns the new text and
+    /// its delta.
     pub fn apply_in(&self, spare: Vec<u8>, text: &[u8]) -> (Vec<u8>, Delta) {
         let mut order = Vec::with_capacity(self.edits.len());
         order.extend(self.sites.iter().flat_map(|site| site.edits.narrow_range()));
@@ -78,7 +79,7 @@ impl PackedChanges {
     }
 }
 
-/// Each change has at least one edit.
+/// Each change must have at least one edit.
 impl FromIterator<Change> for PackedChanges {
     fn from_iter<I: IntoIterator<Item = Change>>(changes: I) -> Self {
         let (changes, mut packed) = (changes.into_iter(), Self::default());

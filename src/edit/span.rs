@@ -2,7 +2,7 @@
 
 use std::ops::{Index, Range};
 
-/// The bytes from `start` up to, and without, `end`.
+/// The bytes from `start` up to, but not including, `end`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub start: usize,
