@@ -29,26 +29,27 @@ pub enum Language {
     Other,
 }
 
-/// A string or a comment: text within code in which other signs count.
+/// A string or a comment within code, to which the code's syntax does not apply.
 pub(super) type Island = (Kind, Span);
 
 /// How the files of one language are found and read.
 pub(super) struct Description {
-    /// The first is that of a rule's examples.
+    /// The first is the default for a rule's examples.
     pub extensions: &'static [&'static str],
     pub dialect: Dialect,
-    /// Its files may be a project's own source, and no tests.
+    /// Files in this language may be a project's own source code, and not tests.
     pub is_source: bool,
-    /// What a tool that is not known is taken to print, in a test of this language.
+    /// What an unknown tool is assumed to print, in a test in this language.
     pub assumed_output: Languages,
     /// At most two. Empty where any sign may start a comment.
     pub comment_signs: &'static [&'static str],
-    /// A part's strings and comments, in order. It may leave out the comments that `line_comment` finds.
+    /// A part's strings and comments, in order. It may leave out the comments that `line_comment`
+    /// finds.
     pub islands: fn(&[u8], &Part) -> Vec<Island>,
-    /// Where a comment starts within the span, which ends a line and holds no island.
+    /// Where a comment starts within the span. The span ends at a line end and holds no island.
     pub line_comment: fn(&[u8], Span) -> Option<usize>,
-    /// Appends the tokens of at least the statements that touch the lines of the span, from the
-    /// given offset on at the earliest. Returns where they end.
+    /// Appends the tokens of at least the statements that touch the lines of the span, but none
+    /// before the given offset. Returns the offset at which they end.
     pub lex_statements: fn(&Part, Span, usize, &mut Tokens) -> usize,
 }
 
@@ -102,12 +103,13 @@ impl Language {
         self.description().dialect
     }
 
-    /// May its files be a project's own source? One-off rules then change only those that are named.
+    /// May files in this language be a project's own source code? One-off rules then change only
+    /// the files that the user names.
     pub fn is_source(self) -> bool {
         self.description().is_source
     }
 
-    /// What a tool that is not known is taken to print, in a test of this language.
+    /// What an unknown tool is assumed to print, in a test in this language.
     pub fn assumed_output(self) -> Languages {
         self.description().assumed_output
     }

@@ -8,14 +8,14 @@ use crate::syntax::{Kind, Passage, Target, lines};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::syntax) enum CommentSign {
     Byte(u8),
-    /// The target has only the signs that all have.
+    /// The target has no comment sign of its own.
     Common,
     /// The test names no target, or several with different signs.
     Unknown,
 }
 
 impl CommentSign {
-    /// For a test that is assembled for each of `triples`.
+    /// The sign for a test that is assembled for each of `triples`.
     pub fn of<'t>(triples: impl Iterator<Item = &'t str>) -> Self {
         triples.map(Self::of_triple).all_equal_value().unwrap_or(Self::Unknown)
     }
@@ -42,7 +42,7 @@ impl CommentSign {
         let indent = lines::skip_blanks_back(text, offset);
         let starts_line = indent <= lines::content(text).start || text[indent - 1] == b'\n';
         if sign == b'#' && starts_line {
-            // What a `.S` file defines for the preprocessor is assembly too.
+            // In a `.S` file, the body of a `#define` is assembly too.
             return !rest.starts_with(b"define ");
         }
         let is_set_apart =
@@ -56,8 +56,9 @@ impl CommentSign {
     }
 }
 
-/// A CHECK pattern may serve several targets. Their printers all set a comment's sign apart, as in
-/// `ret # encoding: [0xc3]`, and never a sign that belongs to an operand.
+/// Does a comment of the checked output start at token `index`? A pattern may serve several
+/// targets, so spacing decides: printers put blanks around a comment sign, as in
+/// `ret # encoding: [0xc3]`, but never around the `#` of an operand.
 pub(super) fn is_shown_at(check: &Passage, index: usize) -> bool {
     check.kind(index) == Some(Kind::Punctuation)
         && check.is_any(index, &["#", "##", "@", ";", "!", "//"])

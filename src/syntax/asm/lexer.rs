@@ -39,7 +39,7 @@ impl Lexer<'_> {
         matches!(self.mode, Mode::Assembly(sign) if sign.starts_comment(self.text, self.at))
     }
 
-    /// Also `1f` and `1b`, which name the nearest label `1`.
+    /// Also reads `1f` and `1b`, which refer to the nearest label `1`.
     fn asm_number(&mut self) -> Kind {
         let start = self.at;
         self.at += 1;

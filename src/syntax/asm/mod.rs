@@ -35,7 +35,7 @@ pub(super) const GRAMMAR: Grammar = Grammar {
     starts_midway: |text| text.first().is_some_and(|byte| joins(*byte)),
 };
 
-/// `$` is left out, since it also starts the next hole of a pattern.
+/// Can `byte` continue a symbol? Not `$`, since it also starts the next hole of a pattern.
 fn joins(byte: u8) -> bool {
     lexer::is_symbol_byte(byte) && byte != b'$'
 }

@@ -20,7 +20,8 @@ pub(super) fn after_hole(tokens: &Passage, kind: HoleKind, index: usize) -> Opti
     }
 }
 
-/// An operand goes on with all that is glued to it, and across the blanks around an operator.
+/// An operand continues with all that touches it, and across an operator with blanks, as in
+/// `a + 4`.
 pub(super) fn after_suffix(tokens: &Passage, kind: HoleKind, index: usize) -> Option<usize> {
     if kind == HoleKind::Type {
         return tokens.after_type_suffix(index);
@@ -44,7 +45,8 @@ fn behind_sigil(tokens: &Passage, index: usize) -> usize {
     index + usize::from(has_sigil)
 }
 
-/// A name, a number or a pair of brackets, with the signs that are glued to its front.
+/// The index after one term: a name, a number or a pair of brackets, with any signs directly before
+/// it.
 fn after_term(tokens: &Passage, mut index: usize) -> Option<usize> {
     let ends_operand = |at| {
         tokens.is_any(at, &[",", ";", "="])
@@ -54,7 +56,8 @@ fn after_term(tokens: &Passage, mut index: usize) -> Option<usize> {
     if ends_operand(index) {
         return None;
     }
-    // Enough for `#:lower16:` and `*$-`, and a line of signs stays linear.
+    // Three signs are enough for `#:lower16:` and `*$-`. The limit keeps a long run of signs from
+    // taking quadratic time.
     for _ in 0..3 {
         let is_sign = tokens.kind(index) == Some(Kind::Punctuation) && tokens.is_glued(index + 1);
         index += usize::from(is_sign && !ends_operand(index + 1));

@@ -46,7 +46,8 @@ fn after_hole(tokens: &Passage, kind: HoleKind, index: usize) -> Option<usize> {
     }
 }
 
-/// Lexes all of the part: only the token before a quote tells `R"(` and `1'000` from a string.
+/// Lexes the whole part, since only the token before a quote tells `R"(` and `1'000` from an
+/// ordinary literal.
 fn islands(text: &[u8], part: &Part) -> Vec<Island> {
     let is_island = |(kind, span): &Island| {
         matches!(kind, Kind::String | Kind::Comment) && text[span.start] != b'\\'

@@ -1,4 +1,5 @@
-//! The structure of C++ around a token: its function, and the `case` labels and `if` conditions that govern it.
+//! The structure of C++ around a token: its function, and the `case` labels and `if` conditions
+//! that govern it.
 
 mod description;
 mod lexer;
@@ -9,7 +10,8 @@ pub(super) use description::{DESCRIPTION, GRAMMAR};
 
 use super::{Kind, Part, Tokens};
 
-/// Lexes a part of C++ or TableGen, and marks the token behind each `;` and each block as starting a statement.
+/// Lexes a part of C++ or TableGen, and marks a statement start after each `;` and at the edges of
+/// each block.
 fn lex_statements(part: &Part, tokens: &mut Tokens) -> usize {
     tokens.lex(part.span, part.mode());
     for index in 1..tokens.len() {
@@ -27,7 +29,7 @@ fn lex_statements(part: &Part, tokens: &mut Tokens) -> usize {
     part.span.end
 }
 
-/// Braces around statements, as against an initialiser.
+/// Does the `{` at `open` hold statements, and not an initialiser?
 fn is_block(tokens: &Tokens, open: usize) -> bool {
     tokens.partner(open).is_some_and(|close| tokens.is_any(close - 1, &[";", "}"]))
 }
@@ -106,7 +108,7 @@ fn statement_start(tokens: &Tokens, index: usize) -> usize {
     start
 }
 
-/// For the `{` of `if (...) {` or `switch (...) {`, the keyword and the parenthesis.
+/// For the `{` of `if (...) {` or `switch (...) {`, the indices of the keyword and of the `(`.
 fn keyword_of_head(tokens: &Tokens, open: usize) -> Option<(usize, usize)> {
     let parenthesis = tokens.partner(open.checked_sub(1)?).filter(|&at| tokens.is(at, "("))?;
     Some((parenthesis.checked_sub(1)?, parenthesis))

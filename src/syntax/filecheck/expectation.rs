@@ -1,4 +1,5 @@
-//! Would a CHECK pattern match this line? The answer is FileCheck's, but that a variable may hold anything.
+//! Would a CHECK pattern match this line? It answers as FileCheck does, except that a variable may
+//! hold anything.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -13,9 +14,10 @@ use crate::syntax::{lines, nearby, wildcard};
 
 pub struct Expectation<'p> {
     pattern: Cow<'p, [u8]>,
-    /// What lies around the wildcards. There is one more of these than of those.
+    /// The literal text before, between and after the wildcards: one more span than there are
+    /// wildcards.
     literals: SmallVec<[Span; 6]>,
-    /// None if no wildcard is narrower than "anything".
+    /// None if every wildcard is [`Broad`] or a plain variable, so that no regex is needed.
     regex: OnceCell<Option<Regex>>,
 }
 
@@ -46,19 +48,19 @@ impl<'p> Expectation<'p> {
         Self { pattern, literals, regex: OnceCell::new() }
     }
 
-    /// Every line that it matches holds this.
+    /// Every line that the pattern matches contains this text.
     pub fn longest_literal(&self) -> &[u8] {
         let longest = self.literals.iter().max_by_key(|span| span.len());
         &self.pattern[longest.copied().unwrap_or_default().range()]
     }
 
-    /// Does it match a line of `text`?
+    /// Does the pattern match a line of `text`?
     pub fn is_met_in(&self, text: &[u8]) -> bool {
         let is_met = |line: Span| {
             let line = with_single_blanks(&text[line]);
             self.has_its_literals(&line) && self.regex().is_none_or(|regex| regex.is_match(&line))
         };
-        // A word is free of blanks, which the text may have in runs.
+        // Search for a single word, since `text` may have several blanks where the pattern has one.
         let word =
             self.longest_literal().split(u8::is_ascii_whitespace).max_by_key(|word| word.len());
         let (word, mut from) = (word.unwrap_or_default(), 0);
@@ -72,7 +74,8 @@ impl<'p> Expectation<'p> {
         false
     }
 
-    /// Takes each wildcard for anything, but that a broad one has its sigil and stops at its byte.
+    /// Matches without a regex: each wildcard matches anything, except that a [`Broad`] one must
+    /// start with its sigil and ends at its stop byte.
     fn has_its_literals(&self, line: &[u8]) -> bool {
         // The stretches of the line in which the next literal may start.
         let mut starts: SmallVec<[RangeInclusive<usize>; 4]> = smallvec![0..=line.len()];

@@ -1,4 +1,4 @@
-//! Tells from a CHECK pattern alone whether it plainly is in a language.
+//! Guesses from a CHECK pattern alone which language it is in.
 
 use std::sync::LazyLock;
 
@@ -30,12 +30,12 @@ pub fn is_plainly_in(languages: Languages, pattern: &[u8]) -> bool {
         .any(|(language, signs)| languages.meets(language) && signs.is_match(pattern))
 }
 
-/// No statement of IR, MIR or MLIR ends as one of C does.
+/// Does `pattern` look like C? No statement of IR, MIR or MLIR ends in `;`.
 pub(super) fn is_plainly_c(pattern: &[u8]) -> bool {
     pattern.starts_with(b"#include") || (pattern.len() > 1 && pattern.ends_with(b";"))
 }
 
-/// Is it the line with which a tool opens an error, a warning or a remark?
+/// Does `pattern` contain `error:`, `warning:`, `note:` or `remark:`?
 pub fn opens_diagnostic(pattern: &[u8]) -> bool {
     let ends_label = |colon: usize| {
         let word = pattern[..colon].rsplit(|byte| !byte.is_ascii_alphabetic()).next();

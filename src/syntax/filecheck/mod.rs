@@ -1,4 +1,4 @@
-//! FileCheck's directives, as it finds them on a line.
+//! FileCheck's directives, recognised on a line as FileCheck does it.
 
 mod expectation;
 mod guess;
@@ -42,7 +42,7 @@ pub const SUFFIXES: [(&str, CheckKind); 6] = [
 pub struct Check<'t> {
     pub kind: CheckKind,
     pub prefix: &'t Prefix,
-    /// Of the output that this line is matched against.
+    /// The languages of the output that this line is matched against.
     pub languages: Languages,
     /// The prefix as the line spells it. Empty for `--implicit-check-not`.
     pub name: Span,
@@ -63,7 +63,7 @@ impl Check<'_> {
 #[derive(Clone, Copy, Debug)]
 pub enum LineRole<'t> {
     Check(Check<'t>),
-    /// One of lit's, with what follows the keyword.
+    /// A lit directive, with the text after its keyword.
     Lit(Span),
     Other,
 }
@@ -85,7 +85,8 @@ pub fn is_prefix_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'-')
 }
 
-/// Behind a directive's name, the length of its colon with any `{LITERAL}` before that.
+/// The length of the `:` or `{LITERAL}:` that `rest`, the text after a directive's name, starts
+/// with.
 pub fn colon_length(rest: &[u8]) -> Option<usize> {
     /// Enough for any list of modifiers that a person writes.
     const REACH: usize = 64;
@@ -93,14 +94,15 @@ pub fn colon_length(rest: &[u8]) -> Option<usize> {
     without_modifiers(&rest[..colon]).is_empty().then_some(colon + 1)
 }
 
-/// FileCheck takes a list in the braces, and blanks around each item.
+/// Strips a trailing `{LITERAL}`. FileCheck allows a list in the braces, with blanks around each
+/// item.
 fn without_modifiers(text: &[u8]) -> &[u8] {
     let split = text.strip_suffix(b"}").and_then(|text| text.rsplit_once_str("{"));
     let is_literal = |item: &[u8]| item.trim_ascii() == b"LITERAL";
     split.filter(|(_, list)| list.split_str(",").all(is_literal)).map_or(text, |(head, _)| head)
 }
 
-/// `prefixes` is asked for only when the line has something that could be a directive.
+/// `prefixes` is called only if the line has something that could be a directive.
 pub(super) fn role_of<'t>(
     text: &[u8],
     line: Span,

@@ -13,22 +13,24 @@ use crate::syntax::{Languages, lines};
 
 #[derive(Clone, Debug, Default)]
 pub struct Prefix {
-    /// Of all the output that it is matched against.
+    /// The languages of all the output that the prefix is matched against.
     pub languages: Languages,
-    /// The commands that enable it, as indices among all commands of the script, in order.
+    /// The commands that enable the prefix, as sorted indices among all commands of the script.
     pub checkers: SmallVec<[usize; 2]>,
-    /// The commands whose output it is matched against.
+    /// The commands whose output the prefix is matched against.
     pub printers: SmallVec<[usize; 2]>,
-    /// One of those whose output is in a language that llfix cannot tell.
+    /// One of the `printers` whose output language llfix does not know.
     pub unknown_printer: Option<usize>,
     /// Some of the output is standard error.
     pub reads_errors: bool,
-    /// Only some branches of a `%if` enable it, and that may ask for a release of LLVM.
+    /// Only some branches of a `%if` enable the prefix, and the condition may test for an LLVM
+    /// release.
     pub may_serve_other_release: bool,
 }
 
 impl Prefix {
-    /// A diagnostic is prose, unless it quotes code, or a list of types with a pointer in it.
+    /// The languages of one pattern. A diagnostic counts as prose, unless it quotes code or a list
+    /// of types with a pointer, such as `(i8*, i32)`.
     pub(super) fn languages_of(&self, pattern: &[u8]) -> Languages {
         let is_prose = self.reads_errors
             && guess::opens_diagnostic(pattern)
@@ -37,12 +39,12 @@ impl Prefix {
         if is_prose { Languages::OTHER } else { self.languages }
     }
 
-    /// Does some run of FileCheck read the directives of both?
+    /// Does some FileCheck run use both prefixes?
     pub fn runs_with(&self, other: &Prefix) -> bool {
         std::ptr::eq(self, other) || self.checkers.iter().any(|checker| other.is_read_by(checker))
     }
 
-    /// Does every run of FileCheck that reads the directives of `other` read this one's too?
+    /// Does every FileCheck run that uses `other` use this prefix too?
     pub fn covers(&self, other: &Prefix) -> bool {
         std::ptr::eq(self, other) || other.checkers.iter().all(|checker| self.is_read_by(checker))
     }
@@ -65,11 +67,11 @@ impl Prefix {
 #[derive(Debug, Default)]
 pub struct Prefixes {
     named: BTreeMap<Vec<u8>, Prefix>,
-    /// Prefixes of which only the start is known, such as `CHECK-%os`.
+    /// Prefixes of which only the start is known, such as `CHECK-%os`, by that start.
     stems: Vec<(Vec<u8>, Prefix)>,
-    /// In the order of the file.
+    /// The patterns of `--implicit-check-not`, in the order of the file.
     implicit: Vec<(Span, Prefix)>,
-    /// What holds for any of them. Each rewrite asks.
+    /// The union of all prefixes. It is cached because every rewrite asks for it.
     any: Prefix,
 }
 
@@ -93,7 +95,7 @@ impl Prefixes {
         prefixes
     }
 
-    /// The commands whose CHECK lines show that they print `languages`, and never show C.
+    /// The unknown commands whose CHECK lines clearly look like `languages`, and never like C.
     fn printers_plainly_of(&self, languages: Languages, text: &[u8]) -> HashSet<usize> {
         let mut signs: HashMap<&[u8], (&Prefix, bool, bool)> = HashMap::default();
         for line in lines::within(text, lines::content(text)) {
@@ -183,7 +185,7 @@ impl Prefixes {
         }
     }
 
-    /// Of all the output that is checked, with the prose of diagnostics.
+    /// The languages of all checked output. It includes `OTHER` if diagnostics are checked.
     pub fn languages(&self) -> Languages {
         self.any.languages
     }
@@ -250,7 +252,7 @@ pub fn prefix_flags(command: &Command) -> impl Iterator<Item = Flag<'_>> {
     command.flags_named(&["check-prefix", "check-prefixes"])
 }
 
-/// Is its program a substitution from `lit.cfg` that may run FileCheck?
+/// Is the command's program a substitution from `lit.cfg` that may run FileCheck?
 pub fn may_hide_checker(command: &Command) -> bool {
     command.program().starts_with('%')
         && (!command.is_known() || command.has_role(Role::RunsPrograms))

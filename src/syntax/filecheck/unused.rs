@@ -1,4 +1,4 @@
-//! Finds the prefixes that a RUN line enables in vain.
+//! Finds the prefixes that a RUN line enables and no directive uses.
 
 use std::cell::LazyCell;
 
@@ -9,7 +9,8 @@ use super::{colon_length, enabled_by, is_prefix_byte, prefix_flags, split_suffix
 use crate::syntax::lit::{Command, Word};
 use crate::syntax::{Test, lines, nearby};
 
-/// So many are each searched for. Beyond that, it is quicker to read every directive.
+/// Up to this many prefixes are searched for one by one. Beyond that, reading every directive is
+/// quicker.
 const FEW_PREFIXES: usize = 64;
 
 /// Each run of FileCheck that fails for prefixes without a directive, with those prefixes.
@@ -18,7 +19,8 @@ pub fn unused_prefixes<'t>(test: &'t Test) -> Vec<(&'t Command, Vec<&'t str>)> {
     let mut is_used = |name: &'t str| {
         let are_few = known.len() < FEW_PREFIXES;
         *known.entry(name).or_insert_with(|| match are_few {
-            // RUN lines name the prefix too, and directives mostly stand below them.
+            // Search below the RUN lines first: directives are mostly there, and the RUN lines
+            // would give false hits.
             true => [test.script().end(), 0].into_iter().any(|from| {
                 let mut hits = nearby::words(name.as_bytes(), &test.text[from..]);
                 hits.any(|at| readings(test.text, from + at).contains(&name.as_bytes()))
@@ -36,7 +38,7 @@ pub fn unused_prefixes<'t>(test: &'t Test) -> Vec<(&'t Command, Vec<&'t str>)> {
     with_unused.filter(|(_, unused)| !unused.is_empty()).collect()
 }
 
-/// Is it FileCheck, with this very test as its check file and its usual demands?
+/// Is `command` a FileCheck that reads this test's directives, and would fail on an unused prefix?
 fn demands_directives(command: &Command) -> bool {
     let is_input = |index: usize| command.arguments()[index].text.ends_with("-input-file");
     let mut arguments = command.arguments().iter().enumerate();

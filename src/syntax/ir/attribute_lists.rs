@@ -1,25 +1,26 @@
-//! The list that an attribute stands in, and what that list is about.
+//! Finds the list that an attribute stands in, and what that list applies to.
 
 use super::{Attribute, attribute_rank};
 use crate::syntax::{Kind, Passage, wildcard};
 
-/// What a list of attributes is about.
+/// What a list of attributes applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Owner {
-    /// Or a call, or an attribute group.
+    /// A function, a call or an attribute group.
     Function,
-    /// Or an operand, or a result.
+    /// A parameter, an operand or a result.
     Parameter,
     /// A CHECK pattern shows too little to tell.
     Unclear,
 }
 
 impl<'t> Passage<'t> {
-    /// The list of attributes that token `index` starts one of, or stands right behind. A
-    /// function's list goes on across a regex that stands in it.
+    /// The whole list of attributes in which one starts at token `index`, or ends right before it.
+    /// A function's list continues across a FileCheck regex.
     pub fn attributes_around(&self, index: usize) -> Vec<Attribute<'t>> {
-        /// Far more than LLVM has. It keeps a damaged list from being read once for each member.
+        /// Far more attributes than LLVM has. The limit keeps a malformed list from taking
+        /// quadratic time.
         const MOST: usize = 256;
         let is_bridge = |at: usize| {
             self.kind(at) == Some(Kind::Wild)
@@ -43,7 +44,7 @@ impl<'t> Passage<'t> {
         list
     }
 
-    /// Of the attribute at token `index`.
+    /// What the attribute at token `index` applies to.
     pub fn owner_of_attribute(&self, index: usize) -> Owner {
         let is_function = match self.parent(index) {
             Some(open) => Some(self.is(open, "{") && (self.is_check() || self.is(0, "attributes"))),
@@ -63,7 +64,7 @@ impl<'t> Passage<'t> {
         }
     }
 
-    /// Does what stands before the attribute at `index` show that it is a function's?
+    /// Judging by the tokens before it, is the attribute at `index` a function's? None if unclear.
     fn follows_function(&self, index: usize) -> Option<bool> {
         let mut at = index;
         while let Some(previous) = at.checked_sub(1) {
@@ -91,7 +92,8 @@ impl<'t> Passage<'t> {
         None
     }
 
-    /// Does what stands behind its list?
+    /// Judging by the token after its list, is the attribute at `index` a function's? None if
+    /// unclear.
     fn ends_function(&self, index: usize) -> Option<bool> {
         let end = self.after_attributes(index);
         match self.kind(end)? {

@@ -18,7 +18,7 @@ pub struct Attribute<'t> {
     pub tokens: Range<usize>,
 }
 
-/// Of two attributes, the one with the lower rank prints first. None for what is no attribute.
+/// Of two attributes, the one with the lower rank prints first. None if `name` is not an attribute.
 pub fn attribute_rank(name: &[u8]) -> Option<usize> {
     let position = |names: &[&str]| names.iter().position(|known| known.as_bytes() == name);
     match name {
@@ -65,12 +65,13 @@ impl<'t> Tokens<'t> {
         })
     }
 
-    /// Is token `index` a regex such as `{{( noundef)?}}`, which stands for attributes or for nothing?
+    /// Is token `index` a regex such as `{{( noundef)?}}`, which stands for attributes or for
+    /// nothing?
     pub fn is_optional_attribute(&self, index: usize) -> bool {
         self.optional_attribute(index).is_some()
     }
 
-    /// The name of the first attribute in such a regex.
+    /// The name of the first attribute in a regex such as `{{( noundef)?}}`.
     fn optional_attribute(&self, index: usize) -> Option<&'t [u8]> {
         let inside = match self.bytes(index) {
             [b'{', b'{', b'(', inside @ .., b')', b'?' | b'*', b'}', b'}'] => inside.trim_ascii(),

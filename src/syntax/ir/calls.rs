@@ -52,7 +52,8 @@ impl<'t> Call<'_, 't> {
     }
 }
 
-/// Inputs and indirect outputs take an argument each; direct outputs, clobbers and labels take none.
+/// Inputs and indirect outputs take an argument each; direct outputs, clobbers and labels take
+/// none.
 pub fn takes_argument(constraint: &[u8]) -> bool {
     match constraint {
         [b'~' | b'!', ..] => false,

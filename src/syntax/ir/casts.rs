@@ -6,7 +6,7 @@ use super::Operand;
 use crate::syntax::{Kind, Tokens};
 
 impl<'t> Tokens<'t> {
-    /// Is the type in `range` a pointer, typed or not?
+    /// Is the type in `range` a pointer, typed or opaque?
     pub fn is_pointer(&self, range: &Range<usize>) -> bool {
         self.is(range.end - 1, "*")
             || (self.is(range.start, "ptr") && self.after_base_type(range.start) == Some(range.end))
@@ -29,8 +29,8 @@ impl<'t> Tokens<'t> {
         keyword.map_or(b"0", |at| self.bytes(at + 2))
     }
 
-    /// If the `bitcast`, `addrspacecast` or `getelementptr` at `opcode` gives the address that it
-    /// takes, that operand. `operands` are the tokens behind the opcode's flags.
+    /// The pointer operand of the `bitcast`, `addrspacecast` or `getelementptr` at `opcode`, if the
+    /// result has the same address. `operands` are the tokens after the opcode's flags.
     pub fn unmoved_pointer(&self, opcode: usize, operands: Range<usize>) -> Option<Operand> {
         let pointer = match self.bytes(opcode) {
             b"bitcast" | b"addrspacecast" => {

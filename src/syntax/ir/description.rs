@@ -44,7 +44,7 @@ pub(in crate::syntax) const GRAMMAR: Grammar = Grammar {
     starts_midway: |text| text.first().is_some_and(|byte| joins(*byte)),
 };
 
-/// `$` is left out, since it also starts the next hole of a pattern.
+/// Can `byte` continue a name? Not `$`, since it also starts the next hole of a pattern.
 fn joins(byte: u8) -> bool {
     is_name_byte(byte) && byte != b'$'
 }

@@ -46,7 +46,8 @@ impl Lexer<'_> {
         kind
     }
 
-    /// A string has no escape for a quote. Only in IR code can it pass a line end.
+    /// IR has no `\"` escape, so a string ends at the next quote. Only in IR code can it span
+    /// lines.
     fn ir_string(&mut self) -> Kind {
         self.at += 1;
         if let Mode::Code(language) = self.mode {
@@ -89,7 +90,7 @@ impl Lexer<'_> {
         {
             self.at -= "addrspace".len();
         }
-        // The bits of a float, since LLVM 23.
+        // Since LLVM 23, `f0x...` spells the bits of a float.
         let is_float = matches!(&self.text[start..self.at], [b'f', b'0', b'x', bits @ ..]
             if bits.iter().all(u8::is_ascii_hexdigit) && self.peek(0) != b':');
         self.finish_word(start, if is_float { Kind::Number } else { Kind::Word })

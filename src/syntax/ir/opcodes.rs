@@ -1,6 +1,6 @@
 //! The opcodes of IR.
 
-/// What an opcode can start, in some release.
+/// Whether an opcode starts an instruction or a constant expression, in any release.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
     Instruction,
@@ -26,12 +26,12 @@ fn opcode(word: &[u8]) -> Option<Use> {
     })
 }
 
-/// Of an instruction.
+/// Is `word` the opcode of an instruction?
 pub fn is_opcode(word: &[u8]) -> bool {
     opcode(word).is_some_and(|used_as| used_as != Use::Constant)
 }
 
-/// Of a constant expression.
+/// Is `word` the opcode of a constant expression?
 pub fn is_constant_opcode(word: &[u8]) -> bool {
     opcode(word).is_some_and(|used_as| used_as != Use::Instruction)
 }

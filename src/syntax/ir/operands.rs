@@ -34,7 +34,7 @@ impl<'t> Tokens<'t> {
         })
     }
 
-    /// For each value that has its type spelled before it in `range`, by its first token, that type.
+    /// Maps the first token of each value in `range` to the type that is spelled before the value.
     pub fn types_of_values(&self, range: Range<usize>) -> HashMap<usize, Range<usize>> {
         let mut types = HashMap::default();
         for start in range {
@@ -59,14 +59,16 @@ impl<'t> Tokens<'t> {
 
     /// The type that is spelled before the value at token `index`.
     pub fn type_before(&self, index: usize) -> Option<Range<usize>> {
-        /// More tokens and pairs of brackets than a type, its attributes and another value have.
+        /// How many tokens or bracket pairs to look back: enough for a type, its attributes and
+        /// another value.
         const REACH: usize = 32;
         let start = self.siblings_before(index).take(REACH).last()?;
         let types = self.outermost(start..index).map(|at| self.types_of_values(at..at + 1));
         types.filter_map(|mut types| types.remove(&index)).next()
     }
 
-    /// The tokens that name a global, in a CHECK pattern also without their `@`, and start with `start` behind it.
+    /// The tokens that start with `start`, after an optional `@`. CHECK patterns often leave the
+    /// `@` out.
     pub fn names_starting(&self, start: &'static str) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(move |&index| {
             let name = self.bytes(index);
@@ -74,14 +76,16 @@ impl<'t> Tokens<'t> {
         })
     }
 
-    /// For a statement `%name = opcode ...`, the index of the opcode and the tokens behind its flags.
+    /// For a statement `%name = opcode ...`, the index of the opcode and the tokens behind its
+    /// flags.
     pub fn instruction(&self) -> Option<(usize, Range<usize>)> {
         let opcode = Some(2).filter(|_| self.is(1, "="))?;
         let is_flag = |&index: &usize| self.is_any(index, &["inbounds", "nuw", "nusw"]);
         Some((opcode, opcode + 1 + (opcode + 1..).take_while(is_flag).count()..self.len()))
     }
 
-    /// The operands of the nearest constant expression or instruction around `index`, if its opcode is wanted.
+    /// The operands of the nearest constant expression or instruction around `index`, if its opcode
+    /// is wanted.
     pub fn operands_around(
         &self,
         index: usize,

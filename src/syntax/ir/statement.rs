@@ -1,7 +1,7 @@
 //! Where an IR statement starts and ends.
 //!
-//! A line's first tokens decide whether it starts one. So a statement is found without reading
-//! the file from the top, and a bracket left open by invalid IR spoils one statement only.
+//! The first tokens of a line decide whether it starts a statement. So a statement is found without
+//! reading the file from the top, and a bracket left open by invalid IR spoils one statement only.
 
 use super::{is_constant_opcode, is_opcode};
 use crate::edit::Span;
@@ -105,7 +105,8 @@ fn classify(text: &[u8], part: &Part, line_start: usize) -> Line {
         Some((Kind::Word, b"target")) => next_on_line().is_none_or(|(_, next)| next != b"("),
         Some((Kind::Word, word)) if starts_statement(word) && !is_constant_opcode(word) => true,
         Some((Kind::Word, word)) if starts_statement(word) => {
-            // With a parenthesis behind its flags, an opcode starts a constant expression.
+            // An opcode with a `(` after its flags is a constant expression, which continues the
+            // line above.
             let mut rest = std::iter::from_fn(next_on_line).take(4);
             let operand =
                 rest.find(|(kind, word)| *kind != Kind::Word || super::types::is_primitive(word));

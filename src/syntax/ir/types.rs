@@ -9,7 +9,7 @@ use crate::syntax::{Kind, Tokens};
 pub enum Type {
     Integer(u64),
     Float(u64),
-    /// With its address space.
+    /// Holds the address space.
     Pointer(u64),
     Vector(u64, Box<Type>),
     Array(u64, Box<Type>),
@@ -17,7 +17,7 @@ pub enum Type {
         fields: Vec<Type>,
         is_packed: bool,
     },
-    /// With its `%`.
+    /// Holds the name with its `%`.
     Named(Vec<u8>),
 }
 
@@ -32,7 +32,8 @@ pub fn is_primitive(word: &[u8]) -> bool {
 }
 
 impl Tokens<'_> {
-    /// None unless `range` is exactly one type with a fixed size, and has no wildcard where that matters.
+    /// None unless `range` is exactly one type with a fixed size, and has no wildcard where that
+    /// matters.
     pub fn type_in(&self, range: Range<usize>) -> Option<Type> {
         self.nested_type(range, 0)
     }
@@ -85,7 +86,7 @@ impl Tokens<'_> {
         Some(end)
     }
 
-    /// As `after_type`, before any `*` or parameter list.
+    /// Like `after_type`, but stops before any `*` or parameter list.
     pub fn after_base_type(&self, index: usize) -> Option<usize> {
         let word = self.bytes(index);
         match self.kind(index)? {
@@ -126,7 +127,7 @@ impl Tokens<'_> {
         self.is(index, "addrspace").then(|| self.after_pair(index + 1, "("))?
     }
 
-    /// The first item tells a list of types from a list of values.
+    /// Does the bracket at `open` hold types, and not values? Its first item decides.
     fn holds_types(&self, open: usize) -> bool {
         let inside = self.inside(open);
         let ends_item = |end: usize| {

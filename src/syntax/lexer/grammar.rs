@@ -14,18 +14,19 @@ pub enum HoleKind {
     Attribute,
 }
 
-/// Each function is asked about a token by its index.
+/// The functions that take a `Passage` also take the index of a token in it.
 pub(in crate::syntax) struct Grammar {
-    /// The index behind the least that a hole can take from the token on.
+    /// The index after the shortest match of a hole that starts at the token.
     pub after_hole: fn(&Passage, HoleKind, usize) -> Option<usize>,
-    /// The kinds that can go on with suffixes, such as the `*` of a type.
+    /// The kinds of hole that can continue with suffixes, such as the `*` of a type.
     pub with_suffixes: &'static [HoleKind],
     pub after_suffix: fn(&Passage, HoleKind, usize) -> Option<usize>,
-    /// False where a value is any expression up to a comma.
+    /// False if the dialect has no syntax for values, so that a `value` hole takes all up to a
+    /// comma.
     pub has_values: bool,
-    /// Must a pattern have a line end before the token, which starts a statement?
+    /// The token starts a statement. Can a match reach it only where the pattern has a line end?
     pub needs_line_end: fn(&Passage, usize) -> bool,
-    /// Do `any` and `argument` stop at the token?
+    /// Do `any` and `argument` holes stop at the token?
     pub ends_statement: fn(&Passage, usize) -> bool,
     /// Does the token start a comment, in the text that a CHECK pattern is matched against?
     pub shows_comment: fn(&Passage, usize) -> bool,
@@ -40,7 +41,8 @@ impl Dialect {
         self.grammar().with_suffixes.contains(&kind)
     }
 
-    /// False where a value is any expression up to a comma.
+    /// False if the dialect has no syntax for values, so that a `value` hole takes all up to a
+    /// comma.
     pub fn has_values(self) -> bool {
         self.grammar().has_values
     }
@@ -64,7 +66,7 @@ impl Dialect {
 }
 
 impl<'t> Passage<'t> {
-    /// The index behind the least that a hole can take from token `index` on.
+    /// The index after the shortest match of a hole that starts at token `index`.
     #[inline]
     pub fn after_hole(&self, kind: HoleKind, index: usize) -> Option<usize> {
         self.get(index)?;
@@ -85,18 +87,19 @@ impl<'t> Passage<'t> {
             && (self.dialect.grammar().needs_line_end)(self, index)
     }
 
-    /// Do `any` and `argument` stop at token `index`?
+    /// Do `any` and `argument` holes stop at token `index`?
     #[inline]
     pub fn ends_statement_at(&self, index: usize) -> bool {
         (self.dialect.grammar().ends_statement)(self, index)
     }
 
-    /// Does a CHECK pattern go on with a comment of the tool's here, as in `# encoding: [0xc3]`?
+    /// Does token `index` of a CHECK pattern start a comment in the output, such as
+    /// `# encoding: [0xc3]`?
     pub fn shows_comment_at(&self, index: usize) -> bool {
         self.is_check() && (self.dialect.grammar().shows_comment)(self, index)
     }
 
-    /// Token `index`, with what a hole for one token takes along: `$sp` and not only its `$`.
+    /// The text that a one-token hole takes at `index`: all of `$sp`, and not only its `$`.
     #[inline]
     pub fn glued_bytes(&self, index: usize) -> &'t [u8] {
         if self.dialect == Dialect::Ir || self.kind(index) != Some(Kind::Punctuation) {
@@ -112,7 +115,7 @@ impl Tokens<'_> {
         self.kind(index).filter(|found| [kind, Kind::Wild].contains(found)).map(|_| index + 1)
     }
 
-    /// The same for a number that is spelled as an integer.
+    /// The index after token `index`, if it is an integer or a wildcard.
     pub(in crate::syntax) fn after_integer(&self, index: usize) -> Option<usize> {
         let number = self.bytes(index);
         let is_integer = matches!(number, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])

@@ -1,4 +1,4 @@
-//! Cuts bytes into tokens. Any bytes will do: what no language knows is punctuation.
+//! Cuts bytes into tokens. It never fails: an unknown byte becomes punctuation.
 
 mod grammar;
 mod passage;
@@ -22,17 +22,17 @@ use crate::edit::Span;
 pub(super) enum Mode {
     /// Source text, with comments.
     Code(Language),
-    /// The same for assembly, whose comments depend on its target.
+    /// Assembly source, whose comment sign depends on the target.
     Assembly(CommentSign),
     /// A CHECK pattern, with FileCheck's regexes and variables and no comments.
     Pattern(Dialect),
-    /// Text with neither.
+    /// Text with neither comments nor FileCheck's wildcards.
     Plain(Dialect),
 }
 
 /// The tokens of a stretch of text, comments included.
 pub(super) struct Lexer<'t> {
-    /// Ends where the stretch ends.
+    /// The text, cut off at the end of the stretch.
     pub text: &'t [u8],
     pub at: usize,
     pub mode: Mode,
@@ -71,7 +71,8 @@ impl<'t> Lexer<'t> {
         kind
     }
 
-    /// Takes `opening` bytes and all up to and with `closing`, or else the rest.
+    /// Takes `opening` bytes and then all up to and including `closing`, or the rest if that is
+    /// missing.
     pub fn take_through(&mut self, opening: usize, closing: &[u8], kind: Kind) -> Kind {
         self.at += opening;
         let found = memchr::memmem::find(self.rest(), closing);
@@ -102,7 +103,7 @@ impl Iterator for Lexer<'_> {
             self.at += 1;
         }
         let start = self.at;
-        // No table of functions: IR's lexer has to be inlined here.
+        // A `match` and not a table of functions, so that the IR lexer is inlined here.
         let kind = match self.dialect {
             Dialect::Ir => self.ir_token(),
             Dialect::Asm => self.asm_token(),

@@ -1,4 +1,5 @@
-//! A stretch of one region, lexed as a whole, and the edits that respect what lies between its tokens.
+//! A stretch of one region, lexed as a whole, and the edits that respect what lies between its
+//! tokens.
 
 use std::borrow::Cow;
 use std::ops::{Deref, Range};
@@ -66,7 +67,8 @@ impl<'t> Passage<'t> {
         self.checks.first().is_some_and(|check| check.kind == CheckKind::Not)
     }
 
-    /// Can the text that is checked go on where the pattern stops, before token `index`?
+    /// Does the CHECK pattern stop before token `index` without `{{$}}`, so that the output line
+    /// may go on?
     pub fn breaks_off_at(&self, index: usize) -> bool {
         let stops = self.get(index).is_none_or(|token| token.starts_directive);
         self.is_check()
@@ -74,7 +76,7 @@ impl<'t> Passage<'t> {
             && !self.text[self.gap_before(index).start..].trim_ascii_start().starts_with(b"{{$}}")
     }
 
-    /// Can the text that is checked start before the pattern does?
+    /// Does the CHECK pattern lack `{{^}}`, so that the output line may start earlier?
     pub fn starts_midway(&self) -> bool {
         self.checks.first().is_some_and(|check| !self.text[check.pattern].starts_with(b"{{^}}"))
     }
@@ -95,7 +97,7 @@ impl<'t> Passage<'t> {
         edits
     }
 
-    /// The same, where each edit is handed to `make`, in order.
+    /// Like `replace`, but hands each edit to `make`, in order.
     #[inline]
     pub fn replace_with(
         &self,
@@ -111,7 +113,8 @@ impl<'t> Passage<'t> {
         make(Edit::replace(self.span_of(start..range.end), text));
     }
 
-    /// Deletes the tokens in `range` with the blanks on one side, and their lines if nothing else is there.
+    /// Deletes the tokens in `range` with the blanks on one side, and their lines if nothing else
+    /// is there.
     pub fn remove(&self, range: Range<usize>) -> SmallVec<[Edit; 1]> {
         let text = self.text;
         let mut edits = self.replace(range, b"");
@@ -151,7 +154,8 @@ impl<'t> Passage<'t> {
         touched.map(|check| Edit::delete(check.pattern)).collect()
     }
 
-    /// Deletes a declaration with the `; Function Attrs:` line above it, which may be a CHECK line too.
+    /// Deletes a declaration with the `; Function Attrs:` line above it, which may be a CHECK line
+    /// too.
     pub fn remove_declaration(&self) -> SmallVec<[Edit; 1]> {
         let mut edits = self.remove_statements(self.all());
         let above = lines::above(self.text, lines::at(self.text, self.span(0).start));

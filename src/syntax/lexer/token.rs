@@ -37,7 +37,7 @@ pub struct Token {
     partner: u32,
     parent: u32,
     pub kind: Kind,
-    /// Its first byte, which turns most comparisons down without a look at the text.
+    /// The token's first byte, which settles most comparisons without a look at the text.
     pub first: u8,
     pub starts_statement: bool,
     /// The first token of a `CHECK-SAME` or `CHECK-NEXT` line that continues a passage.
@@ -50,8 +50,8 @@ impl Token {
     }
 }
 
-/// Tokens of one text. Questions about an index past the end have harmless answers, so that
-/// readers can look ahead freely.
+/// The tokens of one text. An index past the end gives an empty answer and never a panic, so that
+/// callers can look ahead freely.
 #[derive(Clone, Debug)]
 pub struct Tokens<'t> {
     pub text: &'t [u8],
@@ -192,7 +192,8 @@ impl<'t> Tokens<'t> {
             .take_while(move |&index| index < range.end)
     }
 
-    /// The tokens before `index` in the same bracket, nearest first. A pair counts as its opening bracket.
+    /// The tokens before `index` in the same bracket, nearest first. A pair counts as its opening
+    /// bracket.
     pub fn siblings_before(&self, index: usize) -> impl Iterator<Item = usize> {
         let before = |index: usize| {
             let previous = index.checked_sub(1)?;
@@ -217,7 +218,7 @@ impl<'t> Tokens<'t> {
         pieces
     }
 
-    /// What the bracket at `open` holds; all the rest where a fragment never closes it.
+    /// The tokens inside the bracket at `open`. If it is never closed, all the tokens after it.
     pub fn inside(&self, open: usize) -> Range<usize> {
         open + 1..self.partner(open).unwrap_or(self.len())
     }
@@ -252,7 +253,7 @@ impl<'t> Tokens<'t> {
         self.too_deep_at
     }
 
-    /// To be called in the order of the tokens.
+    /// Must be called in the order of the tokens.
     pub(in crate::syntax) fn mark_statement(&mut self, index: usize) {
         if let Some(token) = self.list.get_mut(index) {
             token.starts_statement = true;
@@ -299,7 +300,7 @@ impl<'t> Tokens<'t> {
                     (opener.partner, closer.partner) = (index, self.innermost);
                     closer.parent = opener.parent;
                 }
-                // An angle that nothing closes was a comparison or an arrow.
+                // A `<` that nothing closes was a comparison or part of an arrow.
                 (b'<', _) => opener.kind = Kind::Punctuation,
                 (_, b'>') => return closer.kind = Kind::Punctuation,
                 _ => return,

@@ -6,13 +6,13 @@ use bstr::ByteSlice;
 
 use crate::edit::{Edit, Span, splice};
 
-/// Longer ones are not looked for, which keeps a line of unclosed `{{` linear.
+/// A longer wildcard is not recognised, so that a line of unclosed `{{` takes linear time.
 const MAX_LENGTH: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wildcard<'t> {
     pub length: usize,
-    /// The variable that it defines or uses, without `#`.
+    /// The variable that the wildcard defines or uses, without `#`.
     pub variable: Option<&'t [u8]>,
     pub defines: bool,
     pub is_numeric: bool,
@@ -20,7 +20,7 @@ pub struct Wildcard<'t> {
 }
 
 impl Wildcard<'_> {
-    /// Can it stand for more than a piece of one token?
+    /// Can the wildcard match more than a part of one token? `{{.*}}` can, and `{{[0-9]+}}` cannot.
     pub fn is_loose(&self) -> bool {
         self.regex.is_some_and(|regex| {
             let opening = regex.iter().find(|byte| **byte != b'(').copied().unwrap_or(0);
@@ -30,7 +30,7 @@ impl Wildcard<'_> {
         })
     }
 
-    /// Can it stand for any run of tokens?
+    /// Can the wildcard match any run of tokens, as `{{.*}}` can?
     pub fn spans_tokens(&self) -> bool {
         self.regex.is_some_and(|regex| {
             regex.starts_with(b".*") || regex.starts_with(b".+") || regex.starts_with(b"(.*")
@@ -88,7 +88,7 @@ pub(super) fn is_anchor(token: &[u8]) -> bool {
     token == b"{{^}}" || token == b"{{$}}"
 }
 
-/// Up to the `]]` that is not part of a character class.
+/// The length up to the first `]]` that is not part of a character class.
 fn variable_length(text: &[u8]) -> Option<usize> {
     let (mut at, mut depth) = (0, 0usize);
     loop {

@@ -16,17 +16,17 @@ const NAME_BYTES: [bool; 256] = {
     table
 };
 
-/// Can it be part of a name in IR?
+/// Can `byte` be part of a name in IR?
 pub fn is_name_byte(byte: u8) -> bool {
     NAME_BYTES[usize::from(byte)]
 }
 
-/// How many bytes of a name `text` starts with.
+/// The length of the name that `text` starts with.
 pub fn name_length(text: &[u8]) -> usize {
     text.iter().take_while(|byte| is_name_byte(**byte)).count()
 }
 
-/// Can it be part of a name in C?
+/// Can `byte` be part of a name in C?
 pub(in crate::syntax) fn is_identifier_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
@@ -52,7 +52,8 @@ impl Lexer<'_> {
                 break;
             }
             self.at += wildcard.length;
-            // After `%{{.*}}`, a letter starts the next token more often than it goes on with the name.
+            // After `%{{.*}}`, a letter starts the next token more often than it goes on with the
+            // name.
             if !(wildcard.is_loose() && self.peek(0).is_ascii_alphabetic()) {
                 self.advance_while(is_part);
             }
@@ -60,7 +61,7 @@ impl Lexer<'_> {
         if self.at > name { kind } else { Kind::Punctuation }
     }
 
-    /// The word or number that ends here, with a wildcard that stands for more of it: `r{{[0-9]}}`.
+    /// Extends the word or number just read over a wildcard that continues it, as in `r{{[0-9]}}`.
     pub fn with_wildcards(&mut self, kind: Kind, is_part: fn(u8) -> bool) -> Kind {
         match self.wildcard() {
             Some(wildcard) if !wildcard.is_loose() => self.wild_token(is_part).unwrap_or(kind),
@@ -68,7 +69,8 @@ impl Lexer<'_> {
         }
     }
 
-    /// A wildcard and, unless it is loose, what is glued to it.
+    /// Takes a wildcard together with the name characters after it, as in `[[X]].addr`. A loose one
+    /// such as `{{.*}}` continues only with `.` or `_`.
     pub fn wild_token(&mut self, is_part: fn(u8) -> bool) -> Option<Kind> {
         let mut wildcard = self.wildcard()?;
         loop {
@@ -93,7 +95,8 @@ impl Lexer<'_> {
         })
     }
 
-    /// A string or character literal with the escapes of C. One that is never closed ends with its line.
+    /// A string or character literal with the escapes of C. One that is never closed ends with its
+    /// line.
     pub fn quoted(&mut self, quote: u8) -> Kind {
         self.at += 1;
         loop {

@@ -6,10 +6,10 @@ use bstr::ByteSlice;
 
 use super::shell::Traced;
 
-/// With more ways through a line than this, each further `%if` takes only its first branch.
+/// Once a line has this many expansions, each further `%if` takes only its first branch.
 const MAX_WAYS: usize = 64;
 
-/// Each text that `line` can become, the one with every first branch first.
+/// Each text that `line` can expand to, starting with the one that takes every first branch.
 pub(super) fn ways_through(line: &Traced) -> Vec<Traced> {
     let (mut done, mut pending) = (Vec::new(), vec![line.clone()]);
     while let Some(line) = pending.pop() {
@@ -53,8 +53,8 @@ fn branch(line: &[u8], from: usize) -> Option<Range<usize>> {
     None
 }
 
-/// Can a feature that `line` asks about stand for a release of LLVM, as `llvm-21-plus` does?
-/// Those that lit and LLVM's own configuration define cannot.
+/// Could a `%if` of `line` test for an LLVM release, as `llvm-21-plus` does? The features that lit
+/// and LLVM's own configuration define never do.
 pub(super) fn may_ask_for_release(line: &[u8]) -> bool {
     const OF_THE_BUILD: [&str; 12] = [
         "-registered-target",

@@ -13,13 +13,13 @@ pub struct Redirect {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Command {
-    /// With any `not` or `env` before the tool.
+    /// Includes any `not` or `env` before the tool.
     pub words: Vec<Word>,
     pub redirects: Vec<Redirect>,
-    /// Its input is the output of the command before it.
+    /// The command's input is the output of the one before it.
     pub is_piped_into: bool,
     tool_index: usize,
-    /// Where the program's name starts in its word.
+    /// The offset in the tool's word at which its name starts, after any folder.
     tool_start: usize,
     /// None for a program that the table of tools lacks.
     pub(super) known: Option<&'static Tool>,
@@ -32,12 +32,12 @@ pub struct Flag<'c> {
     pub name: &'c str,
     /// What follows `=` in the same word.
     pub attached: Option<&'c str>,
-    /// The word behind it, which is its value if it takes one and has none attached.
+    /// The next word, which is the value if the flag takes one and has no `=`.
     pub next: Option<&'c Word>,
 }
 
 impl<'c> Flag<'c> {
-    /// For a flag that takes a value.
+    /// The value of `-flag=value` or `-flag value`. Only meaningful if the flag takes a value.
     pub fn value(&self) -> Option<&'c str> {
         self.attached.or(self.next.map(|word| word.text.as_str()))
     }
@@ -47,12 +47,12 @@ impl<'c> Flag<'c> {
         if self.attached.is_some() { Some(self.word) } else { self.next }
     }
 
-    /// Its word, and that of its value if that stands apart, for a flag that takes one.
+    /// The flag's word, and the next word if that is its value. Only for a flag that takes a value.
     pub fn words_with_value(&self) -> impl Iterator<Item = &'c Word> + use<'c> {
         std::iter::once(self.word).chain(self.next.filter(|_| self.attached.is_none()))
     }
 
-    /// For a boolean flag.
+    /// Reads the flag as a boolean, which is on unless it has a value such as `=0` or `=false`.
     pub fn is_on(&self) -> bool {
         !matches!(self.attached, Some("0" | "false" | "False" | "FALSE"))
     }
@@ -99,12 +99,13 @@ impl Command {
         name.strip_suffix(".exe").unwrap_or(name)
     }
 
-    /// The tool that the program is, or is like: `opt` for `%opt`, `opt-14` and a project's own.
+    /// The known tool that the program stands for: `opt` for `%opt`, for `opt-14`, and for a
+    /// project's tool with `like = "opt"`.
     pub fn tool(&self) -> &str {
         self.known.and_then(|tool| tool.like.as_deref()).unwrap_or_else(|| self.program())
     }
 
-    /// Does the table of tools have its program?
+    /// Is the program in the table of tools?
     pub fn is_known(&self) -> bool {
         self.known.is_some()
     }
@@ -117,7 +118,7 @@ impl Command {
         self.known.is_some_and(|tool| tool.old_form) || self.old_form_flag().is_some()
     }
 
-    /// The flag with which it asks its tool for the old syntax.
+    /// The flag with which the command asks its tool for the old syntax.
     pub fn old_form_flag(&self) -> Option<Flag<'_>> {
         let asking = Some(&self.known?.old_form_flags).filter(|flags| !flags.is_empty())?;
         self.flags().find(|flag| {
@@ -131,7 +132,7 @@ impl Command {
         self.words.get(self.tool_index + 1..).unwrap_or_default()
     }
 
-    /// Does it run under `not`?
+    /// Does the command run under `not`?
     pub fn must_fail(&self) -> bool {
         self.words.iter().take(self.tool_index).any(|word| word.text == "not")
     }
@@ -140,7 +141,7 @@ impl Command {
         self.flags_where(|_| true)
     }
 
-    /// The flags whose text behind the dashes `may_fit` accepts. It spares reading the others.
+    /// The flags for which `may_fit` accepts the text after the dashes. The others are not parsed.
     fn flags_where(
         &self,
         may_fit: impl Fn(&str) -> bool,
@@ -179,7 +180,7 @@ impl Command {
         self.flags_named(names).next().is_some()
     }
 
-    /// The files that it is told to write, by `-o` or by redirection.
+    /// The files that the command is told to write, by `-o` or by redirection.
     pub fn outputs(&self) -> impl Iterator<Item = &str> {
         let redirected = self.redirects.iter().filter(|redirect| {
             redirect.operator.contains('>') && !matches!(redirect.target.text.as_str(), "1" | "2")

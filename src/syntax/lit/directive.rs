@@ -31,7 +31,7 @@ pub const KEYWORDS: [(&str, Keyword); 8] = [
 ];
 
 impl Keyword {
-    /// False if `edit` cannot complete a keyword: all have two capitals in a row.
+    /// False if `edit` cannot create a keyword. Every keyword has two capitals in a row.
     pub(in crate::syntax) fn may_be_written_by(text: &[u8], edit: &Edit) -> bool {
         let around = [text[..edit.span.start].last(), text.get(edit.span.end)];
         let has_capitals =
@@ -41,7 +41,7 @@ impl Keyword {
 
     /// The keyword that `text` ends in.
     pub fn ending(text: &[u8]) -> Option<Self> {
-        // The last letter turns most names down, which is quicker than comparing them whole.
+        // The last letter rules out most keywords, which is quicker than comparing them whole.
         let [.., letter, _] = text else { return None };
         let is_here = |name: &[u8]| name[name.len() - 2] == *letter && text.ends_with(name);
         KEYWORDS.into_iter().find(|(name, _)| is_here(name.as_bytes())).map(|(_, keyword)| keyword)
@@ -81,7 +81,8 @@ pub(super) fn scan(text: &[u8]) -> Vec<Directive> {
     static NEEDLES: LazyLock<Needles> =
         LazyLock::new(|| Needles::new(KEYWORDS.map(|(name, _)| name)));
     let mut directives: Vec<Directive> = Vec::new();
-    // For each keyword, the directive that ends in a backslash. Other keywords may come between.
+    // For each keyword, the directive that a trailing backslash has left open. Lines with other
+    // keywords may come before its continuation.
     let mut open = [None; KEYWORDS.len()];
     let mut from = 0;
     while let Some(found) = NEEDLES.find(text, Span::new(from, text.len())) {

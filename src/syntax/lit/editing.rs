@@ -35,7 +35,7 @@ pub fn quote_in_place<'v>(text: &[u8], span: Span, value: &'v str) -> Cow<'v, st
 }
 
 impl Flag<'_> {
-    /// For a flag that has a value.
+    /// The edit that replaces the flag's value. Only for a flag that has one.
     pub fn set_value(&self, text: &[u8], value: &str) -> Option<Edit> {
         let span = self.value_span(text)?;
         Some(Edit::replace(span, quote_in_place(text, span, value).into_owned().into_bytes()))
@@ -43,7 +43,8 @@ impl Flag<'_> {
 }
 
 impl Directive {
-    /// Puts `line` above it, behind the same comment sign. None if more than that stands there.
+    /// Inserts `line` above the directive, with the same comment sign. None if anything but a
+    /// comment sign precedes the keyword.
     pub fn insert_above(&self, text: &[u8], line: &str) -> Option<Edit> {
         let start = self.pieces[0].line.start;
         let sign = &text[start..self.pieces[0].keyword.start];
@@ -58,8 +59,8 @@ impl Directive {
 }
 
 impl Script {
-    /// Deletes the words at `spans` with the blanks that set them off, and the continuation lines
-    /// that this leaves empty. Words that go together must be given together.
+    /// Deletes the words at `spans` with their separating blanks, and any continuation line that
+    /// becomes empty. Pass all of a command's deletions in one call, so that adjacent words merge.
     pub fn remove_words(&self, text: &[u8], spans: impl IntoIterator<Item = Span>) -> Vec<Edit> {
         let runs = adjacent_runs(text, spans);
         let mut edits = Vec::new();
@@ -88,7 +89,7 @@ impl Script {
     }
 }
 
-/// `spans` in order, with those that only blanks part made one.
+/// Sorts `spans`, and merges those that only blanks separate.
 fn adjacent_runs(text: &[u8], spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
     let mut spans: Vec<Span> = spans.into_iter().collect();
     spans.sort();

@@ -8,17 +8,17 @@ use crate::syntax::Languages;
 /// What a command prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Output {
-    /// None at all for a program of which the table of tools does not say what it prints.
+    /// Empty if the table of tools does not say what the program prints.
     pub languages: Languages,
     /// The index, among all commands of the script, of the one that made the text.
     pub printer: Option<usize>,
-    /// It holds what the printer wrote to standard error.
+    /// The output includes the printer's standard error.
     pub has_errors: bool,
 }
 
 impl Script {
-    /// What each command reads, in the order of `commands`. Text that no command is seen to print
-    /// is taken to be in `assumed`.
+    /// The input of each command, in the order of `commands`. Input that no command is seen to
+    /// print is taken to be in the `assumed` languages.
     pub fn inputs(&self, assumed: Languages) -> Vec<Output> {
         let mut files: HashMap<&str, Output> = HashMap::default();
         let mut piped = Output::unseen(assumed);
@@ -71,7 +71,7 @@ fn input_file<'c>(command: &'c Command, files: &HashMap<&str, Output>) -> Option
     by_flag.or_else(|| command.redirected_input()).or_else(filtered).filter(|file| *file != "-")
 }
 
-/// For a file that no command is seen to write.
+/// Guesses the language of a file that no command is seen to write.
 fn by_extension(file: &str, assumed: Languages) -> Output {
     let languages = match file.rsplit_once('.').map(|(_, extension)| extension) {
         Some("ll") => Languages::IR,
@@ -87,7 +87,7 @@ fn by_extension(file: &str, assumed: Languages) -> Output {
 fn printed_by(command: &Command, has_errors: bool) -> Languages {
     let languages = |prints: Option<Prints>| prints.and_then(Prints::languages).unwrap_or_default();
     let Some(tool) = command.known.filter(|tool| tool.prints.is_some()) else {
-        // A compiler of a project's own mostly keeps clang's and flang's flags for IR.
+        // A project's own compiler usually keeps the flags with which clang and flang emit IR.
         let asks_for_ir = command.has_flag(&["emit-llvm", "emit-ir", "mlir-to-llvmir"]);
         return languages(asks_for_ir.then_some(Prints::Ir));
     };

@@ -15,12 +15,12 @@ use crate::syntax::nearby;
 pub struct RunLine {
     /// The index of its directive.
     pub directive: usize,
-    /// With `%if`, those of each way through the line, one way after the other.
+    /// With `%if`, the commands of each expansion of the line, one expansion after the other.
     pub commands: Vec<Command>,
     pub has_unclosed_quote: bool,
-    /// It holds `%if`.
+    /// The line holds a `%if`.
     pub is_conditional: bool,
-    /// If its `%if` may ask for a release of LLVM, the commands of each way through it.
+    /// If a `%if` may test for an LLVM release, the range of `commands` for each expansion.
     pub ways_by_release: Vec<Range<usize>>,
     /// The quoted scripts of `bash -c`, each with its quotes.
     pub quoted_scripts: Vec<Span>,

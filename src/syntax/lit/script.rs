@@ -18,9 +18,10 @@ const MAX_EXPANSION_DEPTH: usize = 16;
 pub struct Script {
     pub directives: Vec<Directive>,
     pub lines: Vec<RunLine>,
-    /// For each of all commands, its line and its place there.
+    /// For each command of the script, the index of its line and its index within that line.
     places: Vec<(usize, usize)>,
-    /// Each line of a directive in the order of the file, with its directive and its index there.
+    /// Each directive line in file order: its span, the index of its directive, and its index among
+    /// that directive's pieces.
     pieces: Vec<(Span, usize, usize)>,
 }
 
@@ -54,7 +55,7 @@ impl Script {
         Self { directives, lines, places, pieces }
     }
 
-    /// Where its last line ends.
+    /// Where the script's last directive ends.
     pub fn end(&self) -> usize {
         self.pieces.last().map_or(0, |(line, ..)| line.end)
     }
@@ -63,7 +64,7 @@ impl Script {
         self.lines.iter().flat_map(|line| &line.commands)
     }
 
-    /// By its index among all commands.
+    /// The command with this index in `commands`.
     pub fn command(&self, index: usize) -> &Command {
         let (line, place) = self.places[index];
         &self.lines[line].commands[place]
@@ -77,8 +78,8 @@ impl Script {
     }
 }
 
-/// In a RUN line, lit keeps the blanks on both sides of a break and adds none. In a definition, it
-/// puts one space in their place.
+/// Joins the continuation lines of `directive`. In a RUN line, lit keeps the blanks around a break
+/// and adds none. In a `DEFINE`, it replaces them with one space.
 fn join(text: &[u8], directive: &Directive, joined: &mut Traced) {
     joined.clear();
     for piece in &directive.pieces {

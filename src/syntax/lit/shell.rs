@@ -40,16 +40,17 @@ impl Traced {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word {
-    /// Without quotes and escapes.
+    /// The word without quotes and escapes.
     pub text: CompactString,
-    /// As it is spelled in the file. For a word that is not whole, its first byte.
+    /// Where the word is spelled in the file. Unless `is_whole`, only its first byte.
     pub span: Span,
     /// False when continuations or substitutions piece it together, so that no edit can replace it.
     pub is_whole: bool,
 }
 
 impl Word {
-    /// Does it come from `lit.cfg`, and so stand for any words at all? lit's own stand for paths.
+    /// Is the word a substitution from `lit.cfg`, which could expand to anything? lit's own, such
+    /// as `%s` and `%t`, are only paths.
     pub fn is_unknown_substitution(&self) -> bool {
         let Some(name) = self.text.strip_prefix('%') else { return false };
         let name = name.trim_start_matches(['/', ':']);
@@ -78,7 +79,7 @@ pub(super) struct Items<'l> {
     depth: usize,
     /// The last item can be followed by a command.
     awaits_command: bool,
-    /// Among the items so far.
+    /// An item read so far has a quote that is never closed.
     pub has_unclosed_quote: bool,
 }
 

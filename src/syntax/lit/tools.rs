@@ -18,7 +18,7 @@ pub enum Prints {
     Cpp,
     TableGen,
     Other,
-    /// What it reads, as `sort` and `grep` do.
+    /// The same language as its input, as for `sort` and `grep`.
     Input,
 }
 
@@ -91,11 +91,11 @@ pub struct ToolError {
 #[derive(Clone, Debug, Default)]
 pub struct Tools(Option<Arc<Table>>);
 
-/// In each tool, `like` has been followed to its end. It is None only for a name with a `*`.
+/// Each tool's `like` is resolved to the end of its chain. It is None only for a name with a `*`.
 #[derive(Clone, Debug, Default)]
 struct Table {
     named: BTreeMap<String, &'static Tool>,
-    /// A project's come first.
+    /// The names with a `*`. A project's entries come before the built-in ones.
     starred: Vec<(String, &'static Tool)>,
 }
 
@@ -140,7 +140,7 @@ impl Table {
             let is_ready = |(name, tool): &(String, Tool)| {
                 waiting.iter().all(|(other, _)| other == name || Some(other) != tool.like.as_ref())
             };
-            // In a circle of `like`s, the first one finds no tool and is the error.
+            // In a cycle of `like`s, the first entry finds no tool and is reported.
             let (name, tool) = waiting.remove(waiting.iter().position(is_ready).unwrap_or(0));
             self.add(name, tool)?;
         }
@@ -165,7 +165,7 @@ impl Table {
             old_form: tool.old_form || base.old_form,
             roles: [tool.roles, base.roles.clone()].concat(),
         };
-        // Every command of every test points at its tool, and a run makes only a few tables.
+        // Leaked so that every command can point at its tool. A run builds only a few tables.
         let tool = Box::leak(Box::new(tool));
         match is_starred {
             true => self.starred.insert(0, (name, tool)),
@@ -175,7 +175,7 @@ impl Table {
     }
 }
 
-/// Without the signs of a lit substitution, and without a release's number.
+/// Reduces `%opt`, `%{opt}` and `opt-14` to `opt`.
 fn plain_name(program: &str) -> &str {
     let name = program.strip_prefix("%{").and_then(|rest| rest.strip_suffix('}'));
     let name = name.or(program.strip_prefix('%')).unwrap_or(program);

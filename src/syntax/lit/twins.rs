@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::{Command, Role, RunLine, Script, Word};
 
 impl Script {
-    /// Pairs of indices into `lines`: a line, and a later one that can go without loss.
+    /// Pairs of indices into `lines`: a line, and a later duplicate that can safely be deleted.
     pub fn twins(&self) -> Vec<(usize, usize)> {
         let mut seen: HashMap<Vec<&str>, usize> = HashMap::default();
         let mut twins = Vec::new();
@@ -14,8 +14,8 @@ impl Script {
                 seen.clear();
             } else if line.can_be_twin() {
                 let first = seen.entry(line.meaning()).or_insert(index);
-                // Any tool may write a file that it does not name, so only a neighbour is sure to
-                // see the same files.
+                // Any tool may write a file that it does not name, so only adjacent lines are sure
+                // to see the same files.
                 let sees_the_same = || {
                     !line.may_read_written_files() || (*first + 1 == index && line.only_checks())
                 };
@@ -61,7 +61,7 @@ impl RunLine {
         self.commands.last().is_some_and(|command| command.tool() == "FileCheck")
     }
 
-    /// False only where it plainly starts from the test itself, and names no file but sources.
+    /// False only if the line clearly starts from the test itself, and names only source files.
     fn may_read_written_files(&self) -> bool {
         let is_source =
             |word: &Word| ["%s", "%S", "%p"].iter().any(|path| word.text.starts_with(path));

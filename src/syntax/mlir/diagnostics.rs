@@ -15,14 +15,14 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
 
 #[derive(Clone, Copy, Debug)]
 pub struct ExpectedDiagnostic {
-    /// Such as `@+1` or `@below`. Where it has none, the empty span behind `expected-error`.
+    /// Such as `@+1` or `@below`. Without a position, the empty span after `expected-error`.
     pub position: Span,
     pub message: Span,
     /// The index of the line that it points at.
     pub target: Option<usize>,
 }
 
-/// Those of `text`, in order.
+/// The expected diagnostics of `text`, in order.
 pub fn expected_diagnostics(text: &[u8]) -> Vec<ExpectedDiagnostic> {
     let mut found: Vec<ExpectedDiagnostic> = Vec::new();
     // `@above` and `@below` pass over the lines that expect something themselves.

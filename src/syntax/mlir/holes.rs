@@ -14,7 +14,8 @@ pub(super) fn after_hole(tokens: &Passage, kind: HoleKind, index: usize) -> Opti
     }
 }
 
-/// The name of the op within the quotes at `index`; without them, `index` itself.
+/// If a quoted op name such as `"arith.addi"` starts at `index`, the index of the name. Otherwise
+/// `index`.
 pub(super) fn behind_quote(tokens: &Tokens, index: usize) -> usize {
     index + usize::from(after_op_name(tokens, index).is_some())
 }

@@ -11,7 +11,8 @@ pub(super) fn is_word_byte(byte: u8) -> bool {
     is_identifier_byte(byte) || byte == b'.' || byte == b'$'
 }
 
-/// Is an `x` behind this byte that of a shape? A `}` ends a regex, or a hole of a pattern.
+/// Can `byte` end a dimension, so that an `x` after it is a separator as in `4x4`? A `}` counts
+/// since it ends a regex, or a hole of a pattern.
 pub(super) fn ends_dimension(byte: u8) -> bool {
     byte.is_ascii_digit() || b"?*]}".contains(&byte)
 }
@@ -27,7 +28,7 @@ pub fn op_names(text: &[u8], span: Span) -> impl Iterator<Item = Span> {
     let mut end = span.start;
     text[span].chunk_by(move |a, b| is_part(a) == is_part(b)).filter_map(move |word| {
         end += word.len();
-        // A sentence can end behind the name.
+        // Drop the full stop of a sentence that ends in the name.
         let name = word.strip_suffix(b".").unwrap_or(word);
         is_op_name(name).then(|| Span::new(end - word.len(), end - word.len() + name.len()))
     })
@@ -39,7 +40,7 @@ impl Lexer<'_> {
         match [self.peek(0), self.peek(1)] {
             [b'/', b'/'] if self.has_comments() => self.take_line(Kind::Comment),
             [b'/', b'/'] | [b'-', b'>'] | [b':', b':'] => self.take(2, Kind::Punctuation),
-            // The constraints of an integer set.
+            // `<=` and `>=` in the constraints of an integer set are not brackets.
             [b'<' | b'>', b'='] if previous == b' ' => self.take(2, Kind::Punctuation),
             [b'"', _] if self.quotes_op_name() => self.take(1, Kind::Punctuation),
             [b'"', _] => self.quoted(b'"'),
@@ -80,7 +81,7 @@ impl Lexer<'_> {
     fn mlir_number(&mut self) -> Kind {
         let (start, before) = (self.at, &self.text[..self.at]);
         self.at += usize::from(self.peek(0) == b'-');
-        // In `tensor<0xf32>`, the size is zero.
+        // In `tensor<0xf32>`, `0x` is a size of zero and not the start of a hexadecimal number.
         let shapes: [&[u8]; 4] = [b"x", b"tensor<", b"memref<", b"vector<"];
         if self.rest().starts_with(b"0x") && !shapes.iter().any(|shape| before.ends_with(shape)) {
             self.at += 2;

@@ -41,7 +41,7 @@ pub(super) const GRAMMAR: Grammar = Grammar {
     starts_midway: |text| text.first().is_some_and(|&first| joins(first) && first != b'x'),
 };
 
-/// `$` is left out, since it also starts the next hole of a pattern.
+/// Can `byte` continue a word? Not `$`, since it also starts the next hole of a pattern.
 fn joins(byte: u8) -> bool {
     lexer::is_word_byte(byte) && byte != b'$'
 }

@@ -1,16 +1,18 @@
-//! Where the ops of MLIR start. Each op has a syntax of its own, so the layout of the lines decides.
+//! Where the ops of MLIR start. Each op has a syntax of its own, so the layout of the lines
+//! decides.
 //!
-//! A statement is an op up to its first region, a block's label, the definition of an alias, or what
-//! follows from the `}` of a region on.
+//! A statement is one of these: an op up to its first region, a block's label, the definition of an
+//! alias, or a region's `}` with the rest of its op.
 
 use super::holes::behind_quote;
 use super::lexer::is_op_name;
 use crate::edit::Span;
 use crate::syntax::{Kind, Part, Passage, Tokens, lines};
 
-/// `mlir-opt -split-input-file` cuts a file here, and tests of errors leave brackets open before it.
+/// `mlir-opt -split-input-file` cuts a file here, and tests of errors leave brackets open before
+/// it.
 const SEPARATOR: &[u8] = b"// -----";
-/// Words that join the parts of many ops, and name none.
+/// Words that continue many ops, and never start one.
 const CONTINUATIONS: &[&str] = &["to", "into", "from", "attributes", "else"];
 
 /// Lexes all of `part`, since a region is a pair of brackets. Returns where it ends.
@@ -52,7 +54,8 @@ fn mark_statements(tokens: &mut Tokens, first: usize) {
     }
 }
 
-/// For the first token of a line. `is_deeper` if that is indented further than statement `current`.
+/// Does token `index`, the first of its line, start a statement? `is_deeper` says that the line is
+/// indented further than the statement at `current`.
 fn starts_statement(tokens: &Tokens, index: usize, current: usize, is_deeper: bool) -> bool {
     if tokens.is(index, "}") {
         return tokens.partner(index).is_none_or(|open| open < current);
@@ -70,7 +73,8 @@ fn starts_statement(tokens: &Tokens, index: usize, current: usize, is_deeper: bo
         Some(Kind::Word) => {
             let next = if name > index { name + 2 } else { name + 1 };
             let is_key = tokens.is_any(next, &["=", ","]);
-            // `return` and `module` have no prefix, and nor has the `ins(...)` within an op.
+            // `return` and `module` have no dialect prefix, but neither has the `ins(...)` within
+            // an op. So the layout decides.
             let is_placed_like_op = || {
                 let goes_on = tokens.is(next, "(") || tokens.is_any(name, CONTINUATIONS);
                 !goes_on && (!is_deeper || tokens.is_any(index - 1, &["{", "}"]))

@@ -13,7 +13,7 @@ pub struct Pipeline(pub Vec<Pass>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pass {
-    /// With its parameters, as in `sroa<preserve-cfg>`.
+    /// The name with its parameters, as in `sroa<preserve-cfg>`.
     pub text: String,
     /// What an adaptor holds.
     pub inner: Option<Pipeline>,
@@ -58,7 +58,7 @@ impl Pass {
         Self { text: level.adaptor().to_owned(), inner: Some(Pipeline(passes)) }
     }
 
-    /// Without its parameters.
+    /// The pass's name without its parameters.
     pub fn name(&self) -> &str {
         self.text.split('<').next().unwrap_or_default()
     }
@@ -119,7 +119,8 @@ impl Pipeline {
                     outer.push(Pass::adaptor(level, vec![pass]));
                 }
                 Level::Function => function.push(pass),
-                // In one adaptor they would take turns on each loop, which gives other results.
+                // Loop passes in one adaptor would alternate on each loop, which gives other
+                // results.
                 Level::Loop | Level::LoopMssa => function.push(Pass::adaptor(level, vec![pass])),
             }
         }
@@ -158,7 +159,7 @@ impl Pipeline {
         });
     }
 
-    /// Writes out what each `name<N>(...)` holds N times, unless that gets too long to read.
+    /// Replaces each `name<N>(...)` with N copies of its passes, unless that gets too long to read.
     pub fn unroll(&mut self, name: &str) {
         for mut pass in std::mem::take(&mut self.0) {
             let times = pass.parameters().next().and_then(|times| times.parse::<usize>().ok());
@@ -176,7 +177,8 @@ impl Pipeline {
         }
     }
 
-    /// Moves the passes called `name` out of all adaptors below `level`, which it cuts in two.
+    /// Moves the passes called `name` out of every adaptor deeper than `level`, splitting the
+    /// adaptor around them.
     pub fn hoist(&mut self, name: &str, level: Level) {
         for mut pass in std::mem::take(&mut self.0) {
             let Some(mut inner) = pass.inner.take() else {

@@ -62,7 +62,7 @@ impl Passes {
         Ok(())
     }
 
-    /// `flag` is without its dashes.
+    /// `flag` is given without its dashes.
     pub fn get(&self, flag: &str) -> Option<&PassFlag> {
         self.of_project.get(flag).or_else(|| built_in(flag)).filter(|row| !row.option)
     }
@@ -79,12 +79,12 @@ impl Passes {
         !self.of_project.is_empty()
     }
 
-    /// The flag that stands for `flag` in `release`, through all its renamings, with its row.
+    /// The name of `flag` in `release`, after all its renamings, with its row of the table.
     pub fn flag_in<'p>(&'p self, flag: &'p str, release: u32) -> Option<(&'p str, &'p PassFlag)> {
         let renamed = |(_, row): &(&str, &'p PassFlag)| {
             let gone = row.gone.filter(|gone| *gone <= release)?;
             let successor = row.successor.as_deref()?;
-            // Each successor outlives its forerunner, so the chain has an end.
+            // A successor must be removed later than its predecessor, which rules out a cycle.
             let next = self.get(successor).filter(|next| next.gone.is_none_or(|end| end > gone))?;
             Some((successor, next))
         };

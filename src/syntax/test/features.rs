@@ -17,7 +17,8 @@ pub enum Definition {
     Defined,
 }
 
-/// Each name is a list of known texts, with a computed text between each two of them.
+/// Each feature name is a list of its known parts, with a computed part between each two:
+/// `"host-" + arch` is `["host-", ""]`.
 #[derive(Debug, Default)]
 pub struct Features(Vec<Vec<String>>);
 
@@ -25,8 +26,8 @@ const STRING: &str = r#""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#;
 
 impl Features {
     pub fn add_those_of(&mut self, config: &str) {
-        // Comments and strings are matched so that nothing within them is. Any list named
-        // `features` counts, as configs hand such lists to lit's helpers.
+        // Comments and strings are matched only to skip them. Any list named `features` counts, as
+        // configs hand such lists to lit's helpers.
         static ADDITION: LazyLock<Regex> = LazyLock::new(|| {
             let call = r"features\s*\.\s*(?:add|append|extend|update)\s*\(";
             let skipped = format!(r#"#.*|"""(?s:.*?)"""|'''(?s:.*?)'''|{STRING}"#);
@@ -50,7 +51,7 @@ impl Features {
     fn add(&mut self, value: &str) {
         static LIST: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)^(?:set)?[(\[{](.*)[)\]}]$"));
         let value = value.trim();
-        // In `[a] + [b]`, the first bracket closes before the end.
+        // `[a] + [b]` starts and ends like one list, but is not.
         let items = LIST.captures(value).map(|list| list.extract::<1>().1[0]);
         match items.filter(|items| split(items, "")[0] == *items) {
             Some(items) => self.add_items(items),
@@ -75,8 +76,8 @@ fn regex(source: &str) -> Regex {
     Regex::new(source).expect("the regex is valid")
 }
 
-/// Splits `code` at the `separators` outside brackets and strings, and drops its comments. It ends
-/// at a bracket that it did not open.
+/// Splits `code` at the `separators` outside brackets and strings, and drops its comments. Stops at
+/// the first unmatched closing bracket.
 fn split(code: &str, separators: &str) -> Vec<String> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| regex(&format!("#.*|{STRING}|(?s:.)")));
     let (mut parts, mut part, mut depth) = (Vec::new(), String::new(), 0);
@@ -98,7 +99,8 @@ fn split(code: &str, separators: &str) -> Vec<String> {
     parts
 }
 
-/// What is known of a sum of strings. Each may be formatted, and any other term is computed.
+/// The known parts of a Python concatenation. A format field, and any term but a string literal, is
+/// a computed part.
 fn known_texts(sum: &str) -> Vec<String> {
     static LITERAL: LazyLock<Regex> =
         LazyLock::new(|| regex(&format!(r"(?s)^[fru]?({STRING})\s*(?:$|%|\.format\()")));

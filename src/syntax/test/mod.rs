@@ -44,7 +44,7 @@ pub struct Refusal {
     pub is_conflict: bool,
 }
 
-/// The layers of a test that some edits leave as they are.
+/// The parsed layers of a test that are still valid after some edits.
 #[derive(Default)]
 pub struct Unchanged {
     script: OnceCell<Script>,
@@ -57,7 +57,7 @@ pub struct Test<'t> {
     pub kind: Language,
     pub project: &'t Project,
     pub surroundings: &'t dyn Surroundings,
-    /// For loose lines, the test that they were taken from.
+    /// In a test made by `of_loose_lines`, the test that the lines came from.
     origin: Option<&'t Test<'t>>,
     script: OnceCell<Script>,
     prefixes: OnceCell<Prefixes>,
@@ -97,7 +97,7 @@ impl<'t> Test<'t> {
         }
     }
 
-    /// Call it before anything is read.
+    /// Call this before any layer is read, since the layers are cached.
     pub fn in_project(self, project: &'t Project) -> Self {
         Self { project, ..self }
     }
@@ -106,7 +106,8 @@ impl<'t> Test<'t> {
         Self { surroundings, ..self }
     }
 
-    /// `text` as a test for the same targets, whose `CHECK` lines are in every language.
+    /// Wraps lines taken from this test as a test of their own. It has the same targets, and its
+    /// `CHECK` lines count as every language.
     pub fn of_loose_lines<'l>(&'l self, text: &'l [u8]) -> Test<'l> {
         let kind =
             if self.kind.assumed_output() == Languages::OTHER { Language::Ir } else { self.kind };
@@ -115,7 +116,8 @@ impl<'t> Test<'t> {
         Test { origin: Some(self), ..loose.among(self.surroundings) }
     }
 
-    /// What still holds once `edits` are made. RUN lines mostly stand above them all.
+    /// The layers that `edits` leave valid. RUN lines mostly stand above all edits, and then need
+    /// no second parse.
     pub fn into_unchanged<'e>(self, mut edits: impl Iterator<Item = &'e Edit>) -> Unchanged {
         let stays = |script: &Script| {
             let end = script.end();
@@ -127,7 +129,7 @@ impl<'t> Test<'t> {
         }
     }
 
-    /// For the text that the edits given to `into_unchanged` make.
+    /// Reuses the layers from `into_unchanged`. This test's text must be the result of those edits.
     pub fn knowing(self, Unchanged { script, prefixes }: Unchanged) -> Self {
         Self { script, prefixes, ..self }
     }
@@ -146,12 +148,12 @@ impl<'t> Test<'t> {
         self.strays.get_or_init(|| strays::within(self, lines::content(self.text)))
     }
 
-    /// The one of those that is on the line at `offset`. It reads no other line.
+    /// The stray comment on the line at `offset`. No other line is read.
     pub fn stray_at(&self, offset: usize) -> Option<Stray> {
         strays::within(self, lines::at(self.text, offset)).pop()
     }
 
-    /// In order, and never none.
+    /// The parts in order. There is at least one.
     pub fn parts(&self) -> &[Part] {
         self.parts.get_or_init(|| parts::of(self))
     }
@@ -173,12 +175,12 @@ impl<'t> Test<'t> {
         test.targets.get_or_init(|| targets::of(test))
     }
 
-    /// Those that its RUN lines give or, where they give none, its modules.
+    /// The triples that the RUN lines give or, if they give none, those of the modules.
     pub fn triples(&'t self) -> Vec<&'t str> {
         targets::triples(self)
     }
 
-    /// Those of all its modules, in the order of the file.
+    /// The triples and data layouts of all modules, in the order of the file.
     pub(in crate::syntax) fn settings(&'t self) -> &'t [(Setting, Span)] {
         self.settings.get_or_init(|| settings::of(self))
     }
@@ -191,7 +193,7 @@ impl<'t> Test<'t> {
             .filter_map(|(_, value)| str::from_utf8(&self.text[*value]).ok())
     }
 
-    /// Is `word` anywhere in the text? The answer is kept, so a rule may ask at every site.
+    /// Is `word` anywhere in the text? The answer is cached, so a rule may ask at every site.
     pub fn mentions(&self, word: &'static str) -> bool {
         let mut known = self.mentions.borrow_mut();
         known.iter().find(|(other, _)| *other == word).map(|(_, answer)| *answer).unwrap_or_else(
@@ -203,7 +205,7 @@ impl<'t> Test<'t> {
         )
     }
 
-    /// Is `text` in the code or in one of its strings, in whatever language? The answer is kept.
+    /// Is `text` in the code or in one of its strings, in whatever language? The answer is cached.
     pub fn has_in_code(&self, text: &[u8]) -> bool {
         *self.in_code.borrow_mut().entry(text.to_vec()).or_insert_with(|| {
             let mut locator = Locator::new(self);
@@ -241,7 +243,7 @@ impl<'t> Test<'t> {
         *self.is_generated.get_or_init(|| NOTE.find(&start[..lines::end(start, 0)]).is_some())
     }
 
-    /// With the patterns of `--implicit-check-not`, in the order of the file.
+    /// The `-NOT` directives and the patterns of `--implicit-check-not`, in the order of the file.
     pub fn negative_checks(&self) -> Vec<Check<'_>> {
         static NOT: LazyLock<Finder> = LazyLock::new(|| Finder::new("-NOT"));
         let mut checks: Vec<Check> = self.prefixes().implicit_checks().collect();

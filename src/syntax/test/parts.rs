@@ -47,7 +47,8 @@ impl Part {
         (description.lex_statements)(self, wanted, floor, tokens)
     }
 
-    /// Its strings and comments, in order. In IR and MIR, the comments that end a line are left out.
+    /// The part's strings and comments, in order. In IR and MIR, the comments that end a line are
+    /// left out.
     pub(in crate::syntax) fn islands(&self, text: &[u8]) -> &[Island] {
         let description = self.language.unwrap_or(Language::Other).description();
         self.islands.get_or_init(|| (description.islands)(text, self))

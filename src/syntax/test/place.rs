@@ -8,7 +8,7 @@ use crate::syntax::{Kind, Language, Languages, Part, Region, Test, lines};
 #[derive(Clone, Copy, Debug)]
 pub struct Place<'t> {
     pub region: Region,
-    /// None for a directive's own name, and for text that rules do not read.
+    /// Empty for a directive's own name, and for text that rules do not read.
     pub languages: Languages,
     /// The comment, string or pattern; for code, from the offset to where code stops on its line.
     pub span: Span,
@@ -124,8 +124,8 @@ impl<'t> Locator<'t> {
     }
 }
 
-/// Where the comment starts that ends `line`, or `usize::MAX`. Only the text behind the line's last
-/// string or block comment can hold its sign.
+/// Where the comment that ends `line` starts, or `usize::MAX`. Its sign can only come after the
+/// line's last string or block comment.
 fn comment_start(text: &[u8], line: Span, islands: &[Island], language: Language) -> usize {
     let started = islands.partition_point(|(_, span)| span.start < line.end);
     let from =

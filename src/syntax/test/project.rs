@@ -15,19 +15,20 @@ pub struct Project {
 
 pub(super) static LLVM: LazyLock<Project> = LazyLock::new(Project::default);
 
-/// What the files around a test say about it. An answer may read them, so ask only about a site.
+/// What the files around a test say about it. An answer may need disk reads, so ask only once a
+/// site has matched.
 pub trait Surroundings {
-    /// Is there a file beside it with the same name and this extension?
+    /// Is there a file beside the test with the same name and this extension?
     fn has_sibling(&self, extension: &str) -> bool;
-    /// Does a `lit.local.cfg` in its folder or above hold this text?
+    /// Does a `lit.local.cfg` in the test's folder or above contain this text?
     fn lit_config_has(&self, text: &str) -> bool;
-    /// Do its lit configs define this feature?
+    /// Do the test's lit configs define this feature?
     fn lit_feature(&self, name: &[u8]) -> Definition;
-    /// Does another test run FileCheck on it with this prefix?
+    /// Does another test run FileCheck on this file with this prefix?
     fn enables_prefix(&self, name: &[u8]) -> bool;
 }
 
-/// The surroundings of a text that lies on no disk.
+/// The surroundings of a text that is not on disk.
 pub struct Alone;
 
 impl Surroundings for Alone {

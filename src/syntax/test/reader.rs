@@ -60,7 +60,8 @@ impl<'t> Test<'t> {
         result
     }
 
-    /// `next_hit` gives the first offset of interest from a given one on.
+    /// Visits the passages at the offsets that `next_hit` gives. It is called with an offset, and
+    /// returns the first hit at or after that.
     pub fn read_hits(
         &'t self,
         scope: Scope,
@@ -75,7 +76,8 @@ impl<'t> Test<'t> {
             dialect: scope.dialect,
             checks: Vec::new(),
         };
-        // Comments and CHECK lines can lie within a statement, so each region has its own mark.
+        // Comments and CHECK lines can lie within a statement, so progress is tracked for each
+        // region.
         let mut read_up_to = [0; 5];
         let mut from = 0;
         while let Some(hit) = next_hit(from).filter(|hit| *hit < self.text.len()) {
@@ -119,7 +121,7 @@ impl<'t> Test<'t> {
                     &mut passage.tokens,
                 );
             }
-            // A CHECK line that was switched off is a comment with wildcards.
+            // A comment may be a CHECK line that was switched off, so it is lexed with wildcards.
             (Region::Comment, _) => passage.tokens.lex(place.span, Mode::Pattern(scope.dialect)),
             _ => passage.tokens.lex(place.span, Mode::Plain(scope.dialect)),
         }

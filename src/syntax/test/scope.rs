@@ -5,9 +5,9 @@ use crate::syntax::{Dialect, Language, Languages, Region};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scope {
     regions: u8,
-    /// For code, with its comments and strings.
+    /// The languages wanted for code, with its comments and strings.
     pub source: Languages,
-    /// For the output that CHECK lines are matched against.
+    /// The languages wanted for the output that CHECK lines are matched against.
     pub output: Languages,
     pub dialect: Dialect,
     /// A line that is also in one of these languages is read by another scope of the same rewrite.
@@ -33,7 +33,8 @@ impl Scope {
         .with_regions(regions)
     }
 
-    /// Without a language, IR and MIR: a CHECK line for MIR can show either.
+    /// The scope for `language`. The default is IR and MIR, since a CHECK line for MIR can show
+    /// either.
     pub fn of(language: Option<Language>, regions: &[Region]) -> Self {
         match language {
             Some(language) => Self::new(Languages::only(language), language.dialect(), regions),
@@ -47,13 +48,13 @@ impl Scope {
         Self::each_of(languages, languages, regions)
     }
 
-    /// The same for a rule that names no language: the code of tests, and every CHECK line.
+    /// Like `each`, for a rule that names no language: the code of tests, and every CHECK line.
     pub fn each_default(regions: &[Region]) -> Vec<Self> {
         let is_test = |language: &Language| !language.is_source();
         Self::each_of(Language::ALL.into_iter().filter(is_test).collect(), Languages::ALL, regions)
     }
 
-    /// The first scope also takes the `output` whose dialect no language of `source` has.
+    /// The first scope also takes the `output` languages that `source` lacks.
     fn each_of(source: Languages, output: Languages, regions: &[Region]) -> Vec<Self> {
         let (mut scopes, mut taken) = (Vec::new(), Languages::NONE);
         while let Some(first) = source.without(taken).iter().next() {
@@ -76,7 +77,7 @@ impl Scope {
         self
     }
 
-    /// Admits all that either admits, and maybe more.
+    /// A scope that admits all that either scope admits, and maybe more.
     pub fn or(self, other: Self) -> Self {
         Self {
             regions: self.regions | other.regions,
@@ -96,7 +97,8 @@ impl Scope {
         self.may_admit(region, languages) && !self.yields_to.meets(languages)
     }
 
-    /// Could it admit some of several texts that are in `languages` between them?
+    /// Like `admits`, but `languages` is the union over several texts: could any of them be
+    /// admitted?
     pub fn may_admit(self, region: Region, languages: Languages) -> bool {
         let wanted = if region == Region::Check { self.output } else { self.source };
         self.reads(region) && wanted.meets(languages)

@@ -12,13 +12,13 @@ use crate::syntax::{Test, lines};
 #[derive(Clone, Copy, Debug)]
 pub struct Stray {
     pub line: Span,
-    /// The comment's first word. It is in capitals, or a colon follows it.
+    /// The comment's first word, which is in capitals or has a colon after it.
     pub word: Span,
     pub has_colon: bool,
 }
 
 impl Stray {
-    /// The prefix that would make it a directive, and the kind that it would be.
+    /// The prefix and kind that the comment would have as a directive.
     pub fn prefix<'t>(&self, text: &'t [u8]) -> (&'t [u8], CheckKind) {
         split_suffix(&text[self.word])
     }
@@ -29,7 +29,7 @@ impl Stray {
     }
 }
 
-/// Those within `window`, which is whole lines.
+/// The strays within `window`, which must be whole lines.
 pub(in crate::syntax) fn within(test: &Test, window: Span) -> Vec<Stray> {
     let text = test.text;
     let mut scan = Scan { test, last_read: Opening::new(b":"), seen: 0, strays: Vec::new() };
@@ -94,7 +94,8 @@ impl Scan<'_> {
     }
 }
 
-/// Bytes that are compared with the start of many texts: as one number, and without a call.
+/// A prefix that is compared with many texts. Its first 16 bytes are compared as one integer, which
+/// saves a call to `memcmp`.
 struct Opening<'t> {
     head: u128,
     mask: u128,
@@ -114,7 +115,7 @@ impl<'t> Opening<'t> {
         }
     }
 
-    /// It may say no for the last few bytes of a file.
+    /// Does `text` start with these bytes? Always false if `text` is shorter than `HEAD`.
     #[inline]
     fn opens(&self, text: &[u8]) -> bool {
         text.split_first_chunk().is_some_and(|(head, rest)| {
@@ -124,7 +125,7 @@ impl<'t> Opening<'t> {
     }
 }
 
-/// True of `X86`, and of `thumb-NEXT`, whose prefix is not.
+/// True for `X86`, and also for `thumb-NEXT`, where only the suffix is in capitals.
 fn is_in_capitals(word: &[u8]) -> bool {
     let capitals = word.iter().filter(|byte| byte.is_ascii_uppercase()).count();
     capitals > 1 || (capitals == 1 && !word.iter().any(u8::is_ascii_lowercase))

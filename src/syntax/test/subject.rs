@@ -1,4 +1,4 @@
-//! Tells the tests that are about old or invalid syntax. An upgrade would take their point away.
+//! Recognises the tests of old or invalid syntax, which an upgrade would make pointless.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -14,11 +14,14 @@ use crate::syntax::{Languages, Locator, Region, Test, name_length};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Ordinary,
-    /// It only reads and prints its input, so its CHECK lines show what LLVM's reader makes of it.
+    /// The test only reads and prints its input, so its CHECK lines show what LLVM's reader makes
+    /// of it.
     RoundTrip,
-    /// It shows how LLVM reads old input, so the CHECK lines move on and the code does not.
+    /// The test shows how LLVM reads old input, so its CHECK lines are upgraded and its code is
+    /// not.
     OldInput,
-    /// It expects an error about its input as that is spelled, or asks its tool for the old syntax.
+    /// The test expects an error about the spelling of its input, or asks its tool for the old
+    /// syntax.
     OldSpelling,
 }
 
@@ -50,8 +53,9 @@ impl Test<'_> {
     }
 }
 
-/// The parser gives a line and a column, and quotes the input as it is spelled. The verifier gives
-/// none, and quotes IR as the printer spells it, so a test that checks such a quote has to move on.
+/// Does the test expect an error that depends on how its input is spelled? A parser error has a
+/// line and column, and quotes the input as written. A verifier error has neither, and quotes IR as
+/// LLVM prints it, so a test that checks such a quote must be upgraded.
 fn expects_rejection(test: &Test, command: &Command) -> bool {
     static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)\[\[#?@LINE|(\.ll|\.mir|<stdin>|\}\}|\]\]|^):?[1-9][0-9]*:[0-9]+: ")
@@ -79,7 +83,8 @@ fn only_reprints(command: &Command) -> bool {
     command.has_role(Role::Reprints) || (command.tool() == "opt" && runs_no_pass())
 }
 
-/// In a round trip, only LLVM's upgrader can bring in an intrinsic that the code does not name.
+/// Do the checks expect an intrinsic that the code does not name? In a round trip, only LLVM's
+/// auto-upgrade can bring one in.
 fn checks_name_other_intrinsics(test: &Test) -> bool {
     let (mut locator, text) = (Locator::new(test), test.text);
     let (mut in_code, mut in_checks) = (BTreeSet::new(), Vec::new());

@@ -8,7 +8,7 @@ use crate::syntax::Test;
 use crate::syntax::ir::Setting;
 use crate::syntax::lit::{Command, Role};
 
-/// Each back end's folder, with the starts of its architectures' names. The first that fits counts.
+/// Each back end's folder, with the prefixes of its architecture names. The first match wins.
 const BACK_ENDS: [(&str, &[&str]); 25] = [
     ("AArch64", &["aarch64", "arm64"]),
     ("AMDGPU", &["amdgcn", "amdgpu", "r600"]),
@@ -47,7 +47,7 @@ impl Target {
         Self(BACK_ENDS.iter().find(|(_, starts)| fits(starts)).map(|(name, _)| *name))
     }
 
-    /// That of the back end's folder, such as `AArch64`.
+    /// The name of the back end's folder, such as `AArch64`.
     pub fn name(self) -> Option<&'static str> {
         self.0
     }
@@ -99,9 +99,10 @@ pub(in crate::syntax) fn of(test: &Test) -> Vec<Target> {
     targets
 }
 
-/// The triples that its assembly is written for: by its RUN lines or else by its folder.
+/// The triples that the test's assembly is written for: from its RUN lines, or else from its
+/// folder.
 pub(super) fn of_assembler<'t>(test: &'t Test) -> Vec<&'t str> {
-    // A disassembler's triple need not name the system, on which the comment sign can depend.
+    // A disassembler's triple may leave out the OS, on which the comment sign can depend.
     let assembles = |command: &&Command| command.tool() != "llvm-objdump";
     let mut triples: Vec<&str> =
         test.script().commands().filter(assembles).filter_map(triple_of).collect();

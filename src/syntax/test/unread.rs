@@ -1,4 +1,5 @@
-//! Keeps the places where a reader met one of its literals and was not meant to look.
+//! Records the places where a rule's literal occurs outside the regions and languages that the rule
+//! reads.
 
 use crate::edit::Span;
 use crate::syntax::filecheck::CheckKind;
@@ -7,13 +8,13 @@ use crate::syntax::{Languages, Place, Region, Scope, Test};
 /// A stretch of a line that holds a literal of a rule, and that the rule does not read.
 #[derive(Clone, Copy, Debug)]
 pub struct Unread {
-    /// For code, it starts at the literal.
+    /// The comment, string or pattern. In code, the span starts at the literal that was found.
     pub span: Span,
     pub region: Region,
     pub languages: Languages,
     /// The rule reads this region, though only in other languages.
     pub is_region_read: bool,
-    /// For a CHECK line, the command that prints what llfix cannot tell.
+    /// For a CHECK line, the index of a command that feeds it output in an unknown language.
     pub unknown_printer: Option<usize>,
 }
 
@@ -27,8 +28,9 @@ pub(super) struct Log {
 }
 
 impl Test<'_> {
-    /// Starts to keep what readers pass over. Without `keeps_all`, only where that may be
-    /// a check in disguise, or code that a tool will print.
+    /// Starts to record the places that readers skip. Without `keeps_all`, only these are recorded:
+    /// comments, which may be disabled checks, checks of unknown tools, and code that a tool will
+    /// print.
     pub fn watch_unread(&self, keeps_all: bool) {
         let mut log = self.unread.borrow_mut();
         (log.keeps_all, log.has_read_negative) = (keeps_all, false);
@@ -54,7 +56,7 @@ impl Test<'_> {
         self.unread.borrow().has_read_negative
     }
 
-    /// Does `scope` take in `place`? If not, the place is kept as unread.
+    /// Is `place` in `scope`? If not, it may be recorded as unread.
     pub fn admits(&self, scope: Scope, place: &Place) -> bool {
         let mut log = self.unread.borrow_mut();
         if log.scopes.last() != Some(&scope) && !log.scopes.contains(&scope) {
@@ -66,7 +68,7 @@ impl Test<'_> {
             return true;
         }
         let unknown_printer = check.and_then(|check| check.prefix.unknown_printer);
-        // A rule for CHECK lines alone also tells how the printer will spell the code.
+        // A rule that changes only CHECK lines also predicts how LLVM will print this code.
         let is_printed = || {
             region == Region::Code
                 && !scope.reads(region)
@@ -86,7 +88,7 @@ impl Test<'_> {
         false
     }
 
-    /// Is a search worth making only for the sake of what it would pass over?
+    /// Is a search needed just to record unread places, even if nothing is in `scope`?
     pub(super) fn wants_unread(&self, scope: Scope) -> bool {
         self.unread.borrow().keeps_all
             || (scope.may_admit(Region::Check, Languages::IR)

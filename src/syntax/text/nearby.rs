@@ -8,7 +8,7 @@ use wide::u8x16;
 
 use crate::edit::Span;
 
-/// Longer than most lines.
+/// In bytes, and longer than most lines.
 const BLOCK: usize = 64;
 
 /// The offset of the first `byte` within `span`.
@@ -63,7 +63,7 @@ pub fn words(wanted: &[u8], text: &[u8]) -> impl Iterator<Item = usize> {
     std::iter::successors(word(wanted, text, 0), |at| word(wanted, text, at + 1))
 }
 
-/// A bit for each byte of `block`, set where that is `byte`.
+/// A bit for each byte of `block`, set where it equals `byte`.
 #[inline]
 fn hits(byte: u8, block: &[u8; BLOCK]) -> u64 {
     let of = |lane: &[u8; 16]| u8x16::from_array(*lane).simd_eq(u8x16::splat(byte)).to_bitmask();

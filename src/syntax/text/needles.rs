@@ -13,9 +13,9 @@ use crate::edit::Span;
 pub struct Needles {
     /// Sorted.
     literals: Vec<Vec<u8>>,
-    /// The [`head`] of each literal, and the bits of it that the literal fills.
+    /// The [`head`] of each literal, with a mask for the bytes that a short literal fills.
     heads: Vec<(u64, u64)>,
-    /// The bytes with which a text that `may_start` can begin.
+    /// The first byte of each literal, or all bytes if there is no literal.
     first_bytes: ByteSet,
     searcher: OnceLock<Searcher>,
 }
@@ -56,8 +56,8 @@ impl Needles {
         Self::new(sets.into_iter().flat_map(|set| &set.literals))
     }
 
-    /// The set whose shortest literal is longest, since that tends to be the rarest. Of equals, the
-    /// smallest set, and then the first.
+    /// The set whose shortest literal is longest, since that tends to be the rarest. Ties go to the
+    /// smallest set, and then to the first.
     pub fn rarest(sets: impl IntoIterator<Item = Needles>) -> Self {
         let shortest = |set: &Needles| std::cmp::Reverse(set.literals.iter().map(Vec::len).min());
         sets.into_iter().min_by_key(|set| (shortest(set), set.literals.len())).unwrap_or_default()
@@ -113,7 +113,8 @@ impl Needles {
             [one] => Searcher::One(Box::new(Finder::new(one).into_owned())),
             many => {
                 let mut config = packed::Config::new();
-                // By default it gives up at 64 literals, yet it beats the automaton up to its limit.
+                // By default the packed searcher gives up at 64 literals, yet it beats the
+                // automaton up to its hard limit.
                 config
                     .match_kind(packed::MatchKind::LeftmostLongest)
                     .heuristic_pattern_limits(false);

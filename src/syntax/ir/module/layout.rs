@@ -4,20 +4,21 @@ use super::{Module, Setting};
 use crate::syntax::ir::Type;
 use crate::syntax::{Test, Tokens};
 
-/// Types that name each other can go round in a circle, or double at each level.
+/// Named types can refer to each other in a cycle, or double in size at each level.
 const MAX_TYPES_READ: usize = 100_000;
 const MAX_DEPTH: usize = 64;
 
 pub struct DataLayout<'t> {
     module: Module<'t>,
-    /// Each `target datalayout` in the module's span. There are several where that is the whole file.
+    /// Each `target datalayout` in the module's span. There can be several if the span is the whole
+    /// file.
     specifications: Vec<&'t str>,
 }
 
-/// In bytes.
+/// A type's size and alignment, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Measure {
-    /// With the padding that an array's element has.
+    /// Includes the padding that the type has as an array element.
     pub size: u64,
     pub alignment: u64,
 }
@@ -33,7 +34,8 @@ impl<'t> DataLayout<'t> {
         Self { specifications: module.settings(Setting::DataLayout).collect(), module }
     }
 
-    /// Of the type that `text` spells. None where it depends on a target that the test does not name.
+    /// Measures the type that `text` spells. None if that depends on a target that the test does
+    /// not name.
     pub fn measure(&self, text: &[u8]) -> Option<Measure> {
         let tokens = Tokens::of_ir(text);
         let ty = tokens.type_in(0..tokens.len())?;
@@ -97,7 +99,8 @@ impl Reader<'_> {
         )
     }
 
-    /// A width without an entry is aligned like the next larger one that has one, or else the largest.
+    /// A width without an entry is aligned like the next larger one that has one, or else the
+    /// largest.
     fn integer_alignment(&self, bits: u64) -> Option<u64> {
         let entries = self.specification.unwrap_or_default().split('-');
         let listed =
@@ -113,7 +116,8 @@ impl Reader<'_> {
         match self.number(&format!("{letter}{bits}"), 1) {
             Some(listed) => Some(listed / 8),
             None if self.is_certain() || (bits < 64 && letter != 'v') => Some(by_default),
-            // Tools that run without the RUN line's triple must agree.
+            // A triple in a RUN line is not enough: a tool that runs without it uses the default,
+            // so the two must agree.
             None if bits == 64 && letter != 'v' && self.is_for_64_bits() => {
                 (natural == by_default || self.has_triple()).then_some(natural)
             }
@@ -136,7 +140,8 @@ impl Reader<'_> {
         entry(self.specification?, key)?.get(field)?.parse().ok()
     }
 
-    /// Without a data layout, a tool takes that of the target.
+    /// Do LLVM's defaults apply to missing entries? Not if there is a target and no data layout,
+    /// since the tool then uses the target's layout.
     fn is_certain(&self) -> bool {
         self.specification.is_some()
             || (self.module.test.targets().is_empty() && !self.has_triple())
@@ -158,7 +163,7 @@ pub fn pointer_bits<'t>(test: &'t Test<'t>) -> Option<u32> {
     pointer_width(test, |fields| fields.get(1).copied())
 }
 
-/// The width of an offset from a `ptr`, likewise.
+/// The width of an offset from a `ptr`, if all modules and targets agree on it.
 pub fn index_bits<'t>(test: &'t Test<'t>) -> Option<u32> {
     pointer_width(test, |fields| fields.get(4).or(fields.get(1)).copied())
 }

@@ -1,4 +1,5 @@
-//! One module of a test, with what it defines and uses. Each split-file part is a module of its own.
+//! One module of a test, with what it defines and uses. Each split-file part is a module of its
+//! own.
 
 pub mod layout;
 mod names;
@@ -16,16 +17,17 @@ pub use symbols::{Function, Symbols, bare_name};
 use crate::edit::Span;
 use crate::syntax::{Kind, Language, Passage, Scope, Test, wildcard};
 
-/// Casts in unreachable code can go round in a circle.
+/// Casts in unreachable code can form a cycle.
 const MAX_CASTS: usize = 1000;
 
-/// A module as one place in the test sees it: a `%name` is one of the function there.
+/// A module as seen from one offset in the test: `%name` means the value in the function there.
 ///
-/// A CHECK line sees what the CHECK lines above it define, and then the code of the nearest function.
+/// From a CHECK line, a name is looked up in the CHECK lines above, and then in the code of the
+/// nearest function.
 #[derive(Clone, Copy)]
 pub struct Module<'t> {
     test: &'t Test<'t>,
-    /// All of the file for a CHECK line that stands in no module.
+    /// The whole file, for a CHECK line that stands in no module.
     pub span: Span,
     offset: usize,
     is_check: bool,
@@ -66,8 +68,8 @@ impl<'t> Module<'t> {
         DataLayout::of(self)
     }
 
-    /// Reads the statement `name = ...`, and the index in it behind the `=`. The name can be that
-    /// of a value, a global variable, a type, a metadata node or an attribute group.
+    /// Finds the statement `name = ...`, and calls `read` with it and the index after its `=`. The
+    /// name can be a value, a global variable, a type, a metadata node or an attribute group.
     pub fn definition<R>(
         self,
         name: &[u8],
@@ -113,7 +115,7 @@ impl<'t> Module<'t> {
         sources.take(MAX_CASTS).last().map_or(value.into(), wildcard::as_uses)
     }
 
-    /// The type of the named `value`: by its `alloca`, or as the code spells it before a use.
+    /// The type of the named `value`: from its `alloca`, or as the code spells it before a use.
     pub fn type_of(self, value: &[u8]) -> Option<Cow<'t, [u8]>> {
         let of_alloca = self.definition(value, |statement, opcode| {
             statement.is(opcode, "alloca").then(|| match alloca_space(statement, opcode) {

@@ -1,4 +1,4 @@
-//! Where names are assigned and used: the indices behind a module's answers.
+//! Lookup tables of where names are assigned and used, from which a `Module` answers.
 
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -14,7 +14,7 @@ use crate::syntax::{
     wildcard,
 };
 
-/// No name, and nothing that stands before one on its line, is looked for further back than this.
+/// How many bytes before an `=` are searched for the start of a name.
 const LOOK_BEHIND: usize = 1024;
 
 type Name = SmallVec<[u8; 16]>;
@@ -52,7 +52,7 @@ impl Assignments {
         all
     }
 
-    /// The last one before `offset`.
+    /// The last assignment to `name` in a CHECK line before `offset`.
     pub fn in_checks(&self, name: &[u8], offset: usize) -> Option<usize> {
         within(&self.0.get(name)?.in_checks, Span::new(0, offset)).last().copied()
     }
@@ -61,7 +61,8 @@ impl Assignments {
         within(&self.0.get(name)?.in_functions, function).first().copied()
     }
 
-    /// None if there are several, as there can be where `modules` is more than one.
+    /// None if `name` is assigned several times, as it can be when `modules` spans more than one
+    /// module.
     pub fn outside_functions(&self, name: &[u8], modules: Span) -> Option<usize> {
         match within(&self.0.get(name)?.outside_functions, modules) {
             [only] => Some(*only),
@@ -92,7 +93,7 @@ fn name_before(text: &[u8], sign: usize) -> Option<Span> {
         .then(|| Span::new(floor + start - usize::from(has_sigil), end))
 }
 
-/// The names that some statements mention without defining them, each with its type if one is spelled.
+/// The names that some statements use without defining them, each with its type if one is spelled.
 #[derive(Debug, Default)]
 pub(super) struct Uses(HashMap<Name, Option<Span>>);
 

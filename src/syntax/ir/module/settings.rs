@@ -11,7 +11,7 @@ pub enum Setting {
     DataLayout,
 }
 
-/// Each setting with what lies between its quotes, unless that is nothing.
+/// Each setting with the span between its quotes. Empty settings are left out.
 pub(in crate::syntax) fn of<'t>(test: &'t Test<'t>) -> Vec<(Setting, Span)> {
     static KEYS: LazyLock<Needles> = LazyLock::new(|| Needles::new(["triple", "datalayout"]));
     let mut settings = Vec::new();

@@ -1,4 +1,4 @@
-//! The functions of a test and how each is used, with the other indices of its modules.
+//! The functions of a test and how each is used, with the other lookup tables of its modules.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use crate::syntax::{Dialect, Kind, Languages, Needles, Passage, Region, Scope, T
 
 #[derive(Clone, Debug)]
 pub struct Function {
-    /// With its `@`, as it is spelled.
+    /// The name as it is spelled, with its `@`.
     pub name: Span,
     /// The `define` or `declare` statement.
     pub header: Span,
@@ -26,13 +26,13 @@ pub struct Function {
 pub struct Symbols {
     /// In the order of the file.
     pub functions: Vec<Function>,
-    /// The indices of those with a body.
+    /// The indices in `functions` of the definitions.
     defined: Vec<usize>,
     by_name: BTreeMap<Vec<u8>, Vec<usize>>,
-    /// By where their module starts.
+    /// Keyed by the offset at which the module starts.
     callees: OnceCell<HashMap<usize, Callees>>,
     assignments: OnceCell<Assignments>,
-    /// By the stretch of code that was read; none for the CHECK lines.
+    /// Keyed by the span of code that was read, or by None for the CHECK lines.
     uses: RefCell<HashMap<Option<Span>, Rc<Uses>>>,
 }
 
@@ -79,7 +79,7 @@ impl Symbols {
         symbols
     }
 
-    /// Several, where split-file parts each have their own.
+    /// The functions called `name`. There can be several, in different split-file parts.
     pub fn named(&self, name: &[u8]) -> impl Iterator<Item = &Function> + use<'_> {
         self.named_within(name, Span::new(0, usize::MAX))
     }
@@ -108,14 +108,15 @@ impl Symbols {
             .filter(|function| function.extent.unwrap_or(function.header).contains(offset))
     }
 
-    /// The function at `offset`, or else the next, since CHECK lines often stand above theirs.
+    /// The function at `offset`, or else the next definition, since CHECK lines often precede their
+    /// function.
     pub fn function_near(&self, offset: usize) -> Option<&Function> {
         let started =
             self.defined.partition_point(|&index| self.functions[index].header.start <= offset);
         self.function_at(offset).or_else(|| Some(&self.functions[*self.defined.get(started)?]))
     }
 
-    /// In any of the test's modules.
+    /// Does any of the test's modules take the address of `name`?
     pub fn is_address_taken(&self, test: &Test, name: &[u8]) -> bool {
         self.callees(test).values().any(|callees| callees.address_taken.contains(name))
     }
@@ -147,12 +148,13 @@ impl Symbols {
 }
 
 impl Function {
-    /// In its own module.
+    /// Is the function called in its own module?
     pub fn is_called(&self, test: &Test) -> bool {
         self.callees(test).is_some_and(|all| all.called.contains(bare_name(&test.text[self.name])))
     }
 
-    /// Does its module use it as a value, so that anything might call it? Metadata and `@llvm.used` do not count.
+    /// Does the function's module use it as a value, so that anything might call it? Metadata and
+    /// `@llvm.used` do not count.
     pub fn is_address_taken(&self, test: &Test) -> bool {
         let name = bare_name(&test.text[self.name]);
         self.callees(test).is_some_and(|all| all.address_taken.contains(name))
@@ -198,7 +200,7 @@ impl Passage<'_> {
     }
 }
 
-/// Behind the first `}` that has a line to itself.
+/// The offset after the first `}` that has a line to itself.
 fn closing_brace(text: &[u8], window: Span) -> Option<usize> {
     let is_alone = |brace: &usize| {
         let (before, after) =
