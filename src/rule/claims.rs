@@ -1,5 +1,5 @@
-//! Where rewrites of different steps want the same text, the one that starts first has it, and
-//! of two that start together, the one that the rule lists first.
+//! Settles which rewrite wins when rewrites of different steps match the same text: the match that
+//! starts first or, on a tie, the rewrite that the rule lists first.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,8 @@ struct Claim {
     site: Span,
     section: Section,
     step: usize,
-    /// A regex has all of its match. A pattern has only what it changes, since its holes are searched too.
+    /// True for a regex, which claims its whole match. A pattern claims only what it changes, since
+    /// its holes are searched too.
     has_all: bool,
 }
 
@@ -50,7 +51,7 @@ impl Claims {
                 .extend(change.edits.iter().map(|edit| edit.span));
         }
         self.all.sort_by_key(|claim| (claim.site.start, claim.section));
-        // By their starts, the ends and the steps of the stretches that winners have.
+        // The stretches that winners have claimed: each start maps to the end and the step.
         let mut taken: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
         let (mut lost, mut losers) = (HashSet::default(), HashSet::default());
         for claim in &self.all {

@@ -28,11 +28,11 @@ pub struct Draft<'t> {
     /// Each site whose rewrite has a `run_before`, with that command.
     pub(super) preparations: Vec<(Span, Section, String)>,
     pub(super) findings_if_changed: Vec<Finding>,
-    /// Only the rewrites that have `repeat` run.
+    /// True in the later rounds, where only the rewrites with `repeat` run.
     pub(super) is_repeating: bool,
     pub(super) trace: Option<Trace>,
     claims: Claims,
-    /// The edits that sites have made outside themselves.
+    /// The edits that sites have made outside their own span.
     outside_edits: HashMap<Span, Vec<u8>>,
 }
 
@@ -64,7 +64,8 @@ impl<'t> Draft<'t> {
         &self.proposal.changes
     }
 
-    /// Takes all changes back if a `flag` shows that the test is about the old form, `subject`.
+    /// If `flag` is given, the test asks for the old form: drops all changes and reports the flag.
+    /// `subject` names that form, such as "typed pointers".
     pub fn yield_to(&mut self, flag: Option<Flag>, subject: &str) {
         if let Some(flag) = flag.filter(|_| !self.changes().is_empty()) {
             self.proposal.changes.clear();
@@ -134,7 +135,8 @@ impl<'t> Draft<'t> {
         }
     }
 
-    /// Several sites can want the same edit outside themselves. The first makes it.
+    /// Drops the edits outside `site` that an earlier site has made already. Fails if that site
+    /// wrote a different text there.
     pub(super) fn without_repeats(
         &mut self,
         site: Span,
@@ -201,7 +203,8 @@ impl<'t> Draft<'t> {
             let Some(change) = changes.get_mut(site).filter(|_| made.insert(command)) else {
                 continue;
             };
-            // A DEFINE can stand after RUN lines, but none before it can use it.
+            // A site in a lit directive matters only from there on, since a `DEFINE` does not
+            // affect earlier RUN lines.
             let from = script.piece_at(site.start).map_or(0, |_| site.start);
             let mut runs = script.lines.iter().map(|line| &script.directives[line.directive]);
             let Some(run) = runs.find(|run| run.span().end > from) else { continue };

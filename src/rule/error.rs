@@ -18,7 +18,7 @@ pub struct RuleError {
 pub(super) struct Fault {
     pub offset: usize,
     pub message: String,
-    /// The string that the offset is in, if that stands in no file.
+    /// The string that the offset refers to, if that string did not come from a file.
     string: Option<Box<Text>>,
 }
 
@@ -27,12 +27,12 @@ impl Fault {
         Self { offset, message: message.into(), string: None }
     }
 
-    /// For a fault in a part of a text that starts at `start`, the same fault in the whole.
+    /// Shifts a fault in a substring that begins at `start` to its offset in the whole text.
     pub fn after(self, start: usize) -> Self {
         Self { offset: start + self.offset, ..self }
     }
 
-    /// For a fault within the string `value`, the same fault within the TOML text `file`.
+    /// Moves a fault within the string `value` to its offset in the TOML text `file`.
     pub fn within(self, file: &str, value: &Text) -> Self {
         let Written::InFile(range) = &value.written else {
             return Self { string: Some(Box::new(value.clone())), ..self };

@@ -16,10 +16,10 @@ pub(super) struct Trace {
 }
 
 impl Rule {
-    /// A sentence for each site on `line` that a section matches, and for each section that matches none.
-    /// Those that look for text which the line lacks are only counted, if they are many.
+    /// A sentence for each site on `line` that a section matches, and for each section that matches
+    /// none. If many sections look for text that the line lacks, they are only counted.
     pub fn explain<'t>(&'t self, test: &'t Test<'t>, line: Span) -> Vec<String> {
-        /// So many sections are named although the line lacks their text.
+        /// Up to this many sections are named even though the line lacks their text.
         const FEW: usize = 3;
         if !self.is_for(test) {
             return vec!["the rule is for other targets than this test's".to_owned()];
@@ -72,11 +72,12 @@ impl Rule {
     }
 }
 
-/// Why a section matches nothing on a line. A section has one for each dialect, and the least says most.
+/// Why a section matches nothing on a line. A section has one for each dialect, and the variants
+/// are ordered from the most informative to the least.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Miss {
     Differs(String),
     Unread(String),
-    /// With the pattern or regex.
+    /// Holds the pattern or regex.
     Lacks(String),
 }

@@ -30,7 +30,7 @@ pub use step::Step;
 use crate::edit::Proposal;
 use crate::syntax::{Needles, Target, Test};
 
-/// The part of a built-in rule that patterns cannot say.
+/// The part of a built-in rule that is written in Rust, since patterns cannot express it.
 #[derive(Debug)]
 pub struct Native {
     /// The rule runs only on tests that hold one of these; with none, on all.
@@ -41,30 +41,31 @@ pub struct Native {
 #[derive(Debug, Default)]
 pub struct Rule {
     pub id: Arc<str>,
-    /// The file that it came from.
+    /// The file that the rule came from.
     pub origin: String,
     pub summary: String,
     pub doc: String,
     /// The first LLVM release that reads and prints what the rule writes.
     pub since: Option<u32>,
     pub safety: Safety,
-    /// All of a module's edits, or none.
+    /// The rule makes all of its edits in a file, or none.
     pub atomic: bool,
     /// A report shows a file's findings with the same message as one.
     pub fold: bool,
-    /// Files below an `Inputs` folder are none of its business.
+    /// The rule skips files below an `Inputs` folder.
     pub tests_only: bool,
-    /// Nor are those below a `lit.local.cfg` that holds this text.
+    /// The rule skips files below a `lit.local.cfg` that contains this text.
     pub unless_lit_config_has: Option<String>,
-    /// Rules that run first when they run at all.
+    /// The ids of rules that must run before this one, if they are selected.
     pub after: Vec<String>,
     pub params: BTreeMap<String, Parameter>,
     pub examples: Vec<Example>,
-    /// Text that only the new syntax has. It tells a test of LLVM's own upgrader.
+    /// Text that occurs only in the new syntax. A round-trip test whose CHECK lines expect it is
+    /// testing LLVM's auto-upgrade, and so keeps its old code.
     pub new_form: Vec<String>,
-    /// The release that is aimed at prints old input in the old form.
+    /// The release being upgraded to still prints old input in the old form.
     pub prints_old_form: bool,
-    /// Later releases reject or ignore the old form in code.
+    /// The last release that reads the old form in code. Later ones reject or ignore it.
     pub old_form_read_until: Option<u32>,
     /// Releases from this one on read the new form, though they may not print it yet.
     pub new_form_read_from: Option<u32>,
@@ -72,19 +73,19 @@ pub struct Rule {
     targets: Vec<Target>,
     /// The value of each parameter.
     arguments: Params,
-    /// One with an id holds only if no rule has that id.
+    /// A warning that comes with a rule id is shown only if no rule has that id.
     warnings: Vec<(Option<String>, RuleError)>,
     steps: Vec<Step>,
     needles: Needles,
 }
 
 impl Rule {
-    /// Is it part of `--to N`?
+    /// Is the rule part of `--to N`?
     pub fn is_upgrade(&self) -> bool {
         self.safety == Safety::Exact && self.since.is_some()
     }
 
-    /// A test without any of these is of no concern to the rule.
+    /// The rule matches nothing in a test that has none of these literals.
     pub fn needles(&self) -> &Needles {
         &self.needles
     }
@@ -93,15 +94,16 @@ impl Rule {
         &self.steps
     }
 
-    /// `is_named` says that the user named this very file. `is_concerned` is asked about each step
-    /// by its index, and may spare the test those whose needles it lacks.
+    /// Runs the rule on `test`. `is_named` says that the user named this file itself. A step is
+    /// skipped if `is_concerned` is false for its index.
     pub fn propose<'t>(
         &'t self,
         test: &'t Test<'t>,
         is_named: bool,
         is_concerned: impl Fn(usize) -> bool,
     ) -> Proposal {
-        // To learn a test's targets can take a search, so its languages are asked first.
+        // Finding a test's targets can take a search, so the cheaper test of its languages comes
+        // first.
         let may_hold = || self.steps.iter().any(|step| step.may_hold_in(test));
         if !(self.targets.is_empty() || may_hold() && self.is_for(test)) {
             return Proposal::default();
@@ -115,7 +117,8 @@ impl Rule {
         &self.arguments[name]
     }
 
-    /// About what loads, and can never do what it seems to say. `exists` is asked about each id in `after`.
+    /// Warnings about parts of the rule that load but cannot do what they seem to say. `exists`
+    /// tells whether an id in `after` names a rule.
     pub fn warnings(&self, exists: impl Fn(&str) -> bool) -> impl Iterator<Item = &RuleError> {
         let is_due = move |(id, _): &&(Option<String>, RuleError)| {
             id.as_deref().is_none_or(|id| !exists(id))

@@ -5,7 +5,7 @@ use crate::edit::{Change, Delta, Edit, Proposal, apart, in_order};
 use crate::syntax::Test;
 
 const MAX_ROUNDS: usize = 100;
-/// A text may grow to so many times its size, and by a mebibyte in any case.
+/// A text may grow to this many times its size, plus one mebibyte.
 const MAX_GROWTH: usize = 16;
 
 impl Rule {

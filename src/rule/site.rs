@@ -19,14 +19,15 @@ pub(super) struct Site<'s> {
     pub command: Option<&'s Command>,
     /// Where questions about the whole file look.
     pub scope: Scope,
-    /// What the first slots hold, where that is not spelled so in the file.
+    /// The text of the first slots, for holes that are not a span of the file, such as a flag's
+    /// unquoted value.
     pub words: &'s [Option<&'s [u8]>],
-    /// By slot. Conditions fill the later ones in.
+    /// The span of each hole, by slot. Conditions fill in the later ones.
     holes: RefCell<SmallVec<[Option<Span>; 4]>>,
 }
 
 impl<'s> Site<'s> {
-    /// It has room for `slots` holes, of which `holes` are the first.
+    /// The site has room for `slots` holes, of which `holes` are the first.
     pub fn new(
         test: &'s Test,
         span: Span,
@@ -76,7 +77,7 @@ impl<'s> Site<'s> {
         }
     }
 
-    /// The directive whose output the site is matched against.
+    /// The FileCheck directive that the site lies in.
     pub fn check(&self) -> Option<&'s Check<'s>> {
         let checks = &self.passage()?.checks;
         checks[..checks.partition_point(|check| check.pattern.start <= self.span.start)].last()
@@ -86,7 +87,8 @@ impl<'s> Site<'s> {
         Module::at(self.test, self.span.start, self.passage().is_some_and(Passage::is_check))
     }
 
-    /// Reads the passage that `span` lies in: the site's own, or one in which a condition bound a hole.
+    /// Reads the passage that `span` lies in: the site's own, or one in which a condition bound a
+    /// hole.
     pub fn read_around<R>(&self, span: Span, read: impl FnOnce(&Passage) -> R) -> Option<R> {
         let holds = |passage: &&Passage| {
             let all = passage.span_of(passage.all());

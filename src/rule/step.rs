@@ -1,4 +1,4 @@
-//! A part of a rule that has literals of its own, and so can be spared a test on its own.
+//! A part of a rule with literals of its own, so that the prefilter can skip it separately.
 
 use super::command::{CommandSweep, PrefixRewrite, rename_prefixes};
 use super::explain::Miss;
@@ -39,7 +39,7 @@ impl Step {
             .collect()
     }
 
-    /// A test without any of these is of no concern to the step.
+    /// The step matches nothing in a test that has none of these literals.
     pub fn needles(&self) -> &Needles {
         match &self.0 {
             Work::Native(_, needles) | Work::Prefixes(_, needles) => needles,
@@ -48,12 +48,12 @@ impl Step {
         }
     }
 
-    /// Does it turn most tests down for their language, before it searches them?
+    /// Does the step read no IR, so that it skips most tests by their language without a search?
     pub fn is_narrow(&self) -> bool {
         matches!(&self.0, Work::Text(sweep) if !sweep.scope.source.meets(Languages::IR))
     }
 
-    /// False if the test has no text in its languages.
+    /// False if the test has no text in the step's languages.
     pub(super) fn may_hold_in(&self, test: &Test) -> bool {
         !matches!(&self.0, Work::Text(sweep) if !test.may_hold(sweep.scope))
     }
@@ -66,7 +66,7 @@ impl Step {
         matches!(&self.0, Work::Text(sweep) if sweep.repeats())
     }
 
-    /// Could it change a prefix in a RUN line, without a thought for the directives?
+    /// Could the step rename a prefix in a RUN line without renaming its directives?
     pub(super) fn may_edit_prefixes(&self) -> bool {
         match &self.0 {
             Work::Text(sweep) => sweep.scope.reads(Region::Run),

@@ -1,4 +1,5 @@
-//! Edits of commands, which become changes once it is known who else uses their words.
+//! Edits of commands. They become changes only once all are known, since commands can share words
+//! through a `DEFINE`.
 
 use foldhash::{HashMap, HashSet};
 
@@ -24,7 +25,8 @@ impl<'t> CommandEdit<'t> {
 }
 
 impl<'t> Draft<'t> {
-    /// Takes effect unless a word comes from a `DEFINE` whose other users need it as it is.
+    /// Queues `edit`. It is made unless a word comes from a `DEFINE` whose other users need it
+    /// unchanged.
     pub fn edit_command(&mut self, edit: CommandEdit<'t>) {
         if edit.words().next().is_some() {
             self.commands.push(edit);

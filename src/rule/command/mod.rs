@@ -1,4 +1,4 @@
-//! Takes all `[[run]]` of a rule over the commands of a test.
+//! Runs all `[[run]]` sections of a rule over the commands of a test.
 
 mod edit;
 mod flag_edit;
@@ -24,7 +24,7 @@ const MAX_NEEDLES: usize = 8;
 
 #[derive(Debug)]
 pub(in crate::rule) struct CommandSweep {
-    /// Those for a flag come first.
+    /// The rewrites that name a flag come first.
     rewrites: Vec<RunRewrite>,
     pub needles: Needles,
     /// The starts of all flags that the rewrites are for.
@@ -80,7 +80,7 @@ impl CommandSweep {
                 if merged.contains(&flag.word.span) {
                     continue;
                 }
-                // The first rewrite that takes a flag has it.
+                // The first rewrite that takes a flag wins.
                 for rewrite in for_flags.iter().filter(|one| one.fits(flag)).filter(for_tool) {
                     let later = || flags().skip(index + 1).filter(|other| rewrite.fits(*other));
                     let repeats: Vec<Flag> =

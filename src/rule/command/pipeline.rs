@@ -13,7 +13,8 @@ pub(super) enum Position {
     After(Name),
 }
 
-/// None if the pipeline has the pass already, or lacks the one that it is to stand beside.
+/// The pipeline `value` with `added` in it. None if it has that pass already, or lacks the pass
+/// that `position` names.
 pub(super) fn with_pass(
     value: &str,
     added: &str,
@@ -43,7 +44,7 @@ fn is_in(pass: &Pass, pipeline: &Pipeline) -> bool {
     }
 }
 
-/// An adaptor is a pass of the level above that of its passes.
+/// An adaptor counts at the level where it stands: `loop(...)` is a function pass.
 fn level_of(pass: &Pass, table: &Passes) -> Option<Level> {
     match Level::of_adaptor(pass.name()) {
         Some(Level::Loop | Level::LoopMssa) => Some(Level::Function),
@@ -52,7 +53,8 @@ fn level_of(pass: &Pass, table: &Passes) -> Option<Level> {
     }
 }
 
-/// The first pass of a pipeline decides which others it takes: those of its own level, or of a smaller unit.
+/// The first pass sets a pipeline's level. Later passes must run on the same unit of IR, or on a
+/// smaller one.
 fn append(pipeline: &mut Pipeline, added: &[Pass], table: &Passes) -> Result<(), Stuck> {
     pipeline.0.retain(|pass| !pass.text.is_empty());
     let own = pipeline.0.first().and_then(|first| level_of(first, table));
@@ -69,7 +71,8 @@ fn append(pipeline: &mut Pipeline, added: &[Pass], table: &Passes) -> Result<(),
     Ok(())
 }
 
-/// Beside the first pass that `name` matches, at any depth. `offset` is 0 for before it and 1 for after.
+/// Inserts `added` beside the first pass that `name` matches, at any depth. `offset` is 0 for
+/// before that pass and 1 for after.
 fn insert_beside(
     pipeline: &mut Pipeline,
     added: &[Pass],

@@ -22,15 +22,15 @@ use crate::syntax::{Scope, Test};
 pub(in crate::rule) struct PrefixRewrite {
     pub section: Section,
     name: Name,
-    /// The numbers of the regex's named groups, which are the holes behind `prefix`.
+    /// The numbers of the regex's named groups. They fill the holes after `${prefix}`.
     groups: Vec<usize>,
     rename: Template,
     guards: Guards,
     slots: usize,
 }
 
-/// Where the RUN lines of a test spell each prefix, or none where they do not spell it plainly.
-/// An empty span lies behind a `FileCheck` that names no prefix.
+/// For each prefix, where the RUN lines name it. None stands for a mention that cannot be edited,
+/// and an empty span for the place after a `FileCheck` that uses `CHECK` by default.
 type Mentions<'t> = BTreeMap<&'t str, Vec<Option<Span>>>;
 
 impl PrefixRewrite {
@@ -60,7 +60,8 @@ impl PrefixRewrite {
         })
     }
 
-    /// None if it does not take the prefix `old`, which a RUN line enables at `span`.
+    /// The new name of the prefix `old`, which a RUN line enables at `span`. None if this rewrite
+    /// does not apply to it.
     fn new_name(&self, old: &str, span: Span, draft: &mut Draft) -> Option<Result<String, Stuck>> {
         let old = Some(old.as_bytes()).filter(|old| self.name.is_match(old))?;
         let captures =
@@ -117,7 +118,7 @@ pub(in crate::rule) fn rename_prefixes(rewrites: &[PrefixRewrite], draft: &mut D
     }
 }
 
-/// Where other rewrites give a prefix a new name in every RUN line, its directives get it too.
+/// If other rewrites rename a prefix in every RUN line, renames its directives too.
 pub(in crate::rule) fn follow_run_lines(draft: &mut Draft) {
     let (test, changes) = (draft.test, &mut draft.proposal.changes);
     let (end, mut directives) = (test.script().end(), None);
@@ -206,7 +207,8 @@ fn is_valid(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(is_prefix_byte) && !matches!(name, "RUN" | "COM")
 }
 
-/// A comment that starts like a directive of `name` would come to life too.
+/// Is `name` taken? A comment such as `; NAME: ...` counts, since the renaming would turn it into a
+/// check.
 fn is_in_use(test: &Test, name: &[u8]) -> bool {
     test.prefixes().has_name(name)
         || test.strays().iter().any(|stray| stray.has_colon && stray.prefix(test.text).0 == name)

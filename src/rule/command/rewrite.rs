@@ -21,20 +21,21 @@ const HOLES: [&str; 3] = ["tool", "flag", "value"];
 #[derive(Debug)]
 pub(in crate::rule) struct RunRewrite {
     pub section: Section,
-    /// Its `flag` or else its `tool`, as written.
+    /// The rewrite's `flag` or else its `tool`, as written.
     pub source: String,
     tool: Option<Name>,
     flag: Option<Name>,
     value: Option<Name>,
     pub(super) actions: Actions,
-    /// False if it only reports.
+    /// False if the rewrite only reports.
     acts: bool,
     guards: Guards,
     reason: Reason,
     slots: usize,
-    /// A later release than the rule's own.
+    /// Set if the rewrite needs a later release than its rule does.
     pub since: Option<u32>,
-    /// What the name of the flag starts with. A tool has too many spellings for that.
+    /// The possible starts of the flag's name. Tool names are not used, as they have too many
+    /// spellings.
     pub needles: Needles,
 }
 
@@ -45,7 +46,7 @@ pub(super) struct Actions {
     pub rename: Option<Template>,
     pub dashes: Option<usize>,
     pub set: Option<Template>,
-    /// For the items of a value that is a list.
+    /// The replacement for each item of a comma-separated value.
     pub replace: BTreeMap<String, String>,
     pub drop_value: bool,
     pub merge: bool,
@@ -119,7 +120,8 @@ impl RunRewrite {
         })
     }
 
-    /// The next word is a flag's value only where the rewrite asks for a value that cannot be empty.
+    /// Is the next word the flag's value, as in `-flag value`? Only if the rewrite needs a value
+    /// that cannot be empty.
     pub(super) fn takes_next_word(&self, flag: Flag) -> bool {
         let Actions { replace, merge, add_pass, .. } = &self.actions;
         let refuses_empty = || self.value.as_ref().is_some_and(|value| !value.is_match(b""));
@@ -146,8 +148,8 @@ impl RunRewrite {
             && self.value.as_ref().is_none_or(|wanted| wanted.is_match(value().as_bytes()))
     }
 
-    /// Returns whether the rewrite took the site, by changing or by reporting it.
-    /// With `merge`, it takes the flags `repeats` along.
+    /// Returns whether the rewrite took the site, by changing or by reporting it. With `merge`,
+    /// `repeats` are the later flags to merge into this one.
     pub fn handle<'t>(
         &self,
         command: &'t Command,
@@ -183,7 +185,8 @@ impl RunRewrite {
     }
 }
 
-/// `of_value` is how many of its keys give the flag's value.
+/// What is wrong with this combination of keys. `of_value` counts the keys that set the flag's
+/// value.
 fn misuse(keys: &model::RunRewrite, changes_flag: bool, of_value: usize) -> Option<&'static str> {
     let positions = [&keys.before_pass, &keys.after_pass].into_iter().flatten().count();
     Some(match (&keys.tool, &keys.flag) {

@@ -1,4 +1,5 @@
-//! Answers that hold for many sites. Working them out at each would take time in the square.
+//! Caches the answers that hold for many sites. Working them out at each site would take quadratic
+//! time.
 
 use foldhash::HashMap;
 
@@ -11,22 +12,23 @@ use crate::syntax::Passage;
 
 /// A condition or its pattern, by its address.
 type Asker = usize;
-/// What the holes hold that a pattern refers to.
+/// The text of each hole that a pattern refers to with `${=name}`.
 pub(super) type Known = Vec<Option<Vec<u8>>>;
 /// The slots that a pattern has filled.
 type Bound = Vec<(usize, Option<Span>)>;
 
-/// With the offset at which its operand ends.
+/// The offset at which an operand of inline assembly ends, and that operand's constraint.
 type Constraint = (usize, Vec<u8>);
 
 #[derive(Default)]
 pub(in crate::rule) struct Answers {
     plain: HashMap<(Asker, Subject), Answer>,
     pub(super) of_patterns: HashMap<(Asker, Subject, Known), (Answer, Bound)>,
-    /// Each for the passage that was last asked about.
+    /// Each entry holds only for the passage that was last asked about.
     onward: HashMap<Asker, Onward>,
     occurrences: HashMap<Asker, Occurrences>,
-    /// Where each word of the script starts, with the index of its command, in the order of the file.
+    /// Where each word of the script starts, with the index of its command, in the order of the
+    /// file.
     pub(super) words: Option<Vec<(usize, usize)>>,
     /// The constraints of the inline assembly that was last asked about, by its offset.
     pub(super) constraints: Option<(usize, Vec<Constraint>)>,
@@ -38,7 +40,7 @@ pub(super) enum Subject {
     File,
     /// A statement or a bracket, by its offset.
     At(usize),
-    /// By its address.
+    /// A command, by its address.
     Command(usize),
     /// The commands whose output a prefix reads, by the address of the prefix.
     Printers(usize),

@@ -11,12 +11,12 @@ use crate::syntax::lit::{Command, KEYWORDS, Keyword};
 use crate::syntax::{Region, Test, lines};
 
 impl Name {
-    /// By its own name, or by that of the tool that it is like.
+    /// Does the name match the command's program, or the tool that the program is `like`?
     pub fn names_tool_of(&self, command: &Command) -> bool {
         self.is_match(command.tool().as_bytes()) || self.is_match(command.program().as_bytes())
     }
 
-    /// As `name`, or as `name=value`.
+    /// Does the name match a flag of `command`, either as `name` or as `name=value`?
     pub(super) fn names_flag_of(&self, command: &Command) -> bool {
         command.flags().any(|flag| {
             self.is_match(flag.name.as_bytes())
@@ -26,7 +26,8 @@ impl Name {
 }
 
 impl Condition {
-    /// Asks the site's command, those whose output its CHECK line reads, or for code any command.
+    /// Asks about the commands that the site belongs to: its own in a RUN line, those whose output
+    /// it checks in a CHECK line, and any command for a site in code.
     pub(super) fn for_commands(
         &self,
         site: &Site,
@@ -55,7 +56,7 @@ impl Condition {
     }
 }
 
-/// Those that have the word at `offset`. A word of a `DEFINE` can be in several.
+/// The commands that have the word at `offset`. A word of a `DEFINE` can be in several.
 fn commands_at<'t>(test: &'t Test, offset: usize, answers: &mut Answers) -> Vec<&'t Command> {
     let (script, offset) = (test.script(), lines::skip_blanks(test.text, offset));
     let words = answers.words.get_or_insert_with(|| {
@@ -102,7 +103,7 @@ pub(super) fn script_lines<'t>(test: &'t Test) -> impl Iterator<Item = &'t [u8]>
     commands.flat_map(|directive| &directive.pieces).map(|piece| &test.text[piece.body])
 }
 
-/// Is the site a flag of a `[[run]]` that its command has more than once?
+/// For a site of a `[[run]]`: does its flag occur more than once in the command?
 pub(super) fn is_repeated(site: &Site) -> bool {
     site.command.is_some_and(|command| {
         let own = command.flags().find(|flag| flag.word.span == site.span);

@@ -14,7 +14,8 @@ struct Builder<'b> {
     keys: &'b model::Condition,
     compiler: &'b Compiler<'b>,
     holes: &'b mut Holes,
-    /// The rewrite goes ahead where the table holds, so what its patterns match can be bound.
+    /// True where the rewrite needs the table to hold, as in `when`. Only then can its patterns
+    /// bind holes.
     binds: bool,
     asked: Vec<Condition>,
 }

@@ -9,15 +9,16 @@ use crate::syntax::{Region, Scope};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Functions {
-    /// The one whose header starts here.
+    /// The function whose header starts at this offset.
     At(Option<usize>),
-    /// Those with this name, within a stretch of the file.
+    /// The functions with this name, within a span of the file.
     Named(Vec<u8>, Span),
     StartingWith(Vec<u8>),
 }
 
 impl Functions {
-    /// Those that a hole can name, or the one around the site.
+    /// The functions that the hole in `slot` may name. Without a slot, the function around the
+    /// site.
     pub fn of(site: &Site, slot: Option<usize>) -> Self {
         let symbols = site.test.symbols();
         let Some(slot) = slot else {

@@ -19,7 +19,7 @@ struct Guard {
     condition: Condition,
     wanted: bool,
     reason: Reason,
-    /// As it was written, for `explain`.
+    /// The condition as it was written, for `explain`.
     table: Box<model::Condition>,
 }
 
@@ -33,7 +33,7 @@ pub(in crate::rule) struct Reason {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::rule) enum Decision {
     Go,
-    /// Not what the rewrite is for. A later rewrite may take the site.
+    /// The rewrite does not apply. A later rewrite may take the site.
     PassOver,
     /// The site has been reported, and stays.
     Stop,
@@ -55,19 +55,21 @@ impl Guards {
             Ok(Guard { condition, wanted, reason, table: Box::new((**table).clone()) })
         });
         let mut guards: Vec<Guard> = guards.collect::<Result<_, Fault>>()?;
-        // A site that is none of the rewrite's business gets no note. But a hole is bound before it is used.
+        // Silent guards go first, so that a site that the rewrite is not meant for gets no note.
+        // But the written order stays if a hole that one of them binds is used.
         if !holes.are_bound_ones_needed() {
             guards.sort_by_key(|guard| guard.reason.is_given());
         }
         Ok(Self(guards))
     }
 
-    /// Literals without which a statement is passed over in silence.
+    /// Sets of literals. A statement with no literal from one of the sets is skipped without a
+    /// report.
     pub fn needles(&self) -> impl Iterator<Item = Needles> {
         self.required().map(Condition::needles)
     }
 
-    /// False if every site in `test` would be passed over in silence.
+    /// False if every site in `test` would be skipped without a report.
     pub fn may_hold_in(&self, test: &Test) -> bool {
         self.required().all(|condition| condition.may_hold_in(test))
     }
@@ -77,7 +79,7 @@ impl Guards {
         silent.map(|guard| &guard.condition)
     }
 
-    /// Does one ask about the very tokens before or behind the site?
+    /// Does a guard ask about the tokens directly before or after the site?
     pub fn look_beside(&self) -> bool {
         self.0.iter().any(|guard| guard.condition.looks_beside())
     }
@@ -148,7 +150,8 @@ impl Reason {
         self.because.is_some() || self.todo.is_some()
     }
 
-    /// Without a `because`, the message is `otherwise` or else the rule's summary.
+    /// Reports the site. Without a `because`, the message is `otherwise` or else the rule's
+    /// summary.
     pub fn report(
         &self,
         severity: Severity,

@@ -31,10 +31,10 @@ enum Condition {
     All(Vec<Condition>),
     Any(Vec<Condition>),
     Not(Box<Condition>),
-    /// It holds for one of the test's commands, whatever the site.
+    /// The condition holds for some command of the test, whatever the site.
     AnyCommand(Box<Condition>),
     Neighbours(Neighbours),
-    /// The function that a hole names, or else the one around the site.
+    /// Searches the function that the hole `of` names, or else the one around the site.
     FunctionHas {
         sought: Sought,
         of: Option<usize>,
@@ -64,7 +64,7 @@ enum Condition {
 }
 
 impl Condition {
-    /// Literals of which the site's statement holds one wherever the condition is true.
+    /// Wherever the condition is true, the site's statement contains one of these literals.
     fn needles(&self) -> Needles {
         match self {
             Self::All(conditions) => Needles::rarest(conditions.iter().map(Self::needles)),
@@ -76,7 +76,7 @@ impl Condition {
         }
     }
 
-    /// False if it is false at every site in `test`.
+    /// False if the condition cannot hold at any site in `test`.
     fn may_hold_in(&self, test: &Test) -> bool {
         match self {
             Self::All(conditions) => conditions.iter().all(|one| one.may_hold_in(test)),
@@ -88,7 +88,7 @@ impl Condition {
         }
     }
 
-    /// Does it ask about the very tokens before or behind the site?
+    /// Does the condition ask about the tokens directly before or after the site?
     fn looks_beside(&self) -> bool {
         match self {
             Self::All(conditions) | Self::Any(conditions) => {
@@ -129,7 +129,8 @@ impl Condition {
                     Some(sought.is_within(site, lines::content(test.text), scope, answers))
                 })
             }
-            // For a regex such as `^.*word`, `is_match` can fall back on an engine that is far slower.
+            // For a regex such as `^.*word`, `is_match` can fall back on an engine that is far
+            // slower.
             Self::FileMatches(regex) => answers.once_for(self, Subject::File, |_| {
                 Some(regex.compiled()?.shortest_match(test.text).is_some())
             }),
@@ -154,7 +155,8 @@ impl Condition {
             Self::LitFeature(value, wanted) => {
                 about(value, site, |name| test.surroundings.lit_feature(name) == *wanted)
             }
-            // Where a declaration and a definition disagree, there is a definition.
+            // If some functions of that name are only declared and others are defined, the answer
+            // is yes.
             Self::Defined(slot) => self
                 .for_functions(site, Some(*slot), answers, |one| one.extent.is_some())
                 .or(Some(true)),
@@ -209,7 +211,7 @@ fn about(value: &Expression, site: &Site, ask: impl FnOnce(&[u8]) -> bool) -> An
     }
 }
 
-/// `decisive` if any answer is; otherwise unknown if any is.
+/// Three-valued `or` if `decisive` is true, and three-valued `and` if it is false.
 fn combine(decisive: bool, answers: impl Iterator<Item = Answer>) -> Answer {
     let mut result = Some(!decisive);
     for answer in answers {
@@ -222,7 +224,7 @@ fn combine(decisive: bool, answers: impl Iterator<Item = Answer>) -> Answer {
     result
 }
 
-/// The answer that all give; false if there are none.
+/// The common answer: None if they disagree, and false if there are none.
 fn unanimous(mut answers: impl Iterator<Item = bool>) -> Answer {
     let first = answers.next().unwrap_or(false);
     answers.all(|answer| answer == first).then_some(first)

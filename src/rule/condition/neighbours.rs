@@ -23,7 +23,7 @@ pub(in crate::rule) enum Neighbours {
     PrecededBy(Sought),
     FollowedBy(Sought),
     StatementHas(Sought),
-    /// Another attribute of the same list.
+    /// Matches another attribute in the site's list.
     Beside(Sought),
     AttributeOf(Owner),
     Constraint(Name),
@@ -36,7 +36,7 @@ pub(in crate::rule) enum Neighbours {
 }
 
 impl Neighbours {
-    /// Literals of which the site's statement holds one wherever the answer is yes.
+    /// Wherever the answer is yes, the site's statement contains one of these literals.
     pub fn needles(&self) -> Needles {
         match self {
             Self::Inside { sought, .. }
@@ -126,7 +126,7 @@ fn is_argument(passage: &Passage, list: Range<usize>, token: usize, number: Opti
     passed + 1 == number.unsigned_abs()
 }
 
-/// That of the operand of inline assembly in which `token` directly lies.
+/// The constraint of the inline assembly operand that directly holds `token`.
 fn constraint_at<'a>(
     passage: &Passage,
     token: usize,

@@ -1,5 +1,5 @@
-//! What the sites of one long statement share when each asks `followed_by`. Without it, each would
-//! read the rest of the statement again, which takes time in the square of its length.
+//! State that the sites of one long statement share for `followed_by`. Without it, each site would
+//! read the rest of the statement again, which takes quadratic time.
 
 use foldhash::HashMap;
 
@@ -10,7 +10,7 @@ use crate::syntax::{Passage, lex_pattern, wildcard};
 
 /// A memo holds only for one value of each `${=name}`, and is as large as the statement.
 const MOST_MEMOS: usize = 8;
-/// The searches may take so many steps together, which is a second or two, and more for each token.
+/// The step budget of all searches in a passage: a second or two, plus an allowance for each token.
 const BASE_STEPS: usize = 1 << 28;
 const STEPS_PER_TOKEN: usize = 1 << 10;
 
@@ -18,7 +18,7 @@ const STEPS_PER_TOKEN: usize = 1 << 10;
 pub(super) struct Onward {
     passage: Span,
     pub memos: Memos,
-    /// The index at which each token stands for the last time.
+    /// For each spelling, the index of its last token.
     last: Option<HashMap<Vec<u8>, usize>>,
     pub spare_steps: usize,
 }
@@ -27,7 +27,7 @@ pub(super) struct Onward {
 pub(super) struct Memos(Vec<(Known, Memo)>);
 
 impl Onward {
-    /// Forgets what it knows of another passage.
+    /// Resets the state if `passage` is a different one.
     pub fn turn_to(&mut self, passage: &Passage) {
         let span = passage.span_of(passage.all());
         if self.passage != span {
@@ -49,7 +49,7 @@ impl Onward {
 }
 
 impl Memos {
-    /// None if too many other values have one.
+    /// The memo for these hole values. None if `MOST_MEMOS` other values have one already.
     pub fn of(&mut self, known: Known) -> Option<&mut Memo> {
         let index = self.0.iter().position(|(other, _)| *other == known).unwrap_or(self.0.len());
         if index == self.0.len() && index < MOST_MEMOS {

@@ -18,7 +18,7 @@ const LONG_PASSAGE: usize = 128;
 #[derive(Debug)]
 pub(in crate::rule) struct Sought {
     pub pattern: Pattern,
-    /// For each hole that it binds, its own slot and that of the rewrite.
+    /// For each hole that the pattern binds, its slot in the pattern and its slot in the rewrite.
     binds: Vec<(usize, usize)>,
 }
 
@@ -26,7 +26,7 @@ pub(in crate::rule) struct Sought {
 pub(super) type Occurrences = HashMap<Vec<u8>, Vec<usize>>;
 
 impl Sought {
-    /// Without `holes`, it binds none.
+    /// Without `holes`, the pattern binds nothing.
     pub fn new(pattern: Pattern, mut holes: Option<&mut Holes>) -> Self {
         let named = pattern.holes.iter().enumerate();
         let binds = named
@@ -50,7 +50,8 @@ impl Sought {
             && self.search(site, passage, tokens, [attempt])
     }
 
-    /// Is there a match whose item `item`, or whose end for one past the last, lies at token `at`?
+    /// Is there a match whose item `item` starts at token `at`? If `item` is the number of items,
+    /// the match must end there.
     pub fn is_pinned(&self, site: &Site, passage: &Passage, item: usize, at: usize) -> bool {
         let starts = || self.pattern.starts_for(passage, item, at);
         let end = if item == self.pattern.items.len() { at } else { passage.len() };
@@ -89,7 +90,7 @@ impl Sought {
         is_found
     }
 
-    /// What the holes hold that the pattern refers to with `${=name}`.
+    /// The text of each hole that the pattern refers to with `${=name}`.
     fn known(&self, site: &Site) -> Known {
         self.pattern.known_slots().map(|slot| site.held(slot).map(<[u8]>::to_vec)).collect()
     }
@@ -136,7 +137,8 @@ impl Sought {
         all
     }
 
-    /// Works an answer out once for `subject`, and binds the same holes at each site that asks again.
+    /// Computes an answer once for `subject`, and binds the same holes at each site that asks
+    /// again.
     pub(super) fn once_for(
         &self,
         subject: Subject,
@@ -201,7 +203,7 @@ fn give_up(site: &Site) {
     site.test.refuse(site.span.start, why.to_owned());
 }
 
-/// Those of the rarest token of `text`.
+/// Where the rarest token of `text` occurs.
 fn offsets_of<'o>(text: &[u8], scope: Scope, all: &'o Occurrences) -> &'o [usize] {
     let of = |token: &[u8]| all.get(token).map_or(&[][..], Vec::as_slice);
     if wildcard::is_in(text) {

@@ -3,8 +3,11 @@
 //! ```
 //! use llfix::rules::model::{Rewrite, RuleFile};
 //!
-//! let rewrite =
-//!     Rewrite { pattern: Some("undef".into()), with: Some("poison".into()), ..Default::default() };
+//! let rewrite = Rewrite {
+//!     pattern: Some("undef".into()),
+//!     with: Some("poison".into()),
+//!     ..Default::default()
+//! };
 //! let rewrites = vec![rewrite.into()];
 //! let file = RuleFile { summary: "Use poison".into(), rewrites, ..Default::default() };
 //! assert_eq!(RuleFile::from_toml("poison.toml", &file.to_toml())?, file);
@@ -43,7 +46,7 @@ pub struct RuleFile {
     pub summary: String,
     #[serde(skip_serializing_if = "is_default")]
     pub doc: String,
-    /// Empty: IR and MIR.
+    /// If empty, IR and MIR.
     #[serde(rename = "language", with = "one_or_more", skip_serializing_if = "is_default")]
     pub languages: Vec<Language>,
     #[serde(rename = "in")]
@@ -104,7 +107,7 @@ pub struct Parameter {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Example {
-    /// Where the file leaves it out, a name that fits the rule's language.
+    /// If the rule file leaves it out, a file name that fits the rule's language.
     #[serde(default, skip_serializing_if = "is_default")]
     pub path: String,
     /// Values for the rule's parameters.
@@ -125,7 +128,7 @@ pub struct Example {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Report {
-    /// In the example's `before`, from 1.
+    /// The line in the example's `before`, counted from 1.
     pub line: usize,
     /// A part of the message.
     pub message: String,
@@ -134,10 +137,10 @@ pub struct Report {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rewrite {
-    /// Written above its section, and never read.
+    /// A comment that `to_toml` writes above the section. Parsing never fills it in.
     #[serde(skip)]
     pub comment: String,
-    /// Empty: the rule's.
+    /// If empty, the rule's languages.
     #[serde(rename = "language", with = "one_or_more", skip_serializing_if = "is_default")]
     pub languages: Vec<Language>,
     #[serde(rename = "in")]

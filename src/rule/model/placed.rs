@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut, Range};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::Spanned;
 
-/// Code makes one with `into()`. Where it was written does not count in a comparison.
+/// In code, make one with `into()`. Comparisons ignore where the value was written.
 #[derive(Clone, Debug, Default)]
 pub struct Placed<T> {
     value: T,
@@ -29,12 +29,12 @@ impl<T> Placed<T> {
         Self { value, written: Written::InOption(option) }
     }
 
-    /// Another value, whose faults are shown at the start of this one.
+    /// Gives `value` the same place as this one, so that its errors point here.
     pub(in crate::rule) fn in_its_place<U>(&self, value: U) -> Placed<U> {
         Placed { value, written: self.written.clone() }
     }
 
-    /// Where it starts in its file, or 0.
+    /// Where the value starts in its file, or 0 if it has no file.
     pub(in crate::rule) fn offset(&self) -> usize {
         match &self.written {
             Written::InFile(range) => range.start,

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Conditions, RuleFile, Text, is_default};
 
-/// One section that changes or reports something, by its kind and its index among those.
-/// Where two want the same site, the lesser has it.
+/// A section that changes or reports something, by its kind and its index among sections of that
+/// kind. If two match the same site, the one that sorts first wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Section {
     Rewrite(usize),
@@ -30,7 +30,7 @@ impl fmt::Display for Section {
 }
 
 impl RuleFile {
-    /// Each with the offset at which it starts in its file.
+    /// Each section, with the offset at which it starts in its file.
     pub fn sections(&self) -> impl Iterator<Item = (Section, usize)> {
         let rewrites =
             self.rewrites.iter().zip(0..).map(|(one, at)| (Section::Rewrite(at), one.offset()));
@@ -56,7 +56,7 @@ impl RuleFile {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RunRewrite {
-    /// Written above its section, and never read.
+    /// A comment that `to_toml` writes above the section. Parsing never fills it in.
     #[serde(skip)]
     pub comment: String,
     pub tool: Option<Text>,
@@ -89,7 +89,7 @@ pub struct RunRewrite {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PrefixRewrite {
-    /// Written above its section, and never read.
+    /// A comment that `to_toml` writes above the section. Parsing never fills it in.
     #[serde(skip)]
     pub comment: String,
     pub name: Text,
@@ -104,7 +104,7 @@ pub struct PrefixRewrite {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Call {
-    /// Written above its section, and never read.
+    /// A comment that `to_toml` writes above the section. Parsing never fills it in.
     #[serde(skip)]
     pub comment: String,
     pub function: Text,

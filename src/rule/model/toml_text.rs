@@ -15,7 +15,8 @@ use crate::syntax::Language;
 
 const FORMAT: u32 = 1;
 
-/// Read first and alone, so that a file from a later release is refused for its version and not for a new key.
+/// The `format` key alone. It is read first, so that a file from a later release is refused for its
+/// version and not for an unknown key.
 #[derive(Deserialize)]
 struct Version {
     format: Placed<u32>,
@@ -73,7 +74,7 @@ impl RuleFile {
 }
 
 impl Condition {
-    /// As an inline table, without what it says about a site.
+    /// The condition as an inline table, without `because` and `todo`.
     pub fn to_toml(&self) -> String {
         inline(&Self { because: None, todo: None, ..self.clone() })
     }
@@ -88,7 +89,7 @@ fn inline(value: &impl Serialize) -> String {
 /// A key as it is spelled, and its value.
 type Entry<'e> = (&'e str, &'e Spanned<DeValue<'e>>);
 
-/// Those of `table`, in the order of `text`.
+/// The entries of `table`, in the order of `text`.
 fn entries<'e>(text: &'e str, table: &'e Spanned<DeValue<'e>>) -> impl Iterator<Item = Entry<'e>> {
     let all = table.get_ref().as_table().into_iter().flatten();
     let in_order = all.sorted_by_key(|(key, _)| key.span().start);

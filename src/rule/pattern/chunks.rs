@@ -12,7 +12,7 @@ pub(in crate::rule) enum Chunk {
     Hole(Range<usize>),
 }
 
-/// In a pattern, where a hole can hold regexes and other holes.
+/// Cuts a pattern, whose holes can contain regexes and other holes.
 pub(super) fn pattern_chunks(source: &str, range: Range<usize>) -> Result<Vec<Chunk>, Fault> {
     chunks(source, range, |source, at| hole_end(source, at, 0))
 }

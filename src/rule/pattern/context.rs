@@ -15,11 +15,12 @@ use crate::syntax::Dialect;
 /// What all the strings of one rule share.
 pub(in crate::rule) struct Context {
     pub dialect: Dialect,
-    /// The rule is known to load, so what is only read to check it can wait.
+    /// The rule is known to load, so its regexes need not be parsed until they are used.
     pub is_known_good: bool,
     pub params: Params,
     pub tables: BTreeMap<String, Arc<Table>>,
-    /// Each with a `)` behind it, so that it reads as the alternatives of a hole do.
+    /// The `[patterns]` of the rule. Each has a `)` appended, so that it parses like the `a | b)`
+    /// of a hole.
     pub(super) patterns: BTreeMap<String, String>,
     /// A regex that a rule repeats is parsed and compiled once.
     names: RefCell<HashMap<String, Name>>,
@@ -64,7 +65,8 @@ impl Context {
     }
 }
 
-/// The holes of one rewrite by their slots: those of its match, then those that its conditions bind.
+/// The holes of one rewrite, each numbered by its slot: first those of its match, then those that
+/// its conditions bind.
 #[derive(Default)]
 pub(in crate::rule) struct Holes {
     /// Empty for a hole without a name.
@@ -107,7 +109,8 @@ impl Holes {
         self.position(name).is_some()
     }
 
-    /// The slot for a hole of a condition's pattern. None if the name is one of the match.
+    /// The slot for a hole of a condition's pattern. None if the hole has no name, or if the match
+    /// has a hole of that name.
     pub fn bind(&mut self, name: &str, is_part: bool) -> Option<usize> {
         match self.position(name) {
             Some(slot) => (slot >= self.of_match).then_some(slot),

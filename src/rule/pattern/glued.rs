@@ -1,4 +1,4 @@
-//! A name with holes in it, such as `@objc_${rest}`. It becomes one token that a regex judges.
+//! A name with holes in it, such as `@objc_${rest}`. It is matched as one token, by a regex.
 
 use std::ops::Range;
 use std::sync::Arc;

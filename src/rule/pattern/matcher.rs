@@ -1,5 +1,6 @@
-//! Runs a pattern over tokens. It backtracks, and never tries again what has failed, so a search
-//! takes time in proportion to tokens times ops. A budget cuts off the patterns where that does not hold.
+//! Runs a pattern over tokens. It backtracks, but never retries a state that has failed, so a
+//! search takes time in proportion to tokens times ops. A budget stops the patterns for which that
+//! does not hold.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -18,15 +19,15 @@ const BASE_BUDGET: usize = 1 << 22;
 const USUAL_UNDOS: usize = 16;
 const BUDGET_PER_TOKEN_AND_OP: usize = 16;
 
-/// How much of the pattern the text has to spell.
+/// How much of the pattern the text has to match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::rule) enum Fit {
     Whole,
-    /// A CHECK pattern may break off where the rest of the pattern says little.
+    /// A CHECK line may stop early, if only brackets, commas and broad holes are left to match.
     Fragment,
     /// A regex such as `{{.*}}` may also stand for several items.
     Loose,
-    /// A CHECK pattern may break off anywhere, and counts as doing so at such a regex.
+    /// A CHECK line may stop anywhere, and a regex such as `{{.*}}` counts as stopping.
     Start,
 }
 
@@ -36,7 +37,7 @@ const FITS: usize = 4;
 pub(in crate::rule) struct Attempt {
     pub start: usize,
     pub fit: Fit,
-    /// The items before this one are left out.
+    /// The index of the first item to match. Earlier items are left out.
     pub first_item: usize,
     /// An item, and the token at which it has to start.
     pub pin: Option<(usize, usize)>,
@@ -58,7 +59,7 @@ pub(in crate::rule) struct Match {
 }
 
 impl Match {
-    /// One of which only the place is known.
+    /// A match with only its range of tokens, and nothing in its items or holes.
     pub fn somewhere(pattern: &Pattern, tokens: Range<usize>) -> Self {
         Self { tokens, items: SmallVec::new(), holes: smallvec![None; pattern.holes.len()] }
     }
@@ -73,7 +74,7 @@ enum Undo {
         register: usize,
         value: usize,
     },
-    /// Both ways from this fork have failed.
+    /// Popped once both branches of this fork have failed.
     Leave {
         op: usize,
         at: usize,
@@ -86,17 +87,18 @@ pub(in crate::rule) struct Matcher<'m> {
     pub(super) range: Range<usize>,
     /// What `${=name}` stands for, by the slots of the rewrite.
     pub known: &'m [Option<&'m [u8]>],
-    /// The caller asks only whether there is a match. Of one that is found, nothing else is right.
+    /// The caller only wants to know whether there is a match, so the `Match` need not be accurate.
     pub only_asks: bool,
     pub memo: Memo,
     /// The last item that any attempt has got to, and the token there.
     pub furthest: (usize, usize),
-    /// Some way has failed where a directive's pattern ends.
+    /// Some attempt failed at the end of a directive's pattern.
     pub met_end: bool,
-    /// Four for each slot, one for each boundary, and the token that may start a statement.
+    /// Token indices: four for each slot (`Open`, `Close`, `Mark`, `Filter`), one for each
+    /// boundary, and last the token that may start a statement.
     pub(super) registers: SmallVec<[usize; 12]>,
     stack: Vec<Undo>,
-    /// How many more steps it may take.
+    /// How many more steps the matcher may take.
     pub budget: usize,
 }
 
@@ -146,7 +148,7 @@ impl<'m> Matcher<'m> {
         }
     }
 
-    /// If the match can end before the op `index` and token `at`, the first item that it lacks.
+    /// If the match can end before op `index` and token `at`, the first item that is not matched.
     #[inline]
     fn end_item(&self, index: usize, at: usize, attempt: Attempt) -> Option<usize> {
         let program = &self.pattern.program;
@@ -246,7 +248,8 @@ impl<'m> Matcher<'m> {
 
     fn first_try(&mut self, op: usize, at: usize, fit: Fit) -> Option<()> {
         let program = &self.pattern.program;
-        // Whether a statement's first token can be taken depends on the way there.
+        // Whether a statement's first token can be taken depends on the path to it, so such a state
+        // is not memoized.
         if !program.is_memoizable
             || self.passage.get(at).is_some_and(|token| token.starts_statement)
         {
@@ -259,7 +262,8 @@ impl<'m> Matcher<'m> {
         })
     }
 
-    /// If an earlier match came through this state, the token at which it last passed the fork `op`.
+    /// If an earlier match came through this state, the token at which it last passed the fork
+    /// `op`.
     #[inline]
     fn known_exit(&self, op: usize, at: usize, fit: Fit) -> Option<usize> {
         self.memo.is_shared.then(|| self.memo.good.get(&self.bit(op, at, fit)).copied())?
@@ -270,7 +274,8 @@ impl<'m> Matcher<'m> {
     }
 
     fn accept(&mut self, attempt: Attempt, end_item: usize, end: usize) -> Match {
-        // What led to a match has not failed, and a later search may need it.
+        // The states on the path to a match have not failed, so a later search must be able to try
+        // them.
         let mut exits = BTreeMap::new();
         while let Some(undo) = self.stack.pop() {
             if let Undo::Leave { op, at } = undo {

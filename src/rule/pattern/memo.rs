@@ -5,14 +5,15 @@ use foldhash::HashMap;
 /// Enough for most statements, so that a memo seldom has to grow.
 const USUAL_WORDS: usize = 32;
 
-/// A state is a fork of the program, at a token, under a fit.
+/// A state is a fork of the program, a token index and a `Fit`.
 #[derive(Default)]
 pub(in crate::rule) struct Memo {
-    /// Later searches will use it too, so it is worth keeping what led to a match.
+    /// Later searches will use the memo too, so it is worth keeping the states that led to a match.
     pub(super) is_shared: bool,
     /// The states that failed, and those that the running search has not left yet.
     pub(super) tried: Bits,
-    /// The states that led to a match, each with the token at which that match last passed its fork.
+    /// The states that led to a match, each with the token at which that match last passed its
+    /// fork.
     pub(super) good: HashMap<usize, usize>,
 }
 

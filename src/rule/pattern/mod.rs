@@ -30,23 +30,24 @@ use crate::syntax::{HoleKind, Kind, Needles, Passage};
 #[derive(Debug)]
 pub(super) struct Pattern {
     pub items: Vec<Item>,
-    /// The name of each slot: holes, and named groups of their regexes. Empty for a hole without one.
+    /// The name of each slot: holes, and named groups of their regexes. Empty for a hole without
+    /// one.
     pub holes: Vec<String>,
     /// The slots that hold part of a token.
     pub parts: Vec<usize>,
     program: program::Program,
     needles: OnceLock<Needles>,
     openings: OnceLock<Needles>,
-    /// The same for the second token.
+    /// Like `openings`, for the second token.
     seconds: OnceLock<Needles>,
 }
 
 #[derive(Debug)]
 pub(super) struct Item {
     pub node: Node,
-    /// A blank stands before it.
+    /// A blank stands before the item.
     pub is_spaced: bool,
-    /// A line end stands before it, so it may start another statement.
+    /// A line end stands before the item, so it may start another statement.
     starts_line: bool,
 }
 
@@ -61,7 +62,7 @@ pub(super) struct Hole {
     pub slot: usize,
     shape: Shape,
     filter: Option<Filter>,
-    /// At least the start, and at most the end.
+    /// How often the hole repeats: from `start` to `end` times, both included.
     repeat: Range<usize>,
 }
 
@@ -81,9 +82,9 @@ enum Shape {
     Any,
     Argument,
     Alternatives(Vec<Vec<Item>>),
-    /// What an earlier hole holds.
+    /// Matches what an earlier hole holds.
     SameAs(usize),
-    /// In a condition, what this slot of the rewrite holds.
+    /// In a condition, matches what this slot of the rewrite holds.
     Known(usize),
 }
 
@@ -113,7 +114,8 @@ impl Pattern {
         self.needles.get_or_init(|| required_literals(&self.items))
     }
 
-    /// Spares a pattern that can start anywhere, such as `${t:type}*`, a try at every token.
+    /// A quick test for the pattern's literals. It saves trying a pattern that can start anywhere,
+    /// such as `${t:type}*`, at every token.
     pub fn may_be_in(&self, passage: &Passage) -> bool {
         !self.openings().literals().is_empty()
             || self.needles().find(passage.text, passage.span_of(passage.all())).is_some()
@@ -152,15 +154,15 @@ impl Pattern {
         open.pop()
     }
 
-    /// Does a search go on from a fork in the same way, wherever it started? A regex on a hole
-    /// that can grow judges all that the hole has taken.
+    /// Can searches from different starts share a memo? Not if a hole of varying length has a
+    /// regex, since its result depends on where the hole began.
     pub fn can_share_memo(&self) -> bool {
         let ops = &self.program.ops;
         let is_short = |at: usize| matches!(ops.get(at + 2), Some(program::Op::Filter(..)));
         (0..ops.len()).all(|at| !matches!(ops[at], program::Op::Mark(_)) || is_short(at))
     }
 
-    /// The slots of the rewrite that it refers to with `${=name}`.
+    /// The slots of the rewrite that the pattern refers to with `${=name}`.
     pub fn known_slots(&self) -> impl Iterator<Item = usize> {
         self.program.ops.iter().filter_map(|op| match op {
             program::Op::Known(slot) => Some(*slot),
@@ -168,7 +170,7 @@ impl Pattern {
         })
     }
 
-    /// Those of [`Self::known_slots`] that every match spells.
+    /// The [`Self::known_slots`] that are not optional.
     pub fn required_known_slots(&self) -> impl Iterator<Item = usize> {
         self.items.iter().filter_map(|item| match &item.node {
             Node::Hole(Hole { shape: Shape::Known(slot), repeat, .. }) if repeat.start > 0 => {
@@ -178,8 +180,8 @@ impl Pattern {
         })
     }
 
-    /// The tokens at which a match may start, if its item `item`, or its end for one past the last,
-    /// is to lie at token `at`. The nearest comes first.
+    /// The tokens at which a match may start, nearest first, if its item `item` is to start at
+    /// token `at`. If `item` is the number of items, the match is to end there.
     pub fn starts_for(
         &self,
         passage: &Passage,
@@ -203,7 +205,7 @@ impl Pattern {
         starts.filter(move |&start| self.may_start_at(passage, start))
     }
 
-    /// Tells most tokens at which no match starts, without setting up a matcher.
+    /// Rules out most tokens as the start of a match, without setting up a matcher.
     #[inline]
     pub fn may_start_at(&self, passage: &Passage, index: usize) -> bool {
         let openings = self.openings();
@@ -211,7 +213,8 @@ impl Pattern {
             && openings.may_start(passage.glued_bytes(index))
     }
 
-    /// False if the token after `start` already differs from the pattern, as in `<4 x` for `<i32`.
+    /// False if the token after `start` already differs from the pattern, as the `4` of `<4 x` does
+    /// from the pattern `<i32`.
     #[inline]
     pub fn may_go_on_after(&self, passage: &Passage, start: usize) -> bool {
         let seconds = self.seconds.get_or_init(|| match &self.items[..] {
@@ -263,17 +266,17 @@ impl Item {
         }
     }
 
-    /// Is it a hole of the kind `any`?
+    /// Is the item a hole of the kind `any`?
     pub fn takes_any(&self) -> bool {
         matches!(&self.node, Node::Hole(Hole { shape: Shape::Any, .. }))
     }
 
-    /// Does it take a varying number of operands or attributes?
+    /// Does the item take a varying number of operands or attributes?
     pub fn stretches(&self) -> bool {
         self.takes_any() || matches!(&self.node, Node::Hole(hole) if hole.repeat.end > 1)
     }
 
-    /// Can it hold text that the pattern does not spell, in which there may be more matches?
+    /// Can the item hold text that the pattern does not spell out, and so contain further matches?
     pub fn is_open(&self) -> bool {
         matches!(&self.node, Node::Hole(hole) if match &hole.shape {
                     Shape::Alternatives(alternatives) => alternatives.iter().flatten().any(Item::is_open),
@@ -308,7 +311,7 @@ impl Shape {
     }
 }
 
-/// CHECK lines often name an intrinsic without its `@`.
+/// Strips the `@` from an intrinsic's name, since CHECK lines often leave it out.
 pub(super) fn as_checked(literal: &[u8]) -> &[u8] {
     if literal.starts_with(b"@llvm.") { &literal[1..] } else { literal }
 }

@@ -11,10 +11,10 @@ pub(in crate::rule) struct Name(Arc<Form>);
 
 #[derive(Debug)]
 enum Form {
-    /// Most are `a|b|c`. Rules list hundreds of flags so, and reading those as a regex would double
-    /// the time of a short run.
+    /// Most names are a plain list, `a|b|c`. Rules list hundreds of flags that way, and parsing
+    /// those as a regex would double the time of a short run.
     Words(Needles),
-    /// With its openings, which turn most names down before it is compiled.
+    /// The regex, and the prefixes of its matches. These reject most names without compiling it.
     Regex(LazyRegex, OnceLock<Needles>),
 }
 

@@ -9,7 +9,7 @@ use crate::rule::error::Fault;
 use crate::syntax::{HoleKind, Kind, lex_pattern};
 
 const KINDS: &str = "type, value, global, local, int, attribute, any, argument";
-/// How often a pattern may use named patterns. They can use each other, even in a circle.
+/// How often a pattern may expand named patterns, which can use each other even in a cycle.
 const MAX_EXPANSIONS: usize = 200;
 
 /// The items, the name of each slot, and the slots that hold part of a token.
@@ -24,7 +24,7 @@ pub(super) fn items(source: &str, context: &Context, known: &Holes) -> Result<Pa
 
 pub(super) enum Unit {
     Token(Kind),
-    /// With what stands between `${` and `}`.
+    /// Holds the range between `${` and `}`.
     Hole(Range<usize>),
     /// `${$}`.
     Dollar,

@@ -14,29 +14,29 @@ pub(super) enum Op {
     One(HoleKind),
     /// More of a hole of this kind, such as the `*` of a type.
     Suffix(HoleKind),
-    /// A table's key of so many tokens.
+    /// A table's key that is this many tokens long.
     Key(Arc<Keys>, usize),
     Known(usize),
     /// One token or one pair of brackets, within the statement.
     Balanced {
         takes_comma: bool,
     },
-    /// Holds where `Balanced` could not go on.
+    /// Succeeds only where `Balanced` would fail.
     NoMore {
         takes_comma: bool,
     },
     SameAs(usize),
-    /// Goes on at the first, and at the second if that fails.
+    /// Continues at the first op, and backtracks to the second if that fails.
     Fork(usize, usize),
     Jump(usize),
     Open(usize),
     Close(usize),
-    /// Where the text starts that the slot's `Filter` judges.
+    /// Records the start of the text that the slot's `Filter` will test.
     Mark(usize),
     Filter(usize, Filter),
     /// The next token may start a statement.
     NewLine,
-    /// Where an item of the pattern starts, or with their count, where the last ends.
+    /// Marks the start of the item with this index. After the last item, it marks the end.
     Boundary(usize),
 }
 
@@ -86,7 +86,8 @@ pub(super) fn compile(
         _ => true,
     });
 
-    // `i32 ${a}, ${b}` must not take every line that ends in `i32 0` for a fragment of itself.
+    // Only a pattern with a distinctive word may match in part. Otherwise `i32 ${a}, ${b}` would
+    // match every CHECK line that ends in `i32 0`.
     let names_operation = |word: &[u8]| {
         !matches!(dialect, Dialect::Ir | Dialect::Mlir) || !crate::syntax::ir::is_primitive(word)
     };
@@ -117,7 +118,7 @@ impl Program {
     }
 
     fn hole(&mut self, hole: &Hole, is_last: bool) -> Result<(), Fault> {
-        // A regex judges each repetition, and the slot then takes them all.
+        // The regex tests each repetition on its own, but the slot holds them all.
         let once = |program: &mut Self| {
             let Some(filter) = &hole.filter else { return program.shape(&hole.shape, is_last) };
             program.ops.push(Op::Mark(hole.slot));
@@ -166,7 +167,8 @@ impl Program {
                     Op::Balanced { takes_comma: true },
                     Op::Jump(here),
                 ]);
-                // With nothing behind it, the least that it could take would be nothing.
+                // `any` is lazy and would match nothing at the end of a pattern, so there it has to
+                // take all.
                 self.ops.extend(is_last.then_some(Op::NoMore { takes_comma: true }));
             }
             Shape::Argument => {

@@ -16,7 +16,7 @@ const MAX_OPENINGS: usize = 64;
 
 #[derive(Debug)]
 pub(in crate::rule) struct Table {
-    /// Longest first, so that a key never hides one that it starts.
+    /// Longest first, so that a key never hides a longer one that starts with it.
     pub keys: Vec<String>,
     values: HashMap<Vec<u8>, String>,
 }
@@ -61,13 +61,14 @@ impl Table {
     }
 }
 
-/// The keys of a table as tokens. Matching them costs one lookup for each length, however many they are.
+/// The keys of a table as tokens. Matching costs one lookup for each key length, however many keys
+/// there are.
 #[derive(Debug, Default)]
 pub(super) struct Keys {
     spellings: HashSet<Vec<u8>>,
-    /// Further spellings, which count in CHECK lines alone.
+    /// The keys without the `@` of an intrinsic, which match only in CHECK lines.
     in_checks: HashSet<Vec<u8>>,
-    /// In tokens.
+    /// The lengths of the keys, in tokens.
     pub lengths: BTreeSet<usize>,
     pub openings: Needles,
     pub needles: Needles,
@@ -81,8 +82,8 @@ impl Keys {
     }
 }
 
-/// Finds each of `literals`. Of very many only the starts are looked for, since building a search
-/// takes time in the square of their number.
+/// Needles that find each of `literals`. If there are very many, they are cut to shared prefixes,
+/// since building a searcher takes quadratic time.
 pub(super) fn needles_for(mut literals: Vec<&[u8]>) -> Needles {
     const MOST: usize = 8192;
     literals.sort_unstable();

@@ -44,7 +44,8 @@ impl Matcher<'_> {
         let stops = tokens.ends_statement_at(at)
             || token.kind == Kind::Close
             || (!takes_comma && tokens.is(at, ","));
-        // A bracket that nothing closes, such as that of a function's body, is a token like any other.
+        // A bracket that nothing closes, such as that of a function's body, is a token like any
+        // other.
         let end = if tokens.partner(at).is_some() || tokens.is_check() {
             tokens.step(at)
         } else {
@@ -53,7 +54,8 @@ impl Matcher<'_> {
         (!stops && end <= self.range.end).then_some(end)
     }
 
-    /// A use of a FileCheck variable is the same as its definition.
+    /// Matches the tokens of an earlier hole again. A use of a FileCheck variable equals its
+    /// definition.
     fn same_as(&mut self, slot: usize, at: usize) -> Option<usize> {
         let earlier = self.registers[4 * slot]..self.registers[4 * slot + 1];
         let length = Some(earlier.len()).filter(|_| earlier.end != UNSET)?;
@@ -77,7 +79,7 @@ impl Matcher<'_> {
     }
 }
 
-/// False for a wildcard that shows what it is, and is something else: `[[X:%.*]]` is no integer.
+/// False for a wildcard whose regex shows that it is another kind: `[[X:%.*]]` is not an integer.
 fn may_stand_for(tokens: &Passage, at: usize, kind: HoleKind) -> bool {
     if tokens.kind(at) != Some(Kind::Wild) {
         return true;

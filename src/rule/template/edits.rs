@@ -8,7 +8,8 @@ use crate::rule::site::Site;
 use crate::syntax::{Passage, wildcard};
 
 impl Template {
-    /// `found` is the site's match in `passage`. `inner` has the edits for the matches within its holes, in order.
+    /// `found` is the site's match in `passage`. `inner` has the edits for the matches within its
+    /// holes, in order.
     pub fn edits(
         &self,
         pattern: &Pattern,
@@ -47,7 +48,7 @@ impl Template {
                     };
                     writer.write(&part.gap, &part.fill(site, &copy)?);
                 }
-                // The fragment ends here. What it shows of the rest must not be lost.
+                // The CHECK line stops here. Give up if that would drop a hole that it did match.
                 _ if self.parts[index..]
                     .iter()
                     .any(|part| part.shows(pattern, found, &written)) =>
@@ -64,14 +65,14 @@ impl Template {
 }
 
 impl Part {
-    /// Does it belong behind the place where a fragment breaks off?
+    /// Does this part come after the point at which a partial CHECK line stops?
     fn is_cut_off(&self, found: &Match, next_token: usize) -> bool {
         let is_missing = |slot| found.holes.get(slot).is_some_and(Option::is_none);
         found.items.last() == Some(&None)
             && (next_token == found.tokens.end || self.hole().is_some_and(is_missing))
     }
 
-    /// Does it keep a hole that the match has filled, and that is not written yet?
+    /// Does this part keep a hole that the match has filled, and that is not written yet?
     fn shows(&self, pattern: &Pattern, found: &Match, written: &[usize]) -> bool {
         self.keeps.is_some_and(|item| {
             matches!(&pattern.items[item].node, Node::Hole(hole) if !written.contains(&hole.slot))

@@ -13,7 +13,7 @@ use crate::rule::site::Site;
 
 /// The operators, from those that bind loosest to those that bind tightest.
 const LEVELS: [&[&str]; 3] = [&["<<", ">>"], &["+", "-"], &["*", "/", "%"]];
-/// In bytes. It bounds the depth of an expression too.
+/// The longest expression, in bytes. This bounds its depth too.
 const MAX_LENGTH: usize = 200;
 
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub(in crate::rule) enum Expression {
     Text(String),
     Arithmetic(Box<Self>, &'static str, Box<Self>),
     Apply(Box<Self>, Function),
-    /// With the table's name.
+    /// Holds the key, the table's name and the table.
     Lookup(Box<Self>, String, Arc<Table>),
 }
 
@@ -75,7 +75,7 @@ impl Expression {
         }
     }
 
-    /// Does it need a hole for which `is_missing` holds?
+    /// Does the expression use a hole for which `is_missing` is true?
     pub fn needs(&self, is_missing: &impl Fn(usize) -> bool) -> bool {
         match self {
             Self::Hole(slot) => is_missing(*slot),
@@ -169,7 +169,7 @@ impl<'p> Parser<'p> {
         let name =
             rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
         self.at += name.len();
-        // A number that is all there is before any `|` names the group of a regex.
+        // A number on its own, as in `${1}` or `${1|lower}`, names a group of the regex.
         let is_alone = start == 0 && (self.rest().is_empty() || self.rest().starts_with('|'));
         match self.context.params.get(name) {
             None if name.is_empty() => Err(Fault::at(start, "expected a hole or a number")),

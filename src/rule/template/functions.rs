@@ -81,7 +81,7 @@ impl Function {
     }
 }
 
-/// In decimal, or in hexadecimal behind `0x`.
+/// Parses a decimal integer, or a hexadecimal one with `0x`.
 pub(super) fn integer(text: &[u8]) -> Result<i128, Stuck> {
     let spelled = text.to_str().unwrap_or_default();
     let (sign, digits) = spelled.strip_prefix('-').map_or((1, spelled), |digits| (-1, digits));
@@ -95,7 +95,7 @@ pub(super) fn integer(text: &[u8]) -> Result<i128, Stuck> {
         .ok_or_else(|| Stuck(format!("`{}` is no integer", text.as_bstr())))
 }
 
-/// Of an operand, or of a value.
+/// The type of `text`, which is an operand such as `i32 %x`, or a value alone.
 fn type_of(text: &[u8], place: Option<Span>, site: &Site) -> Option<Vec<u8>> {
     let spelled_here = |place: Span| {
         site.read_around(place, |passage| {

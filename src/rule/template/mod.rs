@@ -72,8 +72,8 @@ impl Template {
         Ok(Self { parts, trailing: source[end..].to_owned() })
     }
 
-    /// Finds the longest run of parts that the pattern has in the same order. Holes weigh most,
-    /// and the first copy of one is the one that stays.
+    /// Pairs parts with items of the pattern by a longest common subsequence, so that those tokens
+    /// stay in place. Holes weigh most, and of a repeated hole the first copy stays.
     pub fn aligned_to(mut self, pattern: &Pattern) -> Self {
         let weight = |part: &Part, item: usize| match (&part.content, &pattern.items[item].node) {
             (Content::Literal(ours), Node::Literal(_, theirs)) if ours == theirs => 1,
@@ -111,12 +111,12 @@ impl Template {
         self.parts.iter().any(|part| part.keeps == Some(item))
     }
 
-    /// How many of the pattern's leading items it starts with.
+    /// How many of the pattern's leading items the template starts with.
     pub fn kept_head(&self) -> usize {
         self.parts.iter().enumerate().take_while(|(index, part)| part.keeps == Some(*index)).count()
     }
 
-    /// The literals that it adds to a match.
+    /// The literals that the template adds to a match.
     pub fn additions(&self) -> impl Iterator<Item = &[u8]> {
         self.parts.iter().filter(|part| part.keeps.is_none()).filter_map(|part| {
             match &part.content {
@@ -126,7 +126,7 @@ impl Template {
         })
     }
 
-    /// The items of the pattern that it keeps right behind something new.
+    /// The kept items of the pattern that directly follow new text.
     pub fn items_behind_additions(&self) -> impl Iterator<Item = usize> {
         self.parts
             .array_windows()
@@ -142,7 +142,7 @@ impl Template {
         self.fill(site).map(|text| String::from_utf8_lossy(&text).into_owned())
     }
 
-    /// The same with `...` for each hole that the site lacks.
+    /// Like `text`, with `...` for each hole that the site lacks.
     pub fn message(&self, site: &Site) -> Option<String> {
         let text = self.fill_from(site, &|slot| Some(site.held(slot).unwrap_or(b"...").into()));
         Some(String::from_utf8_lossy(&text.ok()?).into_owned())
@@ -167,7 +167,7 @@ impl Part {
         }
     }
 
-    /// The slot of the hole that it writes as it is.
+    /// If this part is a plain `${name}`, the slot of that hole.
     fn hole(&self) -> Option<usize> {
         match self.content {
             Content::Value(Expression::Hole(slot)) => Some(slot),

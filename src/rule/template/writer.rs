@@ -73,8 +73,9 @@ impl<'w> Writer<'w> {
         self.flush(self.found.tokens.end, None, [was_spaced, false]);
     }
 
-    /// Replaces the tokens up to `end`. The source's spacing stays, unless the template's differs
-    /// from the pattern's, which `was_spaced` gives for both sides.
+    /// Replaces the tokens up to `end` with the gathered text. The source's spacing stays, unless
+    /// the template's spacing differs from the pattern's. `was_spaced` is the pattern's on each
+    /// side.
     fn flush(&mut self, end: usize, trail: Option<&str>, was_spaced: [bool; 2]) {
         let (passage, removed) = (self.passage, self.next..end);
         let (text, lead) = (std::mem::take(&mut self.text), std::mem::take(&mut self.lead));
@@ -127,7 +128,8 @@ impl<'w> Writer<'w> {
         }
     }
 
-    /// A line end in a template starts a line like the one that the match starts on.
+    /// Expands a line end in `gap`. The new line copies the indentation of the match's line, or
+    /// becomes a `-NEXT` directive in a CHECK line.
     fn with_line_ends(&self, gap: &str) -> Vec<u8> {
         let Some((_, indent)) = gap.rsplit_once('\n') else { return gap.into() };
         let (text, start) = (self.passage.text, self.passage.span(self.found.tokens.start).start);

@@ -11,8 +11,8 @@ use crate::rule::template::Stuck;
 use crate::syntax::ir::{Attribute, Owner, attribute_order, attribute_rank};
 use crate::syntax::{Kind, Passage, Tokens};
 
-/// Takes the tokens `removed` out of the list at token `anchor`, and adds the attributes that `new`
-/// spells. Each takes the place of one with the same name.
+/// Removes the tokens `removed` from the list at token `anchor`, and adds the attributes in `new`.
+/// A new attribute replaces an old one of the same name.
 pub(super) fn place(
     passage: &Passage,
     anchor: usize,
@@ -35,7 +35,7 @@ pub(super) fn place(
     let removed = runs(removed.iter().cloned().chain(replaced).collect());
     let is_function = passage.owner_of_attribute(anchor) == Owner::Function;
 
-    // By how many of the list print before them.
+    // The new attributes, keyed by how many old ones print before them.
     let mut texts: BTreeMap<usize, Vec<&[u8]>> = BTreeMap::new();
     for one in &added {
         let count = count_before(one, &list, anchor, &removed, is_function);
@@ -58,8 +58,8 @@ pub(super) fn place(
     Ok(edits)
 }
 
-/// How many of `list` stand before `new`. Code need not be in order, so the search starts at
-/// `anchor`, and `new` moves no further from there than it has to.
+/// How many attributes of `list` go before `new`. Code need not be in print order, so the search
+/// starts at `anchor`, and `new` moves no further from there than it has to.
 fn count_before(
     new: &Attribute,
     list: &[Attribute],
@@ -83,7 +83,7 @@ fn count_before(
     count + list[count..].iter().take_while(|old| is_removed(old) || prints_earlier(old)).count()
 }
 
-/// In order, with those that touch made one.
+/// Sorts `ranges`, and merges those that touch.
 fn runs(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|next, run| {
@@ -96,7 +96,8 @@ fn runs(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges
 }
 
-/// Before token `at`. A regex such as `{{(noundef )?}}` brings the blank behind it along.
+/// Inserts `text` before token `at`. A regex such as `{{(noundef )?}}` already includes the blank
+/// after it.
 fn insert(passage: &Passage, at: usize, is_first: bool, text: &[u8]) -> Edit {
     let leads = is_first && !passage.bytes(at).starts_with(b"{{( ");
     if at == 0 || leads || passage.bytes(at - 1).ends_with(b" )?}}") {
@@ -106,7 +107,7 @@ fn insert(passage: &Passage, at: usize, is_first: bool, text: &[u8]) -> Edit {
     }
 }
 
-/// Beside a wildcard, which may stand for nothing, the blank behind goes too.
+/// Removes `run`. After a wildcard, which may match nothing, the following blank is removed too.
 fn remove(passage: &Passage, run: Range<usize>) -> SmallVec<[Edit; 1]> {
     let mut edits = passage.remove(run.clone());
     let follows_wildcard = run.start > 0

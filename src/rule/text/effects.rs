@@ -1,4 +1,5 @@
-//! What a rewrite does beside replacing its match: `set`, `add_attributes`, `directive`, `run_before` and `note`.
+//! What a rewrite does beside replacing its match: `set`, `add_attributes`, `directive`,
+//! `run_before` and `note`.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -23,7 +24,7 @@ pub(super) struct Effects {
     directive: Option<&'static str>,
     run_before: Option<Template>,
     note: Option<Template>,
-    /// What `with` writes are attributes, which go where LLVM prints them.
+    /// `with` writes attributes, which have to go where LLVM prints them.
     pub keeps_print_order: bool,
 }
 
@@ -97,7 +98,8 @@ impl Effects {
         attributes::place(passage, tokens.start, &removed, &with.fill(site)?)
     }
 
-    /// Attributes that go together have to be removed together, so `in_print_order` does that.
+    /// The tokens that `target` deletes under `print_order`. `in_print_order` removes them along
+    /// with the match, since adjacent attributes have to go in one edit.
     fn removed_attribute(&self, target: &Target, site: &Site) -> Option<Range<usize>> {
         let span = site
             .span_of(target.slot)
@@ -105,7 +107,7 @@ impl Effects {
         tokens_at(site.passage()?, span).filter(|tokens| !tokens.is_empty())
     }
 
-    /// None for a hole that the site does not have.
+    /// No edits for a hole that the site does not have.
     fn edits_at(&self, target: &Target, site: &Site, write: Write) -> Result<Vec<Edit>, Stuck> {
         let Some(span) = site.span_of(target.slot).filter(|span| *span != NOWHERE) else {
             return Ok(Vec::new());
@@ -116,7 +118,8 @@ impl Effects {
             .unwrap_or_else(|| Ok(vec![Edit::replace(span, text)]))
     }
 
-    /// On one line. The definition of a variable becomes a use, unless `set` takes the original away.
+    /// The text of a hole, on one line. A FileCheck definition in it becomes a use, unless `set`
+    /// removes the original.
     fn copy_of(&self, slot: usize, site: &Site) -> Option<Vec<u8>> {
         let span = site.span_of(slot)?;
         let on_one_line =
@@ -127,7 +130,7 @@ impl Effects {
         Some(if is_moved { text } else { wildcard::as_uses(&text).into_owned() })
     }
 
-    /// Adds its edits to those of the rewrite's main action.
+    /// Adds the edits of these effects to those of the rewrite's main action.
     pub fn add_to(
         &self,
         section: Section,
@@ -205,7 +208,7 @@ impl Target {
     }
 }
 
-/// The tokens that `span` is, unless it cuts one.
+/// The tokens that `span` covers. None if it starts or ends inside a token.
 fn tokens_at(passage: &Passage, span: Span) -> Option<Range<usize>> {
     let tokens = passage.index_at(span.start)..passage.index_at(span.end);
     (passage.span_of(tokens.clone()) == span).then_some(tokens)

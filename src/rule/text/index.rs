@@ -1,4 +1,5 @@
-//! Tells which of very many rewrites a passage holds the literals of, in one search.
+//! For a rule with very many rewrites: finds in one search which of them have a literal in a
+//! passage.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +12,7 @@ pub(super) struct Index {
     literals: AhoCorasick,
     /// For each literal, the rewrites that have it.
     owners: Vec<Vec<usize>>,
-    /// The rewrites that have none, and so concern every passage.
+    /// The rewrites without a literal, which are tried on every passage.
     without_literals: Vec<usize>,
 }
 
@@ -28,7 +29,7 @@ impl Index {
         Some(Self { literals, owners: owners.into_values().collect(), without_literals })
     }
 
-    /// In order.
+    /// The indices of the rewrites that may match in `text`, sorted.
     pub fn concerned_by(&self, text: &[u8]) -> Vec<usize> {
         let mut found: Vec<usize> =
             self.literals.find_overlapping_iter(text).map(|hit| hit.pattern().as_usize()).collect();

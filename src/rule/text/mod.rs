@@ -1,4 +1,5 @@
-//! `[[rewrite]]`. A sweep is the rewrites that go over a test together: all patterns of one dialect, or one regex.
+//! `[[rewrite]]`. A sweep is the rewrites that go over a test together: all patterns of one
+//! dialect, or one regex.
 
 mod attributes;
 mod checks;
@@ -22,7 +23,7 @@ use super::model::Section;
 use crate::edit::Span;
 use crate::syntax::{Needles, Passage, Scope, Test};
 
-/// Up to so many rewrites, trying each at every token is quicker than an index.
+/// Up to this many rewrites, trying each at every token is quicker than an index.
 const FEW_REWRITES: usize = 12;
 
 #[derive(Debug)]

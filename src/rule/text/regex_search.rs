@@ -54,7 +54,8 @@ pub(in crate::rule) fn run(
 
     let spares_strings = rewrite.scope.reads(Region::Code) && !rewrite.scope.reads(Region::String);
     let mut handle = |span: Span, passage: Option<&Passage>| {
-        // A string that stays in the code has to stay in its CHECK line.
+        // The rewrite does not change strings in the code, so it must not change them in CHECK
+        // lines either.
         if spares_strings && passage.is_some_and(|passage| starts_in_string(passage, span)) {
             return;
         }

@@ -24,7 +24,7 @@ pub(in crate::rule) struct Rewrite {
     pub scope: Scope,
     pub needles: Needles,
     pub guards: Guards,
-    /// A later release than the rule's own.
+    /// Set if the rewrite needs a later release than its rule does.
     pub since: Option<u32>,
     pub takes_fragments: bool,
     pub needs_named_file: bool,
@@ -33,7 +33,7 @@ pub(in crate::rule) struct Rewrite {
     pub(super) effects: Effects,
     /// How many holes a site has, with those that conditions bind.
     pub slots: usize,
-    /// Its findings count only in a file that the rule changes.
+    /// The rewrite's findings count only in a file that the rule changes.
     only_if_changed: bool,
     action: Action,
     reason: Reason,
@@ -42,7 +42,7 @@ pub(in crate::rule) struct Rewrite {
 #[derive(Debug)]
 pub(in crate::rule) enum Finder {
     Pattern(Box<Pattern>),
-    /// With the number of the group behind each slot.
+    /// The regex, and the number of the group that fills each slot.
     Regex(LazyRegex, Vec<usize>),
 }
 
@@ -51,7 +51,7 @@ enum Action {
     Replace(Template),
     Choose(Vec<(Template, Guards)>),
     DeleteLine,
-    /// The match stays, but for the effects.
+    /// The match itself is not replaced. Only the `Effects` apply.
     Keep,
     Report,
 }
@@ -124,7 +124,7 @@ impl Rewrite {
             .among(passage, found.tokens.clone())
     }
 
-    /// Its `with`, if it does nothing else.
+    /// The `with` template, if the rewrite does nothing else.
     pub(super) fn plain_template(&self) -> Option<&Template> {
         match &self.action {
             Action::Replace(template) if self.effects.are_none() => Some(template),
@@ -132,7 +132,7 @@ impl Rewrite {
         }
     }
 
-    /// Does it leave the tokens of its match to `set` and its kin?
+    /// Does the rewrite change its match only through effects such as `set`?
     pub(super) fn keeps_match(&self) -> bool {
         matches!(self.action, Action::Keep)
     }
@@ -192,7 +192,7 @@ impl Rewrite {
             .ok()
     }
 
-    /// The one template that the context asks for. Otherwise the site is reported with its candidates.
+    /// The one template whose conditions hold. Otherwise the site is reported with its candidates.
     fn choose<'c>(
         &self,
         choices: &'c [(Template, Guards)],

@@ -12,7 +12,8 @@ use crate::rule::pattern::{Attempt, Fit, Match, Matcher, Pattern};
 use crate::rule::template::{Stuck, Template};
 use crate::syntax::{ByteSet, MAX_NESTING, Passage, Region, wildcard};
 
-/// A template that copies a hole doubles the text at each level of nesting.
+/// A limit on the bytes that templates write. One that copies a hole doubles the text at each level
+/// of nesting.
 const MAX_COPIED: usize = 1 << 29;
 
 struct Search<'s, 't> {
@@ -23,7 +24,8 @@ struct Search<'s, 't> {
     draft: &'s mut Draft<'t>,
     /// How many more bytes templates may write.
     budget: usize,
-    /// A pattern has wanted more than a directive has.
+    /// Some pattern failed only at the end of a directive, so the CHECK line may stop short of a
+    /// site.
     met_end: bool,
 }
 
@@ -93,11 +95,11 @@ fn run_all<'r, 't>(
 impl Search<'_, '_> {
     fn within(&mut self, mut range: Range<usize>, depth: usize) -> Vec<Change> {
         let (passage, whole) = (self.passage, range.clone());
-        // Each is set up when its pattern is first tried.
+        // Each matcher is created when its pattern is first tried.
         let mut matchers: SmallVec<[Option<Box<Matcher>>; 8]> = SmallVec::new();
         let mut changes = Vec::new();
         let first_bytes = self.first_bytes;
-        // At the first token of a CHECK line, a pattern may lack its own first items.
+        // A CHECK line may start in the middle of a match, so its first token is always tried.
         let may_start = |&at: &usize| {
             at == 0 || passage.get(at).is_some_and(|token| first_bytes.has(token.first))
         };

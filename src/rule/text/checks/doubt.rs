@@ -9,7 +9,8 @@ use crate::syntax::{Kind, Passage, wildcard};
 /// Would `edits` be wrong if a regex stood for more than the hole that it fills?
 ///
 /// In `JNE_1 {{.*}}, debug-location !1` nothing shows where the first operand ends, so nothing can
-/// be written behind it. In `@f({{.*}}, i32 4)`, the `)` of a pattern with two operands does show it.
+/// be written after it. In `@f({{.*}}, i32 4)`, the `)` of a pattern with two operands does show
+/// it.
 pub fn rests_on_regex(pattern: &Pattern, check: &Passage, found: &Match, edits: &[Edit]) -> bool {
     let filled = || {
         let items = pattern.items.iter().zip(&found.items);

@@ -18,13 +18,13 @@ const SPECIAL: &[u8] = br"\.^$|()[]{}*+?";
 /// A stretch of a regex that matches just its own text.
 struct Literal {
     span: Span,
-    /// Without escapes.
+    /// The text without escapes.
     text: Vec<u8>,
-    /// Whether a token surely starts where it starts, and ends where it ends.
+    /// Whether a token is sure to start at the stretch's start, and to end at its end.
     is_apart: [bool; 2],
 }
 
-/// The changes within the regexes of `check` that none of the changes `taken` lies in.
+/// The changes inside the regexes of `check`, except for regexes that a change in `taken` covers.
 pub fn rewrite_regexes(
     rewrites: &[(&Rewrite, &Pattern)],
     check: &Passage,
@@ -108,7 +108,8 @@ impl Literal {
     }
 }
 
-/// For the match of `found` among the `tokens` of a literal stretch. None if the regex has to stay.
+/// The edits for the match `found` among the `tokens` of a literal stretch. None if the regex must
+/// not change.
 fn edits_for(
     rewrite: &Rewrite,
     site: &Site,
@@ -126,7 +127,7 @@ fn edits_for(
     attributes::place(tokens, found.start, &[found], &new).ok().filter(|_| stays)
 }
 
-/// Those of the regex at `regex`, which lies in the wildcard at `whole`.
+/// The literal stretches of `regex`, which lies in the wildcard at `whole`.
 fn literals(text: &[u8], regex: Span, whole: Span) -> Vec<Literal> {
     let (source, mut all, mut at) = (&text[regex], Vec::new(), 0);
     let ends_token =
@@ -155,7 +156,8 @@ fn literals(text: &[u8], regex: Span, whole: Span) -> Vec<Literal> {
     all
 }
 
-/// The byte that `regex` starts by matching exactly once, and the length of its spelling.
+/// If `regex` starts with a literal byte that is not repeated: that byte, and the length of its
+/// spelling.
 fn plain_byte(regex: &[u8]) -> Option<(u8, usize)> {
     let (byte, length) = match regex {
         [b'\\', byte, ..] if byte.is_ascii_punctuation() => (*byte, 2),
@@ -165,7 +167,7 @@ fn plain_byte(regex: &[u8]) -> Option<(u8, usize)> {
     regex.get(length).is_none_or(|next| !b"*+?{".contains(next)).then_some((byte, length))
 }
 
-/// Of the class, count, escape or other byte that `regex` starts with.
+/// The length of the class, count, escape or other byte that `regex` starts with.
 fn special_length(regex: &[u8]) -> usize {
     let mut depth = 0;
     let mut closes = |(at, byte): &(usize, &u8)| {
@@ -182,14 +184,15 @@ fn special_length(regex: &[u8]) -> usize {
     }
 }
 
-/// Going `outwards` from a literal stretch, is the next thing a blank, `.*`, or the regex's edge
-/// with nothing glued to it `outside`? The first bracket leaves a group, and the second enters one.
+/// Is a literal stretch sure to end a token on this side? It is if, reading `outwards`, the next
+/// thing is a blank, `.*`, or the regex's edge while `outside` is true. `leaves` and `enters` are
+/// the two parentheses, as met in that direction.
 fn is_apart<'r>(
     mut outwards: impl Iterator<Item = &'r u8>,
     [leaves, enters]: [u8; 2],
     outside: bool,
 ) -> bool {
-    // How deep within the other alternatives, which are passed over.
+    // The nesting depth within the other alternatives, while those are being skipped.
     let mut skipped: Option<usize> = None;
     let mut previous = 0;
     while let Some(&byte) = outwards.next() {

@@ -1,4 +1,5 @@
-//! Names the CHECK lines that concern a pattern and do not match it, so that none goes dead unseen.
+//! Reports the CHECK lines that nearly match a pattern, so that none is left with the old form
+//! unnoticed.
 
 use bstr::ByteSlice;
 
@@ -11,7 +12,7 @@ use crate::rule::text::Rewrite;
 use crate::syntax::ir::bare_name;
 use crate::syntax::{Kind, Passage, name_length, wildcard};
 
-/// Returns whether it reported `check`.
+/// Reports `check` if a regex or a partial name hides a match. Returns whether it did.
 pub fn report_hidden(
     rewrite: &Rewrite,
     pattern: &Pattern,
@@ -24,7 +25,8 @@ pub fn report_hidden(
     hidden().or_else(cut).is_some_and(|(found, why)| report(rewrite, check, &found, why, draft))
 }
 
-/// The same for the tokens from `from` on.
+/// Reports `check` if, from token `from` on, it spells only the start of a match. Returns whether
+/// it did.
 pub fn report_stopping_short(
     rewrite: &Rewrite,
     pattern: &Pattern,
@@ -81,7 +83,8 @@ fn behind_regex(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option
     })
 }
 
-/// `CHECK-NOT: llvm.old` and `@llvm.old.{{.*}}` would miss `@llvm.old.i32` under its new name.
+/// Finds a partial name of a renamed intrinsic. `CHECK-NOT: llvm.old` and `@llvm.old.{{.*}}` match
+/// `@llvm.old.i32`, but not its new name.
 fn in_part(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option<Match> {
     let Renamed { name, telling } = rewrite.renamed.as_ref()?;
     let token = check.all().find(|&index| {
@@ -93,7 +96,8 @@ fn in_part(rewrite: &Rewrite, pattern: &Pattern, check: &Passage) -> Option<Matc
     Some(Match::somewhere(pattern, token..token + 1))
 }
 
-/// Does a template write between two tokens that the line spells, and that no regex can stretch?
+/// Does a template insert text between two literal tokens of `check`, where no regex could absorb
+/// it?
 pub(super) fn spells_place_of_addition(rewrite: &Rewrite, check: &Passage, found: &Match) -> bool {
     let is_spelled = |token: usize| check.kind(token).is_some_and(|kind| kind != Kind::Wild);
     let is_spelled_before = |item: usize| {
@@ -126,7 +130,8 @@ fn spells_removed_word(
     })
 }
 
-/// Does a regex in `line` spell a word that the rewrite takes away, beside all the other words?
+/// Does a regex in `line` contain a word that the rewrite removes, while the line has all the
+/// pattern's other words too?
 fn is_in_regex(rewrite: &Rewrite, pattern: &Pattern, line: &[u8]) -> bool {
     let regexes =
         || wildcard::within(line, Span::new(0, line.len())).filter_map(|(_, found)| found.regex);

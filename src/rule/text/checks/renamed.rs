@@ -7,7 +7,7 @@ use crate::syntax::Needles;
 #[derive(Debug)]
 pub(in crate::rule) struct Renamed {
     pub name: Vec<u8>,
-    /// So many of its bytes tell it from the new name.
+    /// The length of the shortest prefix of `name` that tells it from the new name.
     pub telling: usize,
 }
 

@@ -9,14 +9,14 @@ use crate::rule::pattern::{Attempt, Fit, Match, Matcher, Node, Pattern};
 use crate::rule::text::Rewrite;
 use crate::syntax::{Kind, Passage, Region, wildcard};
 
-/// So many tokens of a site are compared, and so many sites that start alike.
+/// At most this many tokens of a site are compared, and this many sites that start alike.
 const COMPARED: usize = 64;
 
 /// For each rewrite by its address, the tokens of its sites in the code, sorted.
 #[derive(Default)]
 pub struct Mirrors<'t>(HashMap<usize, Vec<Vec<&'t [u8]>>>);
 
-/// The first such start of a match, from token `from` on, that holds something which the rewrite changes.
+/// The first partial match from token `from` on that contains something which the rewrite changes.
 pub(super) fn find<'t>(
     rewrite: &Rewrite,
     pattern: &Pattern,
