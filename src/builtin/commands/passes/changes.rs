@@ -13,7 +13,7 @@ struct Change {
     verb: Verb,
 }
 
-/// The table's head says what each means.
+/// The comment at the top of `pass-changes.txt` explains each verb.
 #[derive(Debug)]
 enum Verb {
     Rename(&'static str),
@@ -62,8 +62,9 @@ pub fn removals() -> impl Iterator<Item = Removal> {
     })
 }
 
-/// Makes the changes up to the release `to`, and returns the words of `command` that became
-/// parameters. `flags_until` is the release in which the pipeline took the place of pass flags.
+/// Applies the changes up to release `to`, and returns the words of `command` that became pass
+/// parameters. If the pipeline was converted from pass flags, `flags_until` is the release of that
+/// conversion.
 pub fn apply<'t>(
     pipeline: &mut Pipeline,
     command: &'t Command,
@@ -114,7 +115,8 @@ pub fn run_first(pipeline: &mut Pipeline, analysis: &str, passes: &Passes) {
     }
 }
 
-/// The first pass sets the level of a whole pipeline, which may be too deep for the one that moved.
+/// The first pass sets the level of a whole pipeline. If that is too deep for the pass that moved,
+/// adds explicit adaptors.
 fn make_room(pipeline: &mut Pipeline, moved: &str, level: Level, passes: &Passes) {
     let first = &pipeline.0[0];
     if !first.is(moved) && level_of(first, passes) > Some(level) {
@@ -122,7 +124,7 @@ fn make_room(pipeline: &mut Pipeline, moved: &str, level: Level, passes: &Passes
     }
 }
 
-/// The outermost passes in explicit adaptors, given that the one called `name` runs at `level`.
+/// Wraps the outermost passes in explicit adaptors, given that the pass `name` runs at `level`.
 fn nest_again(pipeline: &Pipeline, name: &str, level: Level, passes: &Passes) -> Pipeline {
     Pipeline::nesting(pipeline.0.iter().map(|pass| {
         let known = level_of(pass, passes).filter(|_| !pass.is(name));

@@ -1,4 +1,5 @@
-//! What a test holds that some analyses feed on, and that so decides whether a pipeline needs them.
+//! Looks in a test for what some analyses need, such as `!tbaa`, to decide whether they matter to
+//! its pipeline.
 
 use std::cell::OnceCell;
 
@@ -6,8 +7,8 @@ use bstr::ByteSlice;
 
 use crate::syntax::{Locator, Region, Test};
 
-/// The alias analyses that a pipeline has by default beside `basic-aa`, each with the words
-/// without which it has nothing to say about a test.
+/// The alias analyses that a pipeline has by default beside `basic-aa`. Each has no effect on a
+/// test that contains none of its words.
 const DEFAULT_ALIAS_ANALYSES: [(&str, &[&str]); 4] = [
     ("tbaa", &["!tbaa"]),
     ("scoped-noalias-aa", &["!alias.scope"]),
@@ -35,7 +36,7 @@ impl<'t> Clues<'t> {
         *self.has_profile.get_or_init(|| self.input_has("ProfileSummary"))
     }
 
-    /// The default alias analyses that could have something to say about the test.
+    /// The default alias analyses that could affect the test.
     pub fn informed_alias_analyses(&self) -> &[&'static str] {
         self.informed_alias_analyses.get_or_init(|| {
             let informed = DEFAULT_ALIAS_ANALYSES
@@ -45,7 +46,7 @@ impl<'t> Clues<'t> {
         })
     }
 
-    /// In the code or a RUN line, which are all that `opt` sees.
+    /// Is `word` in the code or in a RUN line? `opt` sees nothing else.
     fn input_has(&self, word: &str) -> bool {
         let mut locator = Locator::new(self.test);
         let mut regions = self.test.text.find_iter(word).map(|at| locator.place(at).region);

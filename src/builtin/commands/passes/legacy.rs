@@ -54,8 +54,8 @@ impl<'t> Legacy<'t> {
         })
     }
 
-    /// The first release that wants a pipeline in the place of these flags. One code generator pass
-    /// keeps the old pass manager in use, and with it the flags of all the others.
+    /// The first release that wants a pipeline in place of these flags. A single codegen pass keeps
+    /// `opt` on the old pass manager, so that the other pass flags stay valid too.
     pub fn outdated_from(&self) -> Option<u32> {
         let outdated = match (self.level, self.has_codegen_pass()) {
             (None, true) => None,
@@ -65,14 +65,14 @@ impl<'t> Legacy<'t> {
         outdated.into_iter().chain(self.first_gone()).min()
     }
 
-    /// The first release that refuses the command. That is later if it asks for the old pass manager.
+    /// The first release that rejects the command. `-enable-new-pm=0` puts that off.
     pub fn refused_from(&self) -> Option<u32> {
         let outdated = self.outdated_from()?;
         let grace = self.old_manager_flag.map(|_| OLD_MANAGER_FLAG_IS_GONE);
         Some(outdated.max(grace.unwrap_or(0)).min(self.first_gone().unwrap_or(u32::MAX)))
     }
 
-    /// The first release that lacks one of its flags, with no other flag in its place.
+    /// The first release that has dropped one of the command's flags without a successor.
     fn first_gone(&self) -> Option<u32> {
         let gone = |(flag, _): &(Flag, _)| self.table.flag_in(flag.name, u32::MAX)?.1.gone;
         self.passes.iter().filter_map(gone).chain(self.analyze.map(|_| ANALYZE_IS_GONE)).min()
@@ -116,7 +116,8 @@ impl<'t> Legacy<'t> {
             }
         }
         if let Some(flag) = self.level.filter(|_| !run.is_empty()) {
-            // The new pass manager ran it first, the old one where it stood.
+            // The new pass manager ran `-O2` before all pass flags. The old one ran it at its
+            // position.
             let before = run.iter().filter(|(pass, ..)| pass.word.span < flag.word.span).count();
             let pass = Pass::new(format!("default<{}>", flag.name));
             run.insert(
@@ -139,7 +140,8 @@ impl<'t> Legacy<'t> {
         release: u32,
         to: u32,
     ) -> CommandEdit<'t> {
-        // The old pass manager gave every pass the profile; the new one only what was asked for.
+        // The old pass manager gave every pass the profile summary. The new one has to be asked for
+        // it.
         if self.uses_old_manager() && !pipeline.0.is_empty() && clues.has_profile() {
             changes::run_first(pipeline, "require<profile-summary>", self.table);
         }
@@ -221,8 +223,8 @@ impl<'t> Legacy<'t> {
         self.old_manager_flag.is_some() || self.has_codegen_pass()
     }
 
-    /// Flags gave a pass only the alias analyses that they named, and `basic-aa`. None if a
-    /// pipeline's default gives the same answers.
+    /// The value for `-aa-pipeline`. With flags, a pass got only `basic-aa` and the alias analyses
+    /// that were named. None if the default of `-passes=` gives the same results.
     fn alias_analyses(&self, clues: &Clues) -> Option<String> {
         let has_basic = !self.command.flag("disable-basic-aa").is_some_and(|flag| flag.is_on());
         let mut named: Vec<&str> = has_basic.then_some("basic-aa").into_iter().collect();
@@ -238,7 +240,8 @@ impl<'t> Legacy<'t> {
         (differs && !self.command.has_flag(&["aa-pipeline"])).then(|| named.join(","))
     }
 
-    /// `-analyze` printed to the standard output, in the place of the module.
+    /// Replaces `-analyze` with `-disable-output` and `2>&1`. It printed to standard output in
+    /// place of the module, while printer passes write to standard error.
     fn print_to_errors(&self, edit: &mut CommandEdit<'t>) {
         let Some(Flag { word, .. }) = self.analyze else { return };
         if self.command.has_flag(&["disable-output"]) {

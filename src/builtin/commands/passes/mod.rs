@@ -33,7 +33,7 @@ fn run(draft: &mut Draft) {
 
 fn upgrade(draft: &mut Draft, to: u32) {
     let (test, clues) = (draft.test, Clues::new(draft.test));
-    // A test that expects `opt` to complain about `-passes` is about the very spelling that it uses.
+    // A test that expects `opt` to complain about `-passes` has to keep its spelling.
     let expects_complaint = LazyCell::new(|| {
         test.checks().any(|check| test.text[check.pattern].contains_str("-passes"))
     });
@@ -76,7 +76,8 @@ fn note_unknown_tool(to: u32, draft: &mut Draft) {
     }
 }
 
-/// Converts in the first release that needs it and allows it, as an upgrade in steps would.
+/// Converts the flags as of the first release that needs and allows a pipeline, so that the result
+/// is the same as upgrading release by release.
 fn upgrade_flags<'t>(legacy: &Legacy<'t>, clues: &Clues, to: u32, draft: &mut Draft<'t>) {
     let mut due = legacy.refused_from().into_iter().flat_map(|refused| refused..=to);
     if let Some((release, mut pipeline)) =
@@ -131,7 +132,8 @@ fn excuse_from_fixpoint(draft: &mut Draft) {
     }
 }
 
-/// Writes back what `change` makes of the command's pipeline, and removes the words that it returns.
+/// Lets `change` edit the command's pipeline, and writes the result back. The words that `change`
+/// returns are removed from the command.
 fn edit_pipeline<'t>(
     command: &'t Command,
     draft: &mut Draft<'t>,

@@ -1,4 +1,5 @@
-//! Constant casts between pointers, and constant `getelementptr`s that add nothing, which LLVM folds away.
+//! Constant casts between pointers, and constant `getelementptr`s that add nothing, which LLVM
+//! folds away.
 
 use std::ops::Range;
 
@@ -10,7 +11,7 @@ use crate::syntax::{Kind, Passage, Test, Tokens, wildcard};
 
 pub(super) struct Fold {
     pub whole: Range<usize>,
-    /// The operand that is left.
+    /// The operand that remains after folding.
     pub kept: Range<usize>,
 }
 
@@ -53,7 +54,7 @@ pub(super) fn fold(passage: &Passage, close: usize) -> Option<Fold> {
         return None;
     }
     let (whole, operands) = (opcode..close + 1, passage.inside(open));
-    // Without a typed pointer in it, the author wrote this for opaque pointers, and on purpose.
+    // Without a typed pointer in it, the expression was written for opaque pointers on purpose.
     if !operands
         .clone()
         .any(|index| passage.is(index, "*") || passage.kind(index) == Some(Kind::Wild))
@@ -66,7 +67,8 @@ pub(super) fn fold(passage: &Passage, close: usize) -> Option<Fold> {
     else {
         return hidden_operand(passage, opcode, operands).map(|kept| Fold { whole, kept });
     };
-    // An alias's constant expression goes without a type, and the global that is left needs one.
+    // In an alias, a constant expression has no type before it, but the global that remains needs
+    // one.
     let is_aliasee = passage.is(opcode.wrapping_sub(1), ",")
         && passage.parent(opcode).is_none()
         && passage.outermost(0..opcode).any(|index| passage.is_any(index, &["alias", "ifunc"]));
@@ -76,7 +78,8 @@ pub(super) fn fold(passage: &Passage, close: usize) -> Option<Fold> {
     Some(Fold { whole, kept })
 }
 
-/// In `{{.*}} @g to i8*)` and `getelementptr {{.*}} @g, i32 0)`, a regex hides the opening parenthesis.
+/// In `{{.*}} @g to i8*)` and `getelementptr {{.*}} @g, i32 0)`, a regex hides the opening
+/// parenthesis.
 pub(super) fn fold_behind_regex(test: &Test, passage: &Passage, close: usize) -> Option<Fold> {
     if !passage.is_check() || passage.partner(close).is_some() {
         return None;
@@ -104,7 +107,7 @@ pub(super) fn fold_behind_regex(test: &Test, passage: &Passage, close: usize) ->
     folds.then_some(Fold { whole: start..close + 1, kept: regex..global + 1 })
 }
 
-/// In `bitcast ({{.*}} to i8*)` and `getelementptr ({{.*}}, i32 0, i32 0)`, the regex stands for the operand too.
+/// In `bitcast ({{.*}} to i8*)`, the regex stands for both the type and the value of the operand.
 fn hidden_operand(
     passage: &Passage,
     opcode: usize,

@@ -6,11 +6,11 @@ use crate::edit::{Edit, Span};
 use crate::rule::Draft;
 use crate::syntax::{Locator, Region, Scope, is_name_byte, name_length};
 
-/// Later releases do not know these, and take them for ordinary functions with the name that the
-/// code gives. Earlier ones work the name out for themselves.
+/// Intrinsics that keep their old names in code. Later releases treat them as ordinary functions
+/// and print the name as written. Earlier releases remangle the name themselves.
 const REMOVED: [&str; 2] = ["llvm.amdgcn.global.atomic.csub.", "llvm.riscv.masked.strided."];
 
-/// Needs no tokens, which spares lexing every call of an intrinsic.
+/// Works on the raw text, which saves lexing every call of an intrinsic.
 pub(super) fn rename(scope: Scope, draft: &mut Draft) {
     let (test, text, mut locator) = (draft.test, draft.test.text, Locator::new(draft.test));
     let starts_name = |at: &usize| {
@@ -50,7 +50,7 @@ fn without_pointees(name: &[u8]) -> Vec<u8> {
     kept.join(&b'.')
 }
 
-/// Of `p0`, `v4p0` or `nxv2p1` at the start of `segment`.
+/// The length of the `p0`, `v4p0` or `nxv2p1` that `segment` starts with.
 fn pointer_length(segment: &[u8]) -> Option<usize> {
     let element =
         after_counted(segment, "v").or_else(|| after_counted(segment, "nxv")).unwrap_or(segment);

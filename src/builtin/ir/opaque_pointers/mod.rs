@@ -1,4 +1,5 @@
-//! `T*` becomes `ptr`, and all that was spelled after the pointee type follows.
+//! `T*` becomes `ptr`. What depended on the pointee type changes too, such as constant casts and
+//! the names of intrinsics.
 
 mod constants;
 mod mangling;
@@ -45,7 +46,8 @@ fn run(draft: &mut Draft) {
     mangling::rename(scope, draft);
 
     let Rewriter { has_typed_code, quoted, dropped, .. } = rewriter;
-    // In an analysis's output, a star beside a type can mean other things. Only typed code vouches for it.
+    // In an analysis's output, a `*` beside a type need not be a pointer. So those checks stay as
+    // they are in a test that already uses `ptr` and has no typed pointer in its code.
     if has_typed_code || quoted.is_empty() || !test.mentions(" ptr ") {
         quoted.into_iter().for_each(|change| draft.change(change));
     }
@@ -66,14 +68,14 @@ fn next_star(text: &[u8], from: usize) -> Option<usize> {
 
 struct Rewriter<'t> {
     test: &'t Test<'t>,
-    /// Those of the passage at hand, from its end backwards.
+    /// The edits of the current passage, from its end backwards.
     edits: Vec<Edit>,
     has_typed_code: bool,
     /// Changes of CHECK lines for output that only quotes IR.
     quoted: Vec<Change>,
-    /// By prefix.
+    /// The kind of output that each prefix checks.
     outputs: BTreeMap<&'t [u8], Output>,
-    /// Stretches of CHECK patterns that go, and that define FileCheck variables.
+    /// Replaced stretches of CHECK patterns that held the definition of a FileCheck variable.
     dropped: Vec<Span>,
 }
 
@@ -154,7 +156,8 @@ impl<'t> Rewriter<'t> {
     /// Rewrites the pointer type that ends in `star`, and returns where to go on backwards.
     fn pointer(&mut self, passage: &Passage, star: usize, draft: &mut Draft) -> Option<usize> {
         let is_ir_code = passage.region == Region::Code && passage.languages == Languages::IR;
-        // The printer sets no blank before a star, so one that has a blank is a product, or part of a banner.
+        // LLVM prints no blank before a pointer's `*`. So outside IR code, a `*` after a blank is a
+        // multiplication, or part of a banner such as `*** IR Dump`.
         let stars = (0..=star).rev().take_while(|&index| passage.is(index, "*"));
         let first_star = stars.clone().last().unwrap_or(star);
         let is_banner =
@@ -178,7 +181,8 @@ impl<'t> Rewriter<'t> {
             }
             return None;
         };
-        // In `i8* {{.*}} @g` the regex stood for a cast, and the blank behind it goes with the cast.
+        // In `i8* {{.*}} @g` the regex matched a cast. That is folded away, so the blank after the
+        // regex has to go too.
         if passage.is(star + 1, "{{.*}}")
             && passage.kind(star + 2) == Some(Kind::Global)
             && !passage.gap_before(star + 1).is_empty()
@@ -227,7 +231,7 @@ impl<'t> Rewriter<'t> {
             start = start.checked_sub(usize::from(passage.is(start, "addrspace")))?;
         }
         if passage.kind(start) == Some(Kind::Close) {
-            // FileCheck reads `{{{.*}}}` as a regex that starts with a brace, and a brace.
+            // FileCheck reads `{{{.*}}}` as the regex `{.*`, followed by a literal `}`.
             let is_braced_regex = start > 0 && passage.bytes(start - 1).starts_with(b"{{{");
             start =
                 if is_braced_regex { return Some(start - 1) } else { passage.partner(start)? };
@@ -254,7 +258,7 @@ impl<'t> Rewriter<'t> {
     }
 }
 
-/// What keeps `ptr` apart from the token at `next`, which was glued to a star.
+/// The blank, if any, that `ptr` needs before token `next`, as when `i8*%p` becomes `ptr %p`.
 fn blank_before(passage: &Passage, next: usize) -> &'static [u8] {
     let is_glued = passage.gap_before(next).is_empty()
         && matches!(

@@ -1,7 +1,8 @@
-//! A negative check can tell pointers apart by their pointees, and with `ptr` would forbid too much.
+//! A negative check can tell pointers apart by their pointees, and with `ptr` would forbid too
+//! much.
 //!
-//! The engine compares each changed negative check with the test's own lines. These are the cases
-//! that no line of the test shows.
+//! The engine compares each changed negative check with the test's own lines. This module catches
+//! the cases that no line of the test shows.
 
 use bstr::ByteSlice;
 
@@ -30,7 +31,8 @@ fn is_pointer_cast(check: &Passage) -> bool {
     })
 }
 
-/// It names a value, which still tells the instruction from others.
+/// Does the check name a value? That still tells the instruction from others once the types are
+/// gone.
 fn is_anchored(check: &Passage) -> bool {
     let is_name = |at: usize| {
         matches!(check.kind(at), Some(Kind::Local | Kind::Global))
@@ -41,7 +43,7 @@ fn is_anchored(check: &Passage) -> bool {
         || (is_name(0) && check.is(1, "="))
 }
 
-/// In `load i32, i32*`, the pattern still spells the pointee afterwards.
+/// Does the pattern still spell each pointee type after the change, as `load i32, i32*` does?
 fn keeps_pointees(check: &Passage, change: &Change) -> bool {
     let new = splice(check.text, check.checks[0].pattern, &change.edits);
     change.edits.iter().all(|edit| {

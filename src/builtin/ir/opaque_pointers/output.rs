@@ -11,7 +11,7 @@ pub(super) enum Output {
     Module,
     /// Quotes IR among other things.
     Analysis,
-    /// Prints `T*` for the type of an access, whatever the pointers are.
+    /// `aa-eval` prints `T*` for the type of an access, even with opaque pointers.
     AliasEvaluation,
 }
 

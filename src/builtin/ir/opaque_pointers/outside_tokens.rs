@@ -20,7 +20,7 @@ static POINTER: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the regex is valid")
 });
 
-/// A regex that already allows for `ptr` stays.
+/// Rewrites the pointer types in `regex`. A regex that already allows for `ptr` is left alone.
 pub(super) fn in_regex(regex: &[u8]) -> Option<Cow<'_, [u8]>> {
     let has_star = regex.array_windows().any(|pair| pair == b"\\*")
         || regex.array_windows().any(|three| three == b"[*]");

@@ -1,4 +1,5 @@
-//! A FileCheck variable that was defined in a pointee type is defined where it is next used.
+//! Moves the definition of a FileCheck variable to its next use, if it was in a pointee type that
+//! is deleted.
 
 use foldhash::HashMap;
 
@@ -7,7 +8,7 @@ use crate::rule::Draft;
 use crate::syntax::filecheck::{CheckKind, Prefix};
 use crate::syntax::wildcard;
 
-/// `dropped` are the stretches of CHECK patterns that go with a definition in them, in order.
+/// `dropped` are the replaced stretches of CHECK patterns that held a definition, in order.
 pub(super) fn define_elsewhere(dropped: &[Span], draft: &mut Draft) {
     if dropped.is_empty() {
         return;
@@ -21,7 +22,7 @@ pub(super) fn define_elsewhere(dropped: &[Span], draft: &mut Draft) {
             .last()
             .is_some_and(|edit| span.end <= edit.end)
     };
-    // For each variable, the definitions that went, with the directive that each was in.
+    // For each variable, its deleted definitions, each with the prefix of its directive.
     let mut homeless: HashMap<&[u8], Vec<(Span, &Prefix)>> = HashMap::default();
     for check in test.checks() {
         for (span, found) in wildcard::within(text, check.pattern) {
