@@ -10,12 +10,12 @@ use crate::syntax::lines;
 
 /// An earlier version of a text, matched to it line by line.
 pub struct Baseline {
-    /// Where each line of the new text starts, and where it started before unless it was added.
+    /// For each line of the new text: its start, and its start in the old text unless it was added.
     starts: Vec<(usize, Option<usize>)>,
 }
 
 impl Baseline {
-    /// A line that only has another line end is the same line.
+    /// Lines that differ only in their ending, LF or CRLF, count as the same.
     pub fn new<'t>(old: &'t [u8], new: &'t [u8]) -> Self {
         let split = |text: &'t [u8]| -> (Vec<usize>, Vec<&'t [u8]>) {
             lines::within(text, lines::content(text)).map(|line| (line.start, &text[line])).unzip()

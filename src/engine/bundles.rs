@@ -10,7 +10,7 @@ use crate::syntax::filecheck::CheckKind;
 use crate::syntax::ir::Function;
 use crate::syntax::{Locator, Region, Test, is_name_byte};
 
-/// Changes with one tie belong together.
+/// What links changes: two changes with the same tie go into one bundle.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Tie<'t> {
     /// The start of a line.
@@ -21,16 +21,16 @@ enum Tie<'t> {
     Wording(&'t [u8], &'t [u8]),
 }
 
-/// The `changes` of `rule` in bundles, both in the order of the text.
+/// Groups the `changes` of `rule`. The bundles, and the changes in each, are in text order.
 ///
-/// A CHECK line goes with the changed code of the function that it checks. Where that has none, it
-/// goes with all code that changes in the same way.
+/// A CHECK line goes with the changed code of the function that it checks. If no code changes in
+/// that function, the line goes with all code that gets the same replacement.
 pub fn bundles(test: &Test, rule: &Rule, mut changes: Vec<Change>) -> Vec<Vec<Change>> {
     changes.sort_by_key(|change| change.at);
     let mut locator = Locator::new(test);
     let place = |change: &Change| (locator.place(change.at.start).region, locator.line().start);
     let places: Vec<(Region, usize)> = changes.iter().map(place).collect();
-    // A RUN line decides what all CHECK lines see.
+    // A RUN line affects every CHECK line, so a change to one ties the whole file together.
     if !changes.is_empty() && (rule.atomic || places.iter().any(|place| place.0 == Region::Run)) {
         return vec![changes];
     }
@@ -58,7 +58,7 @@ pub fn bundles(test: &Test, rule: &Rule, mut changes: Vec<Change>) -> Vec<Vec<Ch
         for tie in ties {
             if let Some(mirrored) = code.get_mut(&tie) {
                 mirrored.iter().for_each(|&other| groups.join(other, index));
-                // From now on one of them stands for all.
+                // These changes are now one group, so the first can stand for all.
                 mirrored.truncate(1);
             }
         }
@@ -81,7 +81,7 @@ fn wordings<'t>(test: &Test<'t>, change: &'t Change) -> impl Iterator<Item = Tie
     change.edits.iter().map(move |edit| Tie::Wording(&text[edit.span], &edit.text))
 }
 
-/// The CHECK lines that begin the checks of a function: their offsets, and that function.
+/// The CHECK lines that begin the checks of a function, each as its offset and that function.
 fn labels<'t>(test: &'t Test) -> Vec<(usize, &'t Function)> {
     let named = test.checks().filter_map(|check| {
         let pattern = &test.text[check.pattern];
@@ -93,8 +93,8 @@ fn labels<'t>(test: &'t Test) -> Vec<(usize, &'t Function)> {
     named.collect()
 }
 
-/// The function around a CHECK line, or that of its label. After the end of that one, the line may
-/// as well be meant for the next.
+/// The functions that the CHECK line at `offset` may check: the one around it, or the one that its
+/// label names. A line between two functions may be meant for either.
 fn checked_functions<'t>(
     test: &Test,
     labels: &[(usize, &Function)],
@@ -113,7 +113,7 @@ fn checked_functions<'t>(
     }
 }
 
-/// Disjoint sets of indices. Each points towards the least of its set.
+/// A union-find over indices. The root of each set is its smallest index.
 struct Groups(Vec<usize>);
 
 impl Groups {

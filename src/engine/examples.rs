@@ -37,7 +37,7 @@ pub fn run_example(rule: &RuleSource, example: &Example) -> Result<(), ExampleFa
 }
 
 impl RuleSource {
-    /// The sections without which all the examples still hold, each as an error at its place.
+    /// An error for each section that no example needs: all examples still pass without it.
     pub fn unexercised(&self) -> Result<Vec<RuleError>, RuleError> {
         let (examples, mut file) = (self.describe()?.examples, self.parse()?);
         file.examples.clear();
@@ -49,7 +49,7 @@ impl RuleSource {
                     Entry::Vacant(free) => {
                         match self.compile(file.clone().without(section), &example.set) {
                             Ok(lesser) => free.insert(Engine::new(vec![lesser])),
-                            // The rule's only section is gone.
+                            // The rule does not load without its only section.
                             Err(_) => return example.after.is_some() || example.reported,
                         }
                     }

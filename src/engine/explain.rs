@@ -15,11 +15,11 @@ use crate::syntax::{Kind, Language, Languages, Locator, Region, Scope, Test, lin
 pub struct Explanation {
     /// The line, from left to right.
     pub stretches: Vec<Stretch>,
-    /// Where the line has something like a directive.
+    /// Set if the line is a FileCheck directive, or looks like one.
     pub prefix: Option<PrefixUse>,
     /// For a RUN line, its commands.
     pub commands: Vec<Program>,
-    /// For each rule, sentences on why it takes the line or not. Those that take it come first.
+    /// For each rule, sentences on why it matches the line or not. Rules that match come first.
     pub rules: Vec<(Arc<str>, Vec<String>)>,
 }
 
@@ -37,17 +37,17 @@ pub struct PrefixUse {
     /// Empty for an `--implicit-check-not`.
     pub name: String,
     pub is_enabled: bool,
-    /// The commands whose output it is matched against.
+    /// The commands whose output the line is matched against.
     pub printers: Vec<Program>,
 }
 
 #[derive(Debug)]
 pub struct Program {
-    /// Where its RUN line names it.
+    /// Where the command starts in the file.
     pub offset: usize,
-    /// With its arguments.
+    /// The program with its arguments.
     pub command: String,
-    /// The tool that it is or is like. None if llfix does not know it.
+    /// The known tool that the program is, or is declared to be `like`. None for an unknown one.
     pub tool: Option<String>,
 }
 
@@ -128,7 +128,7 @@ fn stretches<'t>(test: &'t Test<'t>, line: Span) -> Vec<Stretch> {
             Region::Run => Vec::new(),
             _ => place.languages.iter().collect(),
         };
-        // A directive's name and the comment sign before it are read by no rule.
+        // No rule reads a directive's name, or the comment sign before it.
         if place.languages == Languages::NONE
             || !text[span].iter().any(u8::is_ascii_graphic)
             || place.span.is_empty()

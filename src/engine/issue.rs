@@ -1,4 +1,4 @@
-//! An outcome as one list of sites, changed or not, in the offsets of the original.
+//! An outcome as one list of sites, changed or not, with offsets into the original text.
 
 use std::sync::Arc;
 
@@ -12,11 +12,11 @@ use crate::rule::Rule;
 #[derive(Clone, Debug)]
 pub struct Issue {
     pub finding: Finding,
-    /// The rule makes the change itself, which is then the finding's one choice.
+    /// The rule fixes the site itself. That fix is then the finding's only choice.
     pub is_change: bool,
 }
 
-/// The issues of one text. A large text has millions, so each is spelled out only when it is read.
+/// The issues of one text. A large text has millions, so each `Issue` is built only on demand.
 #[derive(Debug, Default)]
 pub struct Issues {
     /// The sites that no rule changes, in order.
@@ -28,11 +28,11 @@ pub struct Issues {
 struct RuleChanges {
     rule: Arc<str>,
     summary: String,
-    /// In order.
+    /// Sorted by site.
     changes: PackedChanges,
 }
 
-/// What tells one issue from another.
+/// The fields that identify an issue.
 #[derive(Clone, Copy)]
 pub struct Site<'i> {
     pub span: Span,
@@ -51,13 +51,13 @@ impl<'i> Site<'i> {
 }
 
 impl Outcome {
-    /// `rules` are those of the engine.
+    /// `rules` must be the rules of the engine that made this outcome.
     pub fn issues(&self, original: &[u8], rules: &[Rule]) -> Issues {
         let (findings, stages) = (self.findings.clone(), self.stages.clone());
         Self { findings, stages, ..Self::default() }.into_issues(original, rules)
     }
 
-    /// The same in the outcome's own memory.
+    /// Like `issues`, but consumes the outcome and so copies nothing.
     pub fn into_issues(mut self, original: &[u8], rules: &[Rule]) -> Issues {
         (self.text, self.delta) = Default::default();
         let mut issues = Issues { unchanged: self.findings, changed: Vec::new() };
@@ -98,7 +98,7 @@ impl Issues {
         self.changed.iter().map(|of| (&of.rule, of.changes.len())).filter(|(_, count)| *count > 0)
     }
 
-    /// In no particular order.
+    /// The sites, in no particular order.
     pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {
         let changed = self.changed.iter().flat_map(|RuleChanges { rule, summary, changes }| {
             changes.sites().map(|(span, reason)| Site::of_change(span, reason, rule, summary))
@@ -113,7 +113,7 @@ impl Issues {
         }
     }
 
-    /// In the order of the text. At one place, what is left comes first, and then rule by rule.
+    /// The issues in text order. At the same span, findings come first, then changes in rule order.
     pub fn in_order(self) -> impl Iterator<Item = Issue> {
         let by_rule = self.changed.into_iter().enumerate().map(|(turn, of)| {
             let RuleChanges { rule, summary, changes } = of;

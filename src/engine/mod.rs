@@ -36,17 +36,17 @@ use turn::Turn;
 
 #[derive(Clone, Copy)]
 pub struct Source<'s> {
-    /// As full as it is known: folders name targets.
+    /// With as many folders as are known, since a folder such as `X86` names a target.
     pub path: &'s Path,
     pub text: &'s [u8],
     pub kind: Language,
-    /// The user named this very file.
+    /// The user named this file itself, and not only a folder above it.
     pub named: bool,
     pub surroundings: &'s dyn Surroundings,
 }
 
 impl<'s> Source<'s> {
-    /// A text that lies on no disk. Its path tells only its kind and its target.
+    /// A text that is not on disk. Its path only gives its language and its target.
     pub fn standalone(path: &'s Path, text: &'s [u8]) -> Self {
         let kind = Language::of(path).unwrap_or(Language::Other);
         Self { path, text, kind, named: false, surroundings: &Alone }
@@ -63,7 +63,8 @@ pub struct Outcome {
     pub stages: Vec<Stage>,
     /// In the order of the file, with spans in the original.
     pub findings: Vec<Finding>,
-    /// What still spells a rule's old form and is no finding. Likewise in order, and in the original.
+    /// Sites that still have a rule's old form and have no finding. Ordered and placed as
+    /// `findings`.
     pub remnants: Vec<Remnant>,
     /// The atomic rules that had changes, and made none because a site in the code had to stay.
     pub withheld: Vec<Arc<str>>,
@@ -71,7 +72,8 @@ pub struct Outcome {
     pub keeps_old_input: bool,
 }
 
-/// Sees a rule, the text that it read and its proposal. It may drop changes, or add a finding's choice.
+/// A callback that gets a rule, the text that the rule read, and its proposal. It may drop changes,
+/// or add one of a finding's choices.
 pub type Review<'r> = dyn FnMut(&Rule, &[u8], &mut Proposal) + 'r;
 
 /// Why the rules run.
@@ -80,7 +82,7 @@ enum Purpose {
     Rewrite,
     /// To learn what the upgrade rules alone would make of a test.
     LookAhead,
-    /// The same for a test that was made up, whose checks need not fit its code.
+    /// Like `LookAhead`, but for a synthetic test whose checks need not match its code.
     TrySpelling,
 }
 
@@ -103,12 +105,12 @@ impl Engine {
         }
     }
 
-    /// With the tools and passes that a project has beside LLVM's.
+    /// Adds the tools and passes that a project defines beside LLVM's.
     pub fn in_project(self, project: Project) -> Self {
         Self { project, ..self }
     }
 
-    /// For a range of releases: `rules` upgrade to the last of them. Call it after `in_project`.
+    /// For `--to LOW..HIGH`: `rules` are the upgrade to HIGH. Call this after `in_project`.
     pub fn looking_ahead(self, rules: Vec<Rule>) -> Self {
         if !rules.is_empty() {
             self.ahead
@@ -155,7 +157,7 @@ impl Engine {
         let (mut outcome, mut sparer) = (Outcome::default(), Sparer::new(source));
         let (mut pending, mut unchanged) = (self.rules.iter().enumerate(), Unchanged::default());
         let (mut latest, mut spare) = (None::<Vec<u8>>, Vec::new());
-        // The layers of a text serve every rule up to the one that changes it.
+        // One parsed `Test` serves every rule until one of them changes the text.
         loop {
             let text = latest.as_deref().unwrap_or(source.text);
             let test = self.read(&source, text).knowing(unchanged);

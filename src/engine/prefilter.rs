@@ -5,9 +5,10 @@ use crate::edit::{Delta, Span};
 use crate::rule::{Rule, Step};
 use crate::syntax::Needles;
 
-/// Shorter literals are frequent, and would slow the search for the others.
+/// A step with a shorter literal searches on its own. Such literals are frequent, and would slow
+/// the shared search.
 const MIN_SHARED_LENGTH: usize = 4;
-/// So would a step with more than this many that are too short for the sieve.
+/// A step with more than this many literals too short for the sieve also searches on its own.
 const MOST_SHORT: usize = 16;
 /// Up to this many literals, vector instructions beat the sieve.
 const FEW: usize = 8;
@@ -16,14 +17,15 @@ const NEARBY: usize = 512;
 
 pub(super) struct Prefilter {
     sieve: Option<Sieve>,
-    /// Those that are not in the sieve.
+    /// The literals that are not in the sieve.
     needles: Option<Needles>,
-    /// Each of those, with a step that it concerns.
+    /// Each literal of `needles`, with the number of the step that wants it.
     owners: Vec<(Vec<u8>, usize)>,
     longest: usize,
-    /// True for the steps that search for themselves. The steps of all rules are numbered in a row.
+    /// True for the steps that are never filtered out, and do their own search. Steps are numbered
+    /// consecutively across all rules.
     unfiltered: Vec<bool>,
-    /// The number of each rule's first step, and last the count of all.
+    /// The number of each rule's first step, followed by the total number of steps.
     firsts: Vec<usize>,
 }
 
@@ -60,19 +62,19 @@ impl Prefilter {
         }
     }
 
-    /// The share of `concerned` for the steps of the rule with this index.
+    /// The part of `concerned` that belongs to the steps of the rule with this index.
     pub fn of_rule<'c>(&self, rule: usize, concerned: &'c [bool]) -> &'c [bool] {
         &concerned[self.firsts[rule]..self.firsts[rule + 1]]
     }
 
-    /// For each step, whether `text` may concern it.
+    /// For each step, whether `text` may contain something that it matches.
     pub fn search(&self, text: &[u8]) -> Vec<bool> {
         let mut concerned = self.unfiltered.clone();
         self.search_within(text, &mut concerned);
         concerned
     }
 
-    /// Adds the steps that are concerned by what `delta` wrote into `text`.
+    /// Marks the steps whose literals occur in or around the text that `delta` wrote.
     pub fn search_again(&self, text: &[u8], delta: &Delta, concerned: &mut [bool]) {
         for nearby in delta
             .swaps()
@@ -115,7 +117,7 @@ mod tests {
     use crate::promises::config;
     use crate::rule::RuleSource;
 
-    /// With a rule for each word.
+    /// A prefilter with one rule for each word.
     fn prefilter(words: &[String]) -> Prefilter {
         let rule = |word| {
             let text = format!("summary = ''\n[[rewrite]]\nmatch = '{word}'\nwith = 'x'");
@@ -124,7 +126,7 @@ mod tests {
         Prefilter::new(&words.iter().map(rule).collect::<Vec<_>>())
     }
 
-    /// Few or many, and of every length that is searched for in a way of its own.
+    /// The counts and lengths vary enough to reach each of the search methods.
     fn words() -> impl Strategy<Value = Vec<String>> {
         prop::collection::vec("[ab]{2,12}", 1..20)
     }

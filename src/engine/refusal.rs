@@ -31,7 +31,8 @@ pub(super) fn if_too_long(test: &Test, changes: &[Change]) {
     }
 }
 
-/// The two sides of a conflict would be read as one test, and the RUN lines of one as twins of the other's.
+/// Refuses a file with conflict markers. Its two sides would be read as one test, and the RUN lines
+/// of one side as duplicates of the other's.
 pub(super) fn unless_merged(test: &Test) -> Result<(), Refusal> {
     static OPENING: LazyLock<Finder> = LazyLock::new(|| Finder::new("<<<<<<<"));
     let text = test.text;
@@ -50,7 +51,7 @@ pub(super) fn unless_merged(test: &Test) -> Result<(), Refusal> {
     }
 }
 
-/// A compiler's own test of its message about conflict markers has them on purpose.
+/// A test of a compiler's diagnostic for conflict markers contains them on purpose.
 fn expects_markers(test: &Test) -> bool {
     let expects = |line: &[u8]| line.contains_str("expected-") || line.contains_str("error:");
     let mut mentions = test.text.find_iter("conflict marker");

@@ -19,7 +19,7 @@ pub struct Remnant {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cause {
     DeadPrefix,
-    /// With the program's name.
+    /// Holds the program's name.
     UnknownTool(Arc<str>),
     Region(Region),
     /// Code, or output, in a language that the rule does not read.
@@ -31,7 +31,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// For machines.
+    /// The identifier in machine-readable reports.
     pub fn name(&self) -> &'static str {
         match self {
             Self::DeadPrefix => "dead-prefix",
@@ -45,7 +45,7 @@ impl Cause {
     }
 }
 
-/// It reads well behind a count of sites.
+/// The text completes a phrase such as "3 sites ...".
 impl Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let place = match self {
@@ -75,18 +75,20 @@ impl Display for Cause {
     }
 }
 
-/// What a rule would do with the places that it has just passed over.
+/// What a rule would have done in the places that it did not read.
 #[derive(Default)]
 pub(super) struct Survey {
     pub remnants: Vec<(Span, Cause)>,
-    /// For an upgrade of CHECK lines alone: how the printer will respell the code. In order.
+    /// For an upgrade that changes only CHECK lines: how LLVM will respell the code when it prints
+    /// it. Sorted.
     pub reprinted: Vec<Edit>,
 }
 
-/// The rule is simply run on the `unread` places, laid out as a test of their own. So a rule in
-/// Rust needs no code for this, and the cost is in proportion to what was passed over.
+/// Copies the `unread` places into a test of their own, and runs the rule on that. So a rule
+/// written in Rust needs no extra code, and the cost is in proportion to what was not read.
 pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Survey {
-    // A rule that reads only code finds nothing in a CHECK line. An upgrade reads both.
+    // Each place is copied as a CHECK line, and also as code for a rule that reads only code. An
+    // upgrade reads both, so one copy is enough.
     let openings = &["\n; CHECK: ", "\n"][..if rule.is_upgrade() { 1 } else { 2 }];
     let (mut text, mut copies, mut copied) = (Vec::new(), Vec::new(), 0);
     for one in unread {
@@ -111,12 +113,13 @@ pub(super) fn survey(test: &Test, rule: &Rule, unread: &[Unread]) -> Survey {
     let Proposal { changes, findings } = rule.propose(&loose, true, |_| true);
     let is_reprinted = |one: &Unread| rule.is_upgrade() && one.region == Region::Code;
 
-    // What an upgrade only reports has the shape of prose too often, as `and (` has.
+    // An upgrade's findings are not counted, since their patterns match prose too often: `and (`
+    // starts a constant expression, but is also English.
     let reported = findings.iter().filter(|_| !rule.is_upgrade()).map(|finding| finding.span);
     let mut last_cause: Option<(Span, Cause)> = None;
     let remnant = |site: Span| {
         let (span, one) = in_test(site).filter(|(_, one)| !is_reprinted(one))?;
-        // A line can have very many sites, and is read once for them all.
+        // A line can have very many sites, so its cause is worked out once for all of them.
         last_cause.take_if(|(place, _)| *place != one.span);
         Some((span, last_cause.get_or_insert_with(|| (one.span, cause(test, one))).1.clone()))
     };
@@ -136,7 +139,7 @@ fn cause(test: &Test, unread: &Unread) -> Cause {
     let is_directive = || {
         test.stray_at(unread.span.start).is_some_and(|stray| is_like_directive(&stray, test.text))
     };
-    // Output in MIR is also in IR, and the last language says more.
+    // MIR output counts as both IR and MIR. The last language is the more specific.
     let language = unread.languages.iter().last();
     match (unread.unknown_printer, unread.region, language) {
         (Some(printer), ..) => Cause::UnknownTool(test.script().command(printer).program().into()),
@@ -147,7 +150,7 @@ fn cause(test: &Test, unread: &Unread) -> Cause {
     }
 }
 
-/// `NOTE:` and `TODO:` label a remark.
+/// Is `stray` likely meant as a directive? `NOTE:`, `TODO:` and `Example:` only label a remark.
 pub(super) fn is_like_directive(stray: &Stray, text: &[u8]) -> bool {
     let (prefix, kind) = stray.prefix(text);
     let is_remark =

@@ -1,20 +1,22 @@
-//! Tells which of hundreds of literals a text holds, while reading only every fourth offset.
+//! Tells which of hundreds of literals a text contains, while testing only every fourth offset.
 //!
-//! Wherever a literal of seven bytes stands, one of its four quartets starts at a multiple of four.
-//! Of a longer one, any four will do whose offsets differ modulo four.
+//! A quartet is four consecutive bytes. A literal of seven bytes has four quartets, and wherever
+//! the literal stands, one of them starts at a multiple of four. For a longer literal, any four
+//! quartets will do whose offsets differ modulo four.
+//!
 //! For so many literals, aho-corasick has no vector search, and its automaton is ten times slower.
 
 use foldhash::HashSet;
 
 const QUARTET: usize = 4;
 pub(super) const MIN_LENGTH: usize = 2 * QUARTET - 1;
-/// A bit for each hash still fits the fastest cache.
+/// Small enough that a table with one bit for each hash fits the L1 cache.
 const HASH_BITS: u32 = 17;
 const BUCKETS: usize = 4096;
-/// So many quartets are tested in one go, with a bit for each.
+/// How many quartets are tested in one go, with one bit of a `u64` for each.
 const RUN: usize = 64;
 
-/// What tests are full of. Its quartets would raise an alarm every few lines.
+/// Text that is common in tests. Its quartets are avoided, as they would hit every few lines.
 const EVERYDAY: &str = "  %x = tail call noundef void @llvm.load store align label declare function: \
     nounwind vector mask.nxv bounds round -----";
 
@@ -22,16 +24,16 @@ pub(super) struct Sieve {
     literals: Vec<Vec<u8>>,
     /// A bit for the hash of each quartet.
     is_known: Box<[u32; 1 << HASH_BITS >> 5]>,
-    /// In the order of their buckets.
+    /// Sorted by bucket.
     clues: Vec<Clue>,
-    /// Where each bucket starts in `clues`, and last where they end.
+    /// Where each bucket starts in `clues`, followed by the length of `clues`.
     buckets: Vec<u32>,
 }
 
-/// A quartet of a literal, with enough about the literal to turn most false alarms down.
+/// A quartet of a literal, with enough about the literal to reject most false hits quickly.
 struct Clue {
     quartet: u32,
-    /// Where it stands in the literal.
+    /// The quartet's offset in the literal.
     at: u32,
     first_quartet: u32,
     literal: u32,
@@ -40,14 +42,15 @@ struct Clue {
 }
 
 impl Sieve {
-    /// Each literal comes with a number of the caller's.
+    /// Each literal comes with the index that `mark` sets when it finds the literal.
     pub fn new(numbered: Vec<(Vec<u8>, usize)>) -> Self {
         let (mut is_known, mut clues) = (Box::new([0; _]), Vec::new());
         let everyday: HashSet<&[u8; QUARTET]> = EVERYDAY.as_bytes().array_windows().collect();
         for ((literal, number), index) in numbered.iter().zip(0..) {
             for remainder in 0..QUARTET {
                 let choices = literal.array_windows().zip(0..).skip(remainder).step_by(QUARTET);
-                // Names share their starts, such as `@llvm.`, so of equals the last tells most.
+                // Names share their starts, such as `@llvm.`, so the last uncommon quartet is the
+                // most selective.
                 let (bytes, at) = choices
                     .max_by_key(|(bytes, _)| !everyday.contains(bytes))
                     .expect("a literal has the least length");
@@ -68,7 +71,7 @@ impl Sieve {
 
     /// Sets `found` at the number of each literal in `text`.
     pub fn mark(&self, text: &[u8], found: &mut [bool]) {
-        // A run is tested without a branch, which an alarm would mispredict.
+        // A run is tested without branches, since each hit would cause a misprediction.
         for (run, start) in text.as_chunks().0.chunks(RUN).zip((0..).step_by(RUN * QUARTET)) {
             let mut alarms = run.iter().rev().fold(0u64, |alarms, bytes| {
                 let hash = hash(u32::from_le_bytes(*bytes));

@@ -24,7 +24,7 @@ pub struct Replayed<'r> {
     pub earlier: &'r Delta,
 }
 
-/// The text between two stages, as they are made again from the original.
+/// The current text, while the stages are applied again to the original one by one.
 pub(super) struct Replay<'o> {
     pub text: Cow<'o, [u8]>,
     /// From the original to `text`.
@@ -49,7 +49,7 @@ impl<'o> Replay<'o> {
 }
 
 impl Outcome {
-    /// Makes the stages again from `original`, and shows each to `visit`.
+    /// Applies the stages to `original` again, and calls `visit` for each.
     pub fn replay(&self, original: &[u8], mut visit: impl FnMut(Replayed)) {
         let mut replay = Replay::new(original);
         for stage in &self.stages {

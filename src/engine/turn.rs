@@ -17,12 +17,12 @@ pub(super) struct Turn<'a, 't> {
     pub source: Source<'a>,
     pub test: &'t Test<'t>,
     pub rule: &'t Rule,
-    /// Takes the findings and the remnants.
+    /// Receives the findings and the remnants.
     pub outcome: &'a mut Outcome,
 }
 
 impl Turn<'_, '_> {
-    /// `steps` tells which of the rule's steps the text may concern.
+    /// Runs the rule and returns its changes. `steps` is the prefilter's answer for each step.
     pub fn take(
         &mut self,
         steps: &[bool],
@@ -30,7 +30,8 @@ impl Turn<'_, '_> {
         review: &mut Review,
     ) -> Result<Vec<Change>, Refusal> {
         let (test, rule) = (self.test, self.rule);
-        // What an upgrade does not read is no old syntax, as the star in assembly or in a string is not.
+        // An upgrade records few unread places, since most are not old syntax: a `*` in assembly or
+        // in a string is not a typed pointer.
         test.watch_unread(!rule.is_upgrade());
         let mut proposal =
             match self.engine.propose_for_range(rule, self.source, test, self.outcome) {
@@ -58,7 +59,8 @@ impl Turn<'_, '_> {
             self.keep_remnants(spared);
         }
         if !remnants.is_empty() {
-            // A mend can reach where the rule does not, as into an `expected-error`.
+            // A mend can edit text that the rule does not read, such as an `expected-error`. That
+            // site is then no remnant.
             let edits = in_order(&proposal.changes);
             remnants.retain(|(site, _)| {
                 let next = edits.get(edits.partition_point(|edit| edit.span.end <= site.start));
@@ -89,7 +91,8 @@ impl Turn<'_, '_> {
         let compares_checks = self.purpose != Purpose::TrySpelling;
         mend::apply(Mender { compares_checks, test, rule, proposal, spared: &spared, reprinted });
         if proposal.findings.len() > reported {
-            // A mend took changes back, or named a line that the test may have to keep.
+            // The mends added findings. These may have to be spared too, or may block an atomic
+            // rule.
             let mut new =
                 Proposal { findings: proposal.findings.split_off(reported), ..Proposal::default() };
             spared.extend(sparer.spare(test, rule, &mut new));
@@ -110,7 +113,8 @@ impl Turn<'_, '_> {
         }));
     }
 
-    /// It may read files, so it is asked only when the rule has something to say.
+    /// Does the file's location exempt it from the rule? This may read lit configs, so it is asked
+    /// only when the rule has found something.
     fn is_exempt(&self) -> bool {
         let is_in_config = |text| self.source.surroundings.lit_config_has(text);
         (self.rule.tests_only && lit::is_in_inputs(self.source.path))

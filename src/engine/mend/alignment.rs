@@ -29,7 +29,7 @@ pub(super) fn keep(mender: &mut Mender) {
 
 fn shifted_lines(code: &Passage, edits: &[&Edit]) -> Vec<Edit> {
     let text = code.text;
-    // For each bracket with something behind it on its line: its column, and how far that moves.
+    // For each opening bracket that does not end its line: its column, and how far it moves.
     let mut brackets: HashMap<usize, (usize, isize)> = HashMap::default();
     let (mut shifts, mut line_start, mut line_shift) =
         (Vec::new(), lines::start(text, code.span(0).start), 0);

@@ -1,4 +1,5 @@
-//! LLVM rejects an attribute group that holds nothing, so one that a rule empties goes with its uses.
+//! LLVM rejects an empty attribute group, so a group that a rule empties is deleted along with its
+//! uses.
 
 use std::sync::LazyLock;
 
@@ -15,7 +16,8 @@ pub(super) fn drop_emptied(mender: &mut Mender) {
     if emptied.is_empty() {
         return;
     }
-    // The printer numbers the groups anew, so the loss of one can break the check of any other.
+    // LLVM renumbers the groups when it prints them, so deleting one can break the check of any
+    // other.
     if checks_show_groups(test) {
         mender.withdraw(|_, change| {
             let group = emptied.partition_point(|(group, _)| group.end <= change.at.start);

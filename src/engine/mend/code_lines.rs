@@ -1,4 +1,5 @@
-//! The lines of code that a rule changes or has to leave, ready to be searched for each CHECK line.
+//! The lines of code that a rule changes or has to leave, indexed so that a CHECK line can quickly
+//! find the ones that it matches.
 
 use itertools::Itertools;
 
@@ -10,11 +11,11 @@ use crate::syntax::{Locator, Region, Test, lines, nearby};
 pub(super) const REACH: usize = 1 << 12;
 
 pub(super) struct CodeLines {
-    /// Whole lines, in order. An edit over several lines makes them one.
+    /// Whole lines, in order. The lines that one edit spans count as one.
     spans: Vec<Span>,
-    /// Their old text in a row, so that one search serves many.
+    /// The old text of all the lines, concatenated so that one search covers many.
     joined: Vec<u8>,
-    /// Where each starts in `joined`, and last its length.
+    /// Where each line starts in `joined`, followed by the length of `joined`.
     starts: Vec<usize>,
 }
 
@@ -55,7 +56,7 @@ impl CodeLines {
         next.copied().filter(|span| span.start <= offset)
     }
 
-    /// Those within `reach` bytes of `offset` that hold `literal`.
+    /// The lines within `reach` bytes of `offset` that contain `literal`.
     pub fn holding(
         &self,
         literal: &[u8],

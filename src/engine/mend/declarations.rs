@@ -1,4 +1,4 @@
-//! Declarations that a renaming gives one name merge, and so do their CHECK lines.
+//! When a renaming gives two declarations the same name, one is deleted, and so is its CHECK line.
 
 use std::sync::LazyLock;
 
@@ -28,7 +28,7 @@ pub(super) fn merge(mender: &mut Mender) {
             .find(|&index| new.bytes(index).starts_with(b"@"))
             .map(|name| new.signature(name))
     };
-    // By new name, within one module or one CHECK prefix.
+    // The first declaration of each new name, per module and per CHECK prefix.
     let mut first: HashMap<(Vec<u8>, usize, &[u8]), Declaration> = HashMap::default();
     let (mut deletions, mut clashing) = (Vec::new(), HashSet::default());
     test.read(Scope::IR, &DECLARE, |statement: &Passage| {
@@ -73,7 +73,7 @@ pub(super) fn merge(mender: &mut Mender) {
     });
 }
 
-/// The global's name that `edit` starts in, or at the end of.
+/// The `@name` in which, or right after which, `edit` starts.
 fn global_at<'t>(text: &'t [u8], edit: &Edit) -> Option<&'t [u8]> {
     let at = edit.span.start;
     let before = text[..at].iter().rev().take_while(|byte| is_name_byte(**byte));

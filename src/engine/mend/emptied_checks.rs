@@ -1,4 +1,5 @@
-//! A directive whose pattern is gone goes too, and a `-NEXT` or `-SAME` that hung on it takes its place.
+//! Deletes a directive whose pattern a rule has emptied. A `-NEXT` or `-SAME` that depended on the
+//! deleted line takes over its position.
 
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
@@ -40,7 +41,7 @@ pub(super) fn delete<'t>(mender: &mut Mender<'_, 't>) {
     });
 
     let mut edits = Vec::new();
-    // Deleted directives that a later one may hang on.
+    // Deleted directives that a later `-NEXT` or `-SAME` may depend on.
     let mut anchors: Vec<Check> = Vec::new();
     let horizons = horizons(&checks, text);
     for check in checks {
@@ -62,11 +63,11 @@ pub(super) fn delete<'t>(mender: &mut Mender<'_, 't>) {
     mender.supersede(edits);
 }
 
-/// For each prefix, the offset of the last directive that FileCheck reads in one run with it.
+/// For each prefix, the offset of the last directive in any FileCheck run that uses the prefix.
 fn horizons<'t>(checks: &[Check], text: &'t [u8]) -> HashMap<&'t [u8], usize> {
     let lasts: HashMap<&[u8], &Check> =
         checks.iter().map(|check| (&text[check.name], check)).collect();
-    // A prefix that no RUN line names may be read with any other of its kind.
+    // Prefixes that no RUN line names are treated as if they shared one run.
     let runs = |check: &Check| {
         Some(check.prefix.checkers.to_vec())
             .filter(|runs| !runs.is_empty())
@@ -107,7 +108,7 @@ fn emptied<'t>(mender: &Mender<'_, 't>) -> Vec<Check<'t>> {
     emptied
 }
 
-/// The whole line or, behind code, the comment.
+/// What to delete for `check`: its whole line, or only the comment if code precedes it.
 fn extent(text: &[u8], check: &Check) -> Span {
     let line = lines::at(text, check.name.start);
     let before = &text[line.start..check.name.start];

@@ -1,5 +1,5 @@
-//! Keeps what counts lines pointing at its line when lines come and go: FileCheck's `[[@LINE+1]]`,
-//! lit's `%(line+1)`, and the `expected-error @+1` of MLIR and clang.
+//! Updates line references when a rule adds or deletes lines: FileCheck's `[[@LINE+1]]`, lit's
+//! `%(line+1)`, and the `expected-error @+1` of MLIR and clang.
 
 use std::sync::LazyLock;
 
@@ -16,7 +16,8 @@ static IN_DIRECTIVES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)(?:\[\[#? *@LINE|%\(line) *([+-] *[0-9]{1,9}) *[\])]")
         .expect("the regex is valid")
 });
-/// `-verify=name` lets any name stand for `expected`, and a number without a sign is a line's own.
+/// With `-verify=name`, any name can replace `expected`. A number without a sign, as in `@12`, is
+/// an absolute line number.
 static IN_CLANG_COMMENTS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)\w-(?:error|warning|note|remark)(?:-re)? *@([+-]?[0-9]{1,9})\b")
         .expect("the regex is valid")
@@ -59,7 +60,8 @@ pub(super) fn keep(mender: &mut Mender) {
     mender.supersede(edits);
 }
 
-/// Without its line, an expected diagnostic would point at whatever comes next.
+/// Withdraws the deletion of a line on which a diagnostic is expected, since the expectation would
+/// then point at the next line.
 fn keep_diagnosed_lines(mender: &mut Mender) {
     let (text, starts) = (mender.test.text, lines::starts(mender.test.text));
     let targets = expected_diagnostics(text).into_iter().filter_map(|one| starts.get(one.target?));
@@ -102,7 +104,8 @@ impl<'m> Moves<'m> {
         lines::index(&self.new_starts, self.delta.to_new(Span::at(offset)).start)
     }
 
-    /// A line goes where its first token goes: what a template puts before that is a new line.
+    /// The new index of a line follows its first token. Text that a template puts before that token
+    /// may start a line of its own.
     fn new_line(&self, old_line: usize) -> Option<usize> {
         Some(self.new_line_at(lines::skip_blanks(self.old, *self.old_starts.get(old_line)?)))
     }
@@ -115,7 +118,7 @@ impl<'m> Moves<'m> {
         self.new[self.delta.to_new(span)] == self.old[span]
     }
 
-    /// `number` is a distance in lines or, without a sign, the number of a line.
+    /// The edit that corrects `number`: a distance such as `+1`, or an absolute line such as `12`.
     fn renumber(&self, number: Span) -> Option<Edit> {
         let value: isize = self.old[number].replace(" ", "").to_str().ok()?.parse().ok()?;
         let is_distance = !self.old[number.start].is_ascii_digit();
@@ -134,7 +137,8 @@ impl<'m> Moves<'m> {
         (new_value != value).then(|| Edit::replace(number, spelled.into_bytes()))
     }
 
-    /// `@below`, `@above` and no position at all stay as long as they find their line.
+    /// Writes `@+N` or `@-N` where a diagnostic would otherwise miss its line. `@below`, `@above`
+    /// and a missing position are kept as long as they are still right.
     fn reposition_diagnostics(&self) -> impl Iterator<Item = Edit> {
         let now = expected_diagnostics(self.new);
         expected_diagnostics(self.old).into_iter().filter_map(move |before| {

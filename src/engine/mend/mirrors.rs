@@ -14,15 +14,15 @@ use crate::edit::{Edit, Finding, Severity, Span, apart, splice, within};
 use crate::syntax::filecheck::{Check, CheckKind, Expectation, LineRole};
 use crate::syntax::{Languages, Region, Test, lines};
 
-/// So many checks above one are followed, to learn where it starts to look.
+/// How many of the checks above a check are matched, to work out where its search starts.
 const MOST_NEIGHBOURS: usize = 8;
-/// A check that matches no changed line nearby is compared with all of them. That takes time in the
-/// square of a test's size, so it stops after this many bytes, about a tenth of a second.
+/// A check that matches no changed line nearby is compared with all changed lines. That is
+/// quadratic in the test's size, so it stops after this many bytes, about a tenth of a second.
 const FAR_BUDGET: usize = 1 << 30;
-/// To match a check line by line costs so many times as much as to search for its literal.
+/// Matching a check line by line costs this many times as much as searching for its literal.
 const LINE_BY_LINE: usize = 32;
 
-/// A check that has lost its line of code.
+/// A check that no longer matches its line of code.
 struct Parted {
     pattern: Span,
     code: Span,
@@ -42,7 +42,8 @@ pub(super) fn keep_together(mender: &mut Mender) {
     if parted.is_empty() {
         return;
     }
-    // LLVM makes an upgrade's change itself when it reads old code, so taking it back saves no check.
+    // LLVM upgrades old code itself when it reads it, so withdrawing an upgrade's change to the
+    // code would not save the check.
     let can_stay =
         |one: &&Parted| one.is_code_kept || (one.is_code_deleted && !mender.rule.is_upgrade());
     let (staying, broken): (Vec<&Parted>, Vec<&Parted>) = parted.iter().partition(can_stay);
@@ -64,8 +65,9 @@ pub(super) fn keep_together(mender: &mut Mender) {
     mender.proposal.findings.extend(broken.iter().map(left));
 }
 
-/// The code was respelled apart from its test, where a rule's conditions on the file do not hold it
-/// back. If the rule would take the check there too and has not here, it had its reasons.
+/// Did the rule leave this check alone on purpose? The `reprinted` edits were computed outside the
+/// test, where the rule's conditions on the file do not apply. If the rule changes the check
+/// outside the test but not in it, such a condition has held it back.
 fn is_declined(mender: &Mender, pattern: Span) -> bool {
     let line = [b"; CHECK: ", &mender.test.text[pattern]].concat();
     !mender.all_edits().any(|edit| pattern.contains(edit.span.start))
@@ -76,7 +78,8 @@ fn is_declined(mender: &Mender, pattern: Span) -> bool {
             .is_empty()
 }
 
-/// Also gives the first check for which [`FAR_BUDGET`] did not suffice.
+/// The checks that no longer match their code, and the first check for which [`FAR_BUDGET`] ran
+/// out.
 fn parted(mender: &Mender) -> (Vec<Parted>, Option<Span>) {
     let (test, text) = (mender.test, mender.test.text);
     let source: Languages = test.parts().iter().filter_map(|part| part.language).collect();
@@ -88,7 +91,8 @@ fn parted(mender: &Mender) -> (Vec<Parted>, Option<Span>) {
         edits = apart(edits.into_iter().chain(mender.reprinted));
     }
     let deletes_lines = |edit: &&Edit| edit.text.is_empty() && text[edit.span].ends_with(b"\n");
-    // A generated check spells a whole statement, so a rule sees it just as it sees the code.
+    // A generated check spells out a whole statement, so a rule changes it just as it changes the
+    // code.
     if test.is_generated()
         && mender.proposal.findings.is_empty()
         && mender.spared.is_empty()
@@ -103,10 +107,12 @@ fn parted(mender: &Mender) -> (Vec<Parted>, Option<Span>) {
         let next = named.get(named.partition_point(|site| site.start < line.start));
         next.is_some_and(|site| site.start < line.end)
     };
-    // An upgrade changes a check for the sake of the printer, whatever becomes of the code.
+    // An upgrade changes a check because LLVM prints the new form, even where the code stays old.
+    // So code that is left alone needs no comparison.
     let is_upgrade = mender.rule.is_upgrade();
     let code = CodeLines::new(test, &edits, if is_upgrade { &[] } else { &named });
-    // It follows a word that is replaced, but a check may show too little to follow one that moves.
+    // If an upgrade only replaces words, the checks that it edits follow the code. An insertion may
+    // be a word that moves, and a check may show too little to follow that.
     let follows_all = is_upgrade && edits.iter().all(|edit| !edit.span.is_empty());
 
     let comparison = Comparison {
@@ -123,7 +129,8 @@ fn parted(mender: &Mender) -> (Vec<Parted>, Option<Span>) {
             && let LineRole::Check(check) = test.role_of(line)
             && check.languages.meets(source)
         {
-            // A check that has a finding needs no second, but it still holds on to its code.
+            // A check that already has a finding needs no second one, but must still keep its code
+            // from being deleted.
             let is_news = |one: &Parted| (one.is_code_deleted && !is_upgrade) || !is_named(line);
             parted.extend(comparison.parted(&check).filter(is_news));
         }
@@ -177,7 +184,8 @@ impl Comparison<'_, '_> {
             Some(code) => {
                 is_met(function) && is_met(self.between_neighbours(check, function, code))
             }
-            // A line of another function says less, so any line in reach then vouches for the check.
+            // The lost line is in another function, which is weak evidence. So a match on any line
+            // in reach is enough.
             None => is_met(window),
         };
         let code = own.unwrap_or(first);
@@ -198,7 +206,8 @@ impl Comparison<'_, '_> {
         left.is_some()
     }
 
-    /// None if the directive goes. Of one that becomes several lines, the first.
+    /// The check's pattern after the edits: None if it is deleted, and only the first line if it
+    /// becomes several.
     fn pattern_after(&self, check: &Check) -> Option<Vec<u8>> {
         let line = lines::whole(self.test.text, check.pattern);
         let deletes = |edit: &&Edit| edit.span.contains(check.name.start);
@@ -206,8 +215,9 @@ impl Comparison<'_, '_> {
         (!pattern.is_empty() && !within(self.edits, line).iter().any(deletes)).then_some(pattern)
     }
 
-    /// Where `check` has to match if the function prints as it stands: behind the lines that the
-    /// checks above it match before `code`, and before the one that the next check matches after it.
+    /// The span in which `check` has to match, if the function is printed unchanged. It starts
+    /// after the lines that the checks above match before `code`, and ends at the line that the
+    /// next check matches after `code`.
     fn between_neighbours(&self, check: &Check, function: Span, code: Span) -> Span {
         let line = lines::whole(self.test.text, check.pattern);
         let in_order = |window: Span| {
@@ -232,7 +242,8 @@ impl Comparison<'_, '_> {
         Span::new(start, end.map_or(function.end, |line| line.start))
     }
 
-    /// The first line of code within `window` that meets `expectation` after the rule, with its line end.
+    /// The first line of code within `window` that meets `expectation` after the edits. The span
+    /// includes the line end.
     fn first_met(&self, expectation: &Expectation, window: Span) -> Option<Span> {
         let text = self.test.text;
         lines::within(text, window).find_map(|line| match self.code.at(line.start) {

@@ -1,4 +1,4 @@
-//! Adds the edits that keep a test working after a rule's own, so that no rule has to think of them.
+//! Mends add or withdraw edits after a rule's own to keep the test working, so that no rule has to.
 
 mod alignment;
 mod attribute_groups;
@@ -49,9 +49,9 @@ pub(super) struct Mender<'m, 't> {
     pub rule: &'m Rule,
     pub proposal: &'m mut Proposal,
     pub spared: &'m Spared,
-    /// Whether checks are compared with the lines that they match.
+    /// Whether to compare checks with the lines of code that they match.
     pub compares_checks: bool,
-    /// How the printer will respell code that the rule leaves as it is.
+    /// How LLVM will respell, when it prints them, the lines of code that the rule does not change.
     pub reprinted: &'m [Edit],
 }
 
@@ -69,7 +69,8 @@ impl Mender<'_, '_> {
         Delta::apply(self.test.text, &self.ordered_edits())
     }
 
-    /// Takes back the changes for which `reason` gives a message, and leaves their sites to a person.
+    /// Drops the changes for which `reason` gives a message, and leaves their sites to a person.
+    /// Returns whether it dropped any.
     fn withdraw(&mut self, mut reason: impl FnMut(usize, &Change) -> Option<String>) -> bool {
         let (Proposal { changes, findings }, mut index) = (&mut *self.proposal, 0);
         let before = changes.len();
@@ -87,8 +88,9 @@ impl Mender<'_, '_> {
         changes.len() < before
     }
 
-    /// Makes each of `edits` in the place of those that lie within it. It joins the change that
-    /// had one of these, or else the last change that starts before it, so it counts as no site.
+    /// Adds `edits`, each of which replaces the existing edits within its span. A new edit joins
+    /// the change whose edit it replaced, or else the last change before it, so that it is not
+    /// counted as a site of its own.
     fn supersede(&mut self, mut edits: Vec<Edit>) {
         if edits.is_empty() {
             return;
@@ -120,7 +122,7 @@ impl Mender<'_, '_> {
             changes[owner].edits.push(edit);
         }
         changes.retain(|change| !change.edits.is_empty());
-        // An edit can reach into one of these from outside, where code and a directive share a line.
+        // Where code and a directive share a line, an older edit can partly overlap a new one.
         drop_overlaps(self);
     }
 }

@@ -1,4 +1,4 @@
-//! A negative check never comes to forbid more than it did.
+//! Withdraws a change that would make a `CHECK-NOT` or `--implicit-check-not` forbid more.
 
 use bstr::ByteSlice;
 use foldhash::HashMap;
@@ -11,13 +11,13 @@ use crate::rule::Rule;
 use crate::syntax::filecheck::{Check, CheckKind, Expectation, LineRole};
 use crate::syntax::{Region, Test, lines};
 
-/// A negative check is compared with at most this much of its function on either side.
+/// A negative check is compared with at most this many bytes of its function on either side.
 const REACH: usize = 1 << 13;
-/// An `--implicit-check-not` holds for all functions, and a test has few of them.
+/// An `--implicit-check-not` applies to all functions, and a test has few such flags.
 const IMPLICIT_REACH: usize = 1 << 16;
 
 pub(super) fn keep_narrow(mender: &mut Mender) {
-    // To switch on a check that was dead is what a lint's fix is for.
+    // A lint's fix is meant to switch on a check that never ran.
     if !mender.test.has_read_negative()
         || !mender.compares_checks
         || DEFAULT_LINTS.contains(&&*mender.rule.id)
@@ -31,7 +31,8 @@ pub(super) fn keep_narrow(mender: &mut Mender) {
         let check = negatives.get(negatives.partition_point(|one| one.pattern.end < edit.span.end));
         check.is_some_and(|check| check.pattern.start <= edit.span.start)
     };
-    // In a test that is in the new syntax already, such a check is dead, and may fail once it is not.
+    // If only negative checks change, the test may be in the new syntax already. A check in the old
+    // syntax then matches nothing, and upgrading it could make the test fail.
     let may_be_dead = mender.rule.is_upgrade() && edits.iter().all(is_in_negative);
     let mut words = HashMap::default();
     let mut is_dead = |check: &Check| {
@@ -61,12 +62,12 @@ fn forbids_more(test: &Test, rule: &Rule, check: &Check, edits: &[&Edit]) -> boo
     if new.trim_ascii().is_empty() {
         return false;
     } else if !rule.is_upgrade() && old.contains_str(new.trim_ascii()) {
-        // Only what told the forbidden lines from others is gone.
+        // The new pattern is a part of the old one, so it forbids more.
         return true;
     }
     // CHECK lines name an intrinsic with its `@` or without.
     let old = old.strip_prefix(b"@").unwrap_or(old);
-    // Or the test itself shows a line that only the new pattern matches.
+    // Otherwise, look in the test for a line that only the new pattern matches.
     let (old, new) =
         (Expectation::new(old, check.is_literal), Expectation::new(&new, check.is_literal));
     let reach = match check.is_implicit() {

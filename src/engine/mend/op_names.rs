@@ -1,4 +1,4 @@
-//! In MLIR, an expected diagnostic that names an op follows when the op is renamed.
+//! When a rule renames an MLIR op, renames it in the expected diagnostics too.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ pub(super) fn follow(mender: &mut Mender) {
         return;
     }
     let (edits, starts) = (mender.ordered_edits(), lines::starts(text));
-    // For each name in the code: what it becomes on each line, and at all of its sites alike.
+    // The new name of each op in the code: per line, and for the whole file if all its sites agree.
     let (mut on_line, mut everywhere) = (BTreeMap::new(), BTreeMap::new());
     let mut locator = Locator::new(test);
     for name in op_names(text, lines::content(text)) {

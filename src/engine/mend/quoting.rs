@@ -1,5 +1,5 @@
-//! Keeps the quotes of RUN lines valid: around the pattern of an `--implicit-check-not`, and within the
-//! script of a `bash -c`.
+//! Keeps the quotes of RUN lines valid: around the pattern of an `--implicit-check-not`, and within
+//! the script of a `bash -c`.
 
 use bstr::ByteSlice;
 use itertools::Itertools;
@@ -13,7 +13,7 @@ pub(super) fn requote(mender: &mut Mender) {
     alternate_quotes(mender);
 }
 
-/// Within a script in single quotes, a new word takes double ones.
+/// Inside a single-quoted `bash -c` script, new text has to use double quotes.
 fn alternate_quotes(mender: &mut Mender) {
     let (text, lines) = (mender.test.text, &mender.test.script().lines);
     let scripts: Vec<Span> =

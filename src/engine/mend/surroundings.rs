@@ -11,8 +11,8 @@ pub(super) fn around(text: &[u8], span: Span, reach: usize) -> Span {
     lines::whole(text, Span::new(start, (span.end + reach).min(text.len())))
 }
 
-/// From the end of the function above `offset` to the end of the one at or below it, since checks
-/// stand in their function or above it. It stays within `window`.
+/// From the end of the function above `offset` to the end of the function at or below it, since
+/// checks stand in their function or above it. The result is clipped to `window`.
 pub(super) fn function_around(text: &[u8], offset: usize, window: Span) -> Span {
     let start = text[window.start..offset].rfind("\n}").map(|at| window.start + at + 1);
     let end = text[offset..window.end].find("\n}").map(|at| lines::next(text, offset + at + 1));

@@ -1,4 +1,4 @@
-//! A RUN line that the edits turn into the twin of another goes.
+//! Deletes a RUN line that the edits turn into a duplicate of another.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -32,7 +32,7 @@ pub(super) fn delete(mender: &mut Mender) {
     for (first, second) in new.twins() {
         let (Some(old_first), Some(old_second)) = (origin(first), origin(second)) else { continue };
         if old_first != old_second && meanings[old_first] != meanings[old_second] {
-            // The line that stood as it is now stays, which keeps the diff small.
+            // Keep the line that the edits did not change, so that the diff stays small.
             let first_goes =
                 meanings[old_second] == new.lines[second].meaning() && !doomed.contains(&old_first);
             doomed.insert(if first_goes { old_first } else { old_second });

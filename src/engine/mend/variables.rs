@@ -7,7 +7,8 @@ use super::Mender;
 use crate::edit::{Change, Span};
 use crate::syntax::{nearby, wildcard};
 
-/// Taking a change back restores its uses, which can doom another; chains are short in practice.
+/// Withdrawing a change restores its uses of variables, which can force another change to be
+/// withdrawn. Such chains are short in practice.
 const MAX_ROUNDS: usize = 16;
 
 pub(super) fn keep_defined(mender: &mut Mender) {

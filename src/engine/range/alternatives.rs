@@ -1,4 +1,5 @@
-//! One CHECK pattern that accepts several spellings, as `ptr {{nocapture|captures\(none\)}} %p` does.
+//! One CHECK pattern that accepts several spellings, as `ptr {{nocapture|captures\(none\)}} %p`
+//! does.
 
 use std::ops::Range;
 
@@ -9,7 +10,8 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::syntax::{is_name_byte, name_length, wildcard};
 
-/// A place where the spellings differ: its units in the first of them, and in each.
+/// A place where the spellings differ: its range of units in the first spelling, and the distinct
+/// alternatives there.
 type Fork<'f> = (Range<usize>, Vec<&'f [&'f [u8]]>);
 
 /// The pattern that accepts each of `spellings`. None if they differ in a FileCheck variable,
@@ -36,14 +38,15 @@ pub(super) fn join(spellings: &[&[u8]]) -> Option<Vec<u8>> {
         };
         bounds.map(fork).filter(|(_, ways)| ways.len() > 1).collect()
     };
-    // Changes within one operand are one choice, so that no mix of two spellings is accepted.
+    // Differences within one operand become one fork, so that no mix of two spellings is accepted.
     for ((earlier, _), (later, _)) in forks(&is_shared).into_iter().tuple_windows() {
         let between = earlier.end..later.start;
         if first[between.clone()].iter().all(|unit| *unit != b"," && !wildcard::is_in(unit)) {
             is_shared[between].fill(false);
         }
     }
-    // A regex has no empty alternative, and a bracket right before it would be read as part of it.
+    // A regex cannot have an empty alternative, and a `{` right before `{{` would be read as part
+    // of the regex. In both cases the fork is widened.
     for (at, ways) in forks(&is_shared) {
         if ways.iter().any(|way| way.is_empty()) {
             is_shared[neighbour(first, &at)].fill(false);
@@ -78,7 +81,7 @@ pub(super) fn join(spellings: &[&[u8]]) -> Option<Vec<u8>> {
     Some(joined)
 }
 
-/// Wildcards, names, runs of blanks and single signs.
+/// Splits `pattern` into units: wildcards, names, runs of blanks and single punctuation marks.
 fn units(mut pattern: &[u8]) -> Vec<&[u8]> {
     let mut units = Vec::new();
     while let Some(&first) = pattern.first() {
@@ -95,12 +98,13 @@ fn units(mut pattern: &[u8]) -> Vec<&[u8]> {
     units
 }
 
-/// For each unit of `first`, where `other` has it. Variables are paired before all else.
+/// For each unit of `first`, its index in `other`. FileCheck variables are paired up first.
 fn places_in(first: &[&[u8]], other: &[&[u8]]) -> Vec<Option<usize>> {
     let variables =
         |units: &[&[u8]]| Vec::from_iter(units.iter().positions(|unit| is_variable(unit)));
     let (ours, theirs) = (variables(first), variables(other));
-    // An upgrade that deletes lines moves `[[@LINE+n]]`, and a range deletes none.
+    // An upgrade that deletes lines changes the `n` of `[[@LINE+n]]`. A range of releases deletes
+    // no lines, so that difference is ignored.
     let is_same =
         |(a, b): (&usize, &usize)| first[*a] == other[*b] || first[*a].contains_str("@LINE");
     let are_alike = ours.len() == theirs.len() && ours.iter().zip(&theirs).all(is_same);
@@ -122,7 +126,8 @@ fn is_variable(unit: &[u8]) -> bool {
     unit.starts_with(b"[[")
 }
 
-/// The nearest word behind `at` or else before it, with the blank in between; or else a sign beside it.
+/// The units by which to widen the fork `at`: the word after it, or else the word before it, with
+/// the blank in between. Failing both, a punctuation mark beside it.
 fn neighbour(units: &[&[u8]], at: &Range<usize>) -> Range<usize> {
     let is_blank = |unit: usize| units.get(unit).is_some_and(|unit| unit.trim_ascii().is_empty());
     let behind = at.end..at.end + 1 + usize::from(is_blank(at.end));
@@ -163,14 +168,15 @@ fn as_regex(units: &[&[u8]]) -> Option<Vec<u8>> {
     Some(regex)
 }
 
-/// One way through a regex.
+/// One alternative of a regex.
 pub(super) struct Way<'r> {
     pub regex: &'r str,
-    /// The same as a CHECK pattern.
+    /// The alternative written as a CHECK pattern: `a\(b\)` becomes `a(b)`.
     pub pattern: String,
 }
 
-/// The ways through `a|b`, `(a|b)` or `(a)?`, if each is plain text but for regexes in parentheses.
+/// The alternatives of `a|b`, `(a|b)` or `(a)?`. None unless each is plain text, apart from nested
+/// groups.
 pub(super) fn split(regex: &str) -> Option<Vec<Way<'_>>> {
     let parsed = Parser::new().parse(regex).ok()?;
     let (inner, is_optional) = match &parsed {

@@ -1,5 +1,5 @@
-//! Tests for several releases at once. The two rules here run a whole upgrade to learn what to do,
-//! so the engine makes their proposals.
+//! Makes tests pass on several releases at once. `both-spellings` and `drop-old-spellings` have to
+//! run a whole upgrade to learn what to do, so the engine makes their proposals.
 
 mod alternatives;
 mod narrow;
@@ -15,7 +15,8 @@ use crate::syntax::Test;
 use crate::syntax::filecheck::Check;
 
 impl Engine {
-    /// None for any other rule. `so_far` is what the rules before it made of the test.
+    /// None unless `rule` is one of the two range rules. `so_far` is the outcome of the earlier
+    /// rules.
     pub(super) fn propose_for_range(
         &self,
         rule: &Rule,
@@ -37,7 +38,8 @@ impl Engine {
         })
     }
 
-    /// Unless the engine was given one, the built-in upgrade to the release that `rule` names.
+    /// The engine from `looking_ahead`, or else the built-in upgrade to the release that `rule`
+    /// names.
     fn ahead(&self, rule: &Rule) -> Result<&Engine, Refusal> {
         let load = || {
             let release = rule.argument("release").parse().unwrap_or_default();
@@ -65,7 +67,7 @@ impl Upgrader<'_> {
     }
 }
 
-/// A text, and how it came from the test.
+/// A version of the test's text, with the delta that leads to it from the test.
 struct Version<'v> {
     text: Cow<'v, [u8]>,
     delta: Delta,
@@ -74,7 +76,8 @@ struct Version<'v> {
 impl Version<'_> {
     /// What the pattern of `check` has become. None if its line is gone, or is several now.
     fn pattern_of(&self, check: &Check, test: &Test) -> Option<&[u8]> {
-        // With a byte on either side, text that was put at an end of the pattern is inside.
+        // Widen the span by a byte on each side, to include text inserted at either end of the
+        // pattern.
         let has_end = check.pattern.end < test.text.len();
         let wide = self
             .delta
@@ -92,7 +95,7 @@ impl Version<'_> {
     }
 }
 
-/// With those of `--implicit-check-not`.
+/// The test's directives, and the patterns of `--implicit-check-not`.
 fn all_checks<'t>(test: &'t Test) -> impl Iterator<Item = Check<'t>> {
     test.checks().chain(test.prefixes().implicit_checks())
 }

@@ -1,7 +1,8 @@
-//! `drop-old-spellings`: an alternative goes if the upgrade turns it into one beside it.
+//! `drop-old-spellings`: deletes an alternative that the upgrade turns into another one of the same
+//! regex, so `{{nocapture|captures\(none\)}}` becomes `captures(none)`.
 //!
-//! Each way through a line's regexes is written out and upgraded, so every rule counts, and so do
-//! alternatives that people wrote by hand.
+//! Each combination of a line's alternatives is written out and upgraded. That works for every
+//! rule, and for alternatives that people wrote by hand.
 
 use itertools::Itertools;
 
@@ -12,16 +13,17 @@ use crate::engine::{Purpose, Refusal};
 use crate::syntax::filecheck::Check;
 use crate::syntax::{Test, wildcard};
 
-/// Of a line with more ways than this, only two are tried: all first alternatives, and all last.
+/// If a line has more combinations than this, only two are tried: all first alternatives, and all
+/// last ones.
 const MAX_WAYS: usize = 16;
 
 struct Line<'t> {
     check: Check<'t>,
     /// Each regex with alternatives.
     forks: Vec<(Span, Vec<Way<'t>>)>,
-    /// For each way through the line, its alternative at each fork.
+    /// The combinations to try. Each lists the alternative that it takes at each fork.
     routes: Vec<Vec<usize>>,
-    /// What the upgrade makes of each.
+    /// For each route, the pattern that the upgrade makes of it.
     upgraded: Vec<Option<Vec<u8>>>,
 }
 

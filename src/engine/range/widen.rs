@@ -56,7 +56,7 @@ pub(super) fn propose(
     Ok(proposal)
 }
 
-/// The test as each release with a change would have it.
+/// One version of the test for each release that changes it.
 fn versions<'v>(ahead: &Upgrader, test: &Test, outcome: &Outcome) -> Vec<Version<'v>> {
     let (mut versions, mut last_release) = (Vec::new(), None);
     outcome.replay(test.text, |Replayed { stage, after, delta, earlier, .. }| {
@@ -69,7 +69,8 @@ fn versions<'v>(ahead: &Upgrader, test: &Test, outcome: &Outcome) -> Vec<Version
     versions
 }
 
-/// Code and RUN lines have one spelling. Mostly later releases still read the old code.
+/// Reports the RUN lines and code that a later release needs in another spelling, since only CHECK
+/// lines can accept two. Code is reported only if a release stops reading its old form.
 fn needs_of_later_releases(
     ahead: &Upgrader,
     rule: &Rule,
@@ -98,7 +99,8 @@ fn needs_of_later_releases(
     findings
 }
 
-/// A rule may not see through alternatives that an earlier run, or a person, wrote.
+/// Spares the lines that already accept both spellings. A rule may not recognise alternatives that
+/// an earlier run, or a person, wrote.
 fn spare_what_accepts_both(
     ahead: &Upgrader,
     test: &Test,

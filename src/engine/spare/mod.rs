@@ -9,10 +9,10 @@ use crate::edit::{Finding, Proposal, Severity, Span};
 use crate::rule::Rule;
 use crate::syntax::{Locator, Region, Subject, Test};
 
-/// The sites of one rule that stay, though no finding names them.
+/// The sites of one rule that stay unchanged without a finding.
 pub(super) type Spared = Vec<(Span, Cause)>;
 
-/// What holds for every stage of one text.
+/// Caches the facts about one text that no rule's changes affect.
 pub(super) struct Sparer<'s> {
     source: Source<'s>,
     has_skips: Option<bool>,

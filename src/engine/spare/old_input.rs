@@ -13,7 +13,7 @@ pub(super) fn keep(subject: Subject, test: &Test, rule: &Rule, proposal: &mut Pr
         Subject::OldSpelling => INPUT_AND_CHECKS,
         Subject::OldInput if rule.prints_old_form => INPUT_AND_CHECKS,
         Subject::OldInput => INPUT,
-        // Old code beside new checks is a test of LLVM's own upgrader.
+        // Code in the old form with checks in the new form is a test of LLVM's own auto-upgrade.
         Subject::RoundTrip if test.expects_any(&rule.new_form) => INPUT,
         Subject::RoundTrip | Subject::Ordinary => return Spared::new(),
     };

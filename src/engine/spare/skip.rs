@@ -11,7 +11,7 @@ use crate::syntax::{Test, lines};
 
 const MARKER: &[u8] = b"llfix:";
 
-/// No rule writes such a comment, so the answer holds for every stage of a text.
+/// Might `text` have a skip comment? No rule writes one, so the answer holds for every stage.
 pub(super) fn is_asked_for(text: &[u8]) -> bool {
     text.contains_str(MARKER)
 }
@@ -37,7 +37,7 @@ pub(super) fn apply(test: &Test, rule: &Rule, proposal: &mut Proposal) -> Spared
     sites.map(|site| (site, Cause::Skipped)).collect()
 }
 
-/// Whole lines, in order.
+/// The whole lines that skip comments protect from the rule `id`, in order.
 fn spared(test: &Test, id: &str) -> Vec<Span> {
     let (text, mut spared) = (test.text, Vec::new());
     let mut seen = 0;
@@ -67,7 +67,7 @@ fn spared(test: &Test, id: &str) -> Vec<Span> {
     spared
 }
 
-/// A RUN line takes in the lines that continue it.
+/// Extends the first line of a lit directive over its `\` continuation lines.
 fn with_continuations(test: &Test, line: Span) -> Span {
     match test.script().piece_at(line.start) {
         Some((directive, 0)) => line.through(directive.last().line),
@@ -75,7 +75,8 @@ fn with_continuations(test: &Test, line: Span) -> Span {
     }
 }
 
-/// For a line that holds only a skip comment: whether it is for the whole file, and the rules that it names.
+/// Parses a line that holds only a skip comment. Returns whether it is `skip-file`, and the rule
+/// ids after it.
 fn request(line: &[u8]) -> Option<(bool, &[u8])> {
     let (sign, rest) = line.split_once_str(MARKER)?;
     let rest = rest
@@ -86,7 +87,7 @@ fn request(line: &[u8]) -> Option<(bool, &[u8])> {
     ids.first().is_none_or(u8::is_ascii_whitespace).then_some((is_for_file, ids))
 }
 
-/// `passes-16` is the rule `passes`, aimed at one release.
+/// `passes-16` also names the rule `passes`, since it is that rule aimed at one release.
 fn names_rule(named: &[u8], id: &str) -> bool {
     matches!(named.strip_prefix(id.as_bytes()), Some([] | [b'-', b'0'..=b'9', b'0'..=b'9']))
 }
