@@ -1,6 +1,6 @@
 //! Keeps the folder of the last file open, since the next file is mostly in it too.
 //!
-//! To find the folder again for each file, name by name, would take a tenth of a scan.
+//! Resolving the whole path again for each file would take a tenth of a scan's time.
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -14,11 +14,11 @@ thread_local!(static LAST: RefCell<Option<Last>> = const { RefCell::new(None) })
 #[derive(Default)]
 struct Last {
     path: PathBuf,
-    /// From the second file on. None if it cannot be opened.
+    /// Opened only for the second file in the folder. `Some(None)` if that failed.
     open: Option<Option<File>>,
 }
 
-/// A folder stays open only while `work` runs, since another may take its place afterwards.
+/// A folder is kept open only while `work` runs, since it may be replaced on disk afterwards.
 pub(super) fn keeping_open<T>(work: impl FnOnce() -> T) -> T {
     LAST.set(Some(Last::default()));
     let result = work();

@@ -46,7 +46,8 @@ impl Input {
         Self { path: self.path.clone(), held: Some(text), ..*self }
     }
 
-    /// Is `text` UTF-16 that some test reads as data? IR, and a text with a RUN line, are meant as tests.
+    /// Is `text` a UTF-16 data file, and not a test in the wrong encoding? IR, MIR and any text
+    /// with a RUN line count as tests.
     pub fn is_wide_data(&self, text: &[u8]) -> bool {
         (text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF"))
             && !matches!(self.kind, Language::Ir | Language::Mir)
@@ -81,14 +82,15 @@ fn lend<T>(file: File, using: impl FnOnce(&[u8]) -> T) -> io::Result<T> {
     result
 }
 
-/// Memory that is used from the start of a page. Some processors copy from the kernel at half the
-/// speed if the target lies a few bytes into a page, as a large allocation does.
+/// A page-aligned buffer. Some processors copy from the kernel at half speed if the target starts a
+/// few bytes into a page, as a large allocation does.
 struct Buffer(Vec<u8>);
 
 impl Buffer {
     const PAGE: usize = 4096;
 
-    /// Fresh zeroes cost nothing until they are written, unlike those of `resize`.
+    /// A fresh zeroed allocation costs nothing until it is written, while `resize` writes every
+    /// byte.
     fn new(size: usize) -> Self {
         Self(vec![0; size + Self::PAGE])
     }

@@ -1,4 +1,5 @@
-//! Puts off Ctrl-C, SIGTERM and SIGHUP until the files are in order. A second Ctrl-C ends the run at once.
+//! Puts off Ctrl-C, SIGTERM and SIGHUP until the files are in order. A second Ctrl-C ends the run
+//! at once.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};

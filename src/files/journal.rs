@@ -1,7 +1,8 @@
-//! Keeps the old bytes of files on disk while their new ones are on trial.
+//! Keeps the old bytes of files on disk while `--verify` tries their new ones.
 //!
-//! The journal is one file, where git cannot pick it up. It is complete before any test is written,
-//! and locked while its run lives. So a journal that can be locked was left by a killed run.
+//! The journal is one file, kept where git does not track it. It is complete before any test is
+//! written, and locked while its run lives. So a journal that can be locked was left by a killed
+//! run.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File, TryLockError};
@@ -15,7 +16,8 @@ use walkdir::WalkDir;
 use super::{Git, Spool, Stored, Tree, platform, replace, resolve, with_text};
 
 const FILE_NAME: &str = "llfix-journal";
-/// Holds the journal outside a repository. It ignores itself, in case the tree becomes one.
+/// The folder for the journal outside a repository. It has a `.gitignore`, in case the tree becomes
+/// one.
 const OWN_FOLDER: &str = ".llfix-verify";
 
 pub struct Journal {
@@ -36,11 +38,12 @@ struct Entry {
     path: PathBuf,
     old: Stored,
     new: Stored,
-    /// git has got another version of the file since the entry was made.
+    /// The file has been staged, committed or checked out in another version since the entry was
+    /// made.
     is_overtaken: bool,
 }
 
-/// What became of a file that was to get its old bytes back.
+/// The result of trying to restore a file's old bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Restored {
     Done,
@@ -78,12 +81,14 @@ impl JournalPlace {
         folders.into_iter().flat_map(Self::all_for).filter(|place| place.file.is_file()).collect()
     }
 
-    /// Also those below the `paths`, where a run may have taken an inner folder for its root.
+    /// Like `above`, plus the journals below the `paths`, left by runs whose root was an inner
+    /// folder.
     pub fn around(paths: &[PathBuf], tree: &Tree) -> BTreeSet<Self> {
         let mut places = Self::above(paths);
         if !tree.is_repository || tree.root.join(".gitmodules").exists() {
             let may_hold_one = |entry: &walkdir::DirEntry| {
-                // Outside a repository a journal has a folder of its own, which spares most reading.
+                // Outside a repository a journal is in a subfolder, so a folder without subfolders
+                // need not be read.
                 let is_bare =
                     || entry.metadata().is_ok_and(|folder| platform::has_no_subfolder(&folder));
                 entry.file_type().is_dir()
@@ -109,7 +114,7 @@ impl JournalPlace {
             fs::create_dir_all(folder)?;
             fs::write(folder.join(".gitignore"), "*\n")?;
         }
-        // Locked before it has its name, so that no other run takes it for abandoned.
+        // Lock the file before it gets its name, so that no other run takes it for abandoned.
         let draft =
             tempfile::NamedTempFile::with_prefix_in(".llfix-", self.file.with_file_name(""))?;
         draft.as_file().lock()?;
@@ -138,7 +143,7 @@ impl Journal {
         }
         let mut journal = Self::new(place, file);
         let Self { place: JournalPlace { root, .. }, spool, entries, in_git } = &mut journal;
-        // An entry that is cut short was never acted on.
+        // A truncated last entry is ignored: its file was never written.
         for &[name, version, old, new] in spool.contents()?.as_chunks().0 {
             let path = resolve(&root.join(spool.fetch(name)?.to_path_lossy()))?;
             let is_ours =
@@ -169,7 +174,7 @@ impl Journal {
         self.entries.iter().map(|entry| entry.path.clone()).collect()
     }
 
-    /// Waits until all entries are on the disk itself.
+    /// Flushes all entries to the disk.
     pub fn seal(&self) -> Result<()> {
         self.spool.sync().with_context(|| format!("cannot write {}", self.place.file.display()))
     }

@@ -15,9 +15,10 @@ use super::{folder, interrupt};
 const BATCHES_PER_THREAD: usize = 6;
 /// How far the work may run ahead of a slow file or a slow reader. This bounds the memory.
 const MOST_UNDER_WAY: usize = 4096;
-/// Large files take long and give large results, so this keeps few of them under way.
+/// Batches are sized to take about this long, so few large files and their results are in memory at
+/// once.
 const LONGEST_BATCH: Duration = Duration::from_millis(10);
-/// As on the main thread, so that deep nesting fares the same for any number of jobs.
+/// The same as the main thread's, so that deep nesting behaves alike for any number of jobs.
 const STACK_SIZE: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -35,8 +36,8 @@ impl Workers {
 
     /// Calls `work` for the `items` on any thread, and `take` with each result on this one.
     ///
-    /// A panic is the error of its item alone. After Ctrl-C no item is begun, and those that were
-    /// are still taken.
+    /// A panic becomes the error of that item alone. After Ctrl-C no new item is started, but the
+    /// results of those already started still go to `take`.
     pub fn in_order<I: Send, T: Send>(
         self,
         items: impl IntoIterator<Item = I>,
@@ -46,7 +47,7 @@ impl Workers {
         self.in_order_until(interrupt::is_pending, items, work, take)
     }
 
-    /// The same for work that Ctrl-C must not cut short.
+    /// Like `in_order`, for work that Ctrl-C must not cut short.
     pub fn finish_in_order<I: Send, T: Send>(
         self,
         items: impl IntoIterator<Item = I>,

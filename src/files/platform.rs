@@ -22,7 +22,7 @@ mod attributes {
         let names = list.split(|byte| *byte == 0);
         let mut names: Vec<_> =
             names.filter(|name| !name.is_empty() && !DIGESTS.contains(name)).collect();
-        // An ACL can take away the right to set the others.
+        // Copy the ACL last, since it can take away the right to set the other attributes.
         names.sort_by_key(|name| name.starts_with(b"system."));
         names.into_iter().try_for_each(|name| {
             let value = read(fgetxattr_query(from, name), |buffer| fgetxattr(from, name, buffer));
@@ -70,7 +70,7 @@ mod imp {
     use rustix::fs::{AtFlags, Mode, OFlags, openat, statat};
     use rustix::process::{Pid, Signal, kill_process_group};
 
-    /// Signals that would end the run over a write that has only failed.
+    /// Signals that a failed write raises, and that would kill the run.
     pub const FAILED_WRITE_SIGNALS: &[i32] = &[signal_hook::consts::SIGXFSZ];
 
     /// The signal of a closed terminal. None under `nohup`, which asks that it stay ignored.
@@ -118,7 +118,8 @@ mod imp {
         status.is_ok_and(|file| Mode::from_raw_mode(file.st_mode).contains(Mode::XUSR))
     }
 
-    /// Each subfolder adds a link to its parent. A file system that does not count them gives 1.
+    /// A folder has two links, and one more for each subfolder. A file system that does not count
+    /// them reports 1, which gives false.
     pub fn has_no_subfolder(folder: &Metadata) -> bool {
         folder.nlink() == 2
     }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
-/// A file of byte strings, each behind its length.
+/// A file of byte strings, each preceded by its length.
 pub struct Spool(File);
 
 /// Where some bytes lie in a spool.
@@ -20,7 +20,7 @@ impl Spool {
         Self(file)
     }
 
-    /// In a file without a name, of which nothing stays however the run ends.
+    /// A spool in an unnamed file, which disappears however the run ends.
     pub fn temporary() -> io::Result<Self> {
         tempfile::tempfile().map(Self)
     }
@@ -39,7 +39,7 @@ impl Spool {
         Ok(bytes)
     }
 
-    /// All that was stored in full, in order.
+    /// Every completely written string, in order.
     pub fn contents(&mut self) -> io::Result<Vec<Stored>> {
         let (size, mut contents) = (self.0.metadata()?.len(), Vec::new());
         let (mut start, mut length) = (LENGTH_SIZE, [0; LENGTH_SIZE as usize]);

@@ -17,8 +17,9 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// The repository that holds all `paths`, which are resolved. Without one it is the current
-    /// folder, or for paths outside that their common folder: no patch may name `..`.
+    /// The root is the repository that holds all `paths`, which are resolved. Without a repository
+    /// it is the current folder or, for paths outside that, their common folder, since a patch may
+    /// not name `..`.
     pub fn around(paths: &[PathBuf]) -> io::Result<Self> {
         let current = Path::new(".").canonicalize()?;
         let first = paths.first().unwrap_or(&current);
@@ -44,7 +45,7 @@ impl Tree {
         platform::git_spelling(platform::below(path, &self.root).unwrap_or(path))
     }
 
-    /// What a message calls it: a path that opens from the current folder.
+    /// What a message calls the file at `path`: a path that works from the current folder.
     pub fn shown<'p>(&self, path: &'p Path) -> &'p Path {
         match platform::below(path, &self.current) {
             Some(below) if below.as_os_str().is_empty() => Path::new("."),

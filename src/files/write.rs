@@ -26,12 +26,12 @@ fn try_replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
         .suffix(".tmp")
         .tempfile_in(path.parent().unwrap_or(path))?;
     draft.as_file_mut().write_all(new)?;
-    // An ACL is one of the attributes. It also sets the mode, so that comes last.
+    // An ACL is one of the attributes and also sets the mode, so the mode is copied last.
     platform::copy_attributes(&current, draft.as_file())?;
     platform::copy_owner_and_mode(&metadata, draft.as_file())?;
 
-    // Keeps another llfix out from the comparison to the rename. Some network file systems lock
-    // no file that is open for reading: there the comparison has to do.
+    // The lock keeps another llfix out between the comparison and the rename. Some network file
+    // systems cannot lock a file that is open for reading. There the comparison has to suffice.
     let _ = current.lock();
     if !holds(&current, old)? || !platform::is_same_file(&metadata, &fs::symlink_metadata(path)?) {
         return Ok(false);

@@ -46,7 +46,7 @@ impl Blobs {
         };
         let (mut body, mut text) = (answers.take(size + 1), Vec::new());
         if let Err(error) = within_limit(size) {
-            // The next answer starts behind this one.
+            // Skip the blob, so that the next answer is read from its start.
             std::io::copy(&mut body, &mut std::io::sink())?;
             return Err(error.into());
         }

@@ -1,6 +1,7 @@
-//! What git knows: which files changed, their bytes in the index and in commits, and where hooks go.
+//! What git knows: which files changed, their bytes in the index and in commits, and where hooks
+//! go.
 //!
-//! git runs with the environment as it is, so a hook sees the very index that is being committed.
+//! git inherits `GIT_INDEX_FILE`, so a hook sees the index that is being committed.
 
 mod blobs;
 pub mod merge;
@@ -22,7 +23,7 @@ use super::Tree;
 /// The two sides of a change, each as a name that [`Blobs::read`] takes.
 #[derive(Clone, Debug)]
 pub struct Revisions {
-    /// None for a new file. It follows a rename.
+    /// None for a new file. For a renamed file, the blob under its old name.
     pub old: Option<String>,
     /// None where the work tree holds the new text.
     pub new: Option<String>,
@@ -83,7 +84,7 @@ impl<'r> Git<'r> {
             if is_regular(mode) && status != "U" {
                 let old = is_regular(old_mode).then(|| old.to_owned());
                 let path = self.root.join(name.to_path_lossy());
-                // A sparse checkout has files in the index alone.
+                // In a sparse checkout, a file may exist only in the index.
                 let new = (in_index || !path.exists()).then(|| new.to_owned());
                 changes.insert(path, Revisions { old, new });
             }

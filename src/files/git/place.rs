@@ -15,7 +15,8 @@ struct Named {
     work_tree: PathBuf,
 }
 
-/// The variables are relative to the current folder, and git is started in another.
+/// `GIT_DIR` and `GIT_WORK_TREE` may be relative, and git is started in another folder, so they are
+/// resolved here.
 static NAMED: LazyLock<Option<Named>> = LazyLock::new(|| {
     let variable = |name| Path::new(&env::var_os(name)?).canonicalize().ok();
     let (folder, current) = (variable("GIT_DIR")?, Path::new(".").canonicalize().ok()?);

@@ -19,11 +19,12 @@ pub struct Storage {
     pub drops_cr: bool,
 }
 
-/// The repositories of a tree. Each is asked only when one of its files changes.
+/// The repositories of a tree. git is asked about one only when a file in it changes.
 #[derive(Default)]
 pub struct Repositories {
     root: PathBuf,
-    /// `git am` patches the index of one repository. `git apply` patches the files on disk.
+    /// True for `git am`, which patches the index of one repository. False for `git apply`, which
+    /// patches the files on disk.
     is_for_index: bool,
     uses_sha256: OnceLock<bool>,
     indexes: Mutex<HashMap<PathBuf, Arc<Blobs>>>,

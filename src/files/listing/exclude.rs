@@ -11,8 +11,8 @@ pub struct Exclusions {
 }
 
 impl Exclusions {
-    /// A glob matches at any depth below `base`, and a folder stands for all that it holds.
-    /// A leading `/` ties it to `base`.
+    /// A glob matches at any depth below `base`, unless it starts with `/`. A folder that matches
+    /// is excluded with all that it holds.
     pub fn new(base: &Path, globs: &[impl AsRef<str>]) -> Result<Self, globset::Error> {
         let mut set = GlobSetBuilder::new();
         for glob in globs {

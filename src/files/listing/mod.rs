@@ -42,7 +42,7 @@ pub struct Listing {
 #[derive(Debug, Default)]
 pub struct Census {
     pub inputs: usize,
-    /// The C++ and TableGen files among those that were not named.
+    /// How many inputs are C++ or TableGen files that the user did not name.
     pub unnamed_sources: usize,
     /// How many files were passed over, by their extension.
     pub unknown: BTreeMap<String, usize>,
@@ -74,7 +74,7 @@ impl Filter {
         self.listing(walk::walk(paths, self.no_ignore, enters), census)
     }
 
-    /// Those of `files`, which are resolved and distinct, that lie at or below `paths`.
+    /// Lists the `files` that lie at or below `paths`. They must be resolved and distinct.
     pub fn list_among<'f>(
         &self,
         files: impl Iterator<Item = &'f PathBuf>,

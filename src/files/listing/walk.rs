@@ -10,7 +10,7 @@ use crate::files::platform::git_spelling;
 
 pub(super) struct Found {
     pub path: PathBuf,
-    /// One of the paths that were given.
+    /// The file is itself one of the given paths.
     pub named: bool,
 }
 
@@ -46,7 +46,7 @@ pub(super) fn in_git_order(files: impl Iterator<Item = Found>) -> std::vec::Into
     files.sorted_by(order).map(Ok).collect_vec().into_iter()
 }
 
-/// Of two ways to one file, the one that names it comes first.
+/// If a file is both named and found by the walk, the named entry sorts first.
 fn order(a: &Found, b: &Found) -> Ordering {
     git_spelling(&a.path).cmp(&git_spelling(&b.path)).then(b.named.cmp(&a.named))
 }
@@ -72,7 +72,8 @@ fn below(
     })
 }
 
-/// To git, the name of a folder ends in a slash. That matters only beside a name that it starts.
+/// git sorts a folder as if its name ended in `/`. That matters only if one name is a prefix of the
+/// other, as with `a` and `a.ll`.
 fn order_of_siblings(a: &Path, b: &Path) -> Ordering {
     let [a_bytes, b_bytes] = [a, b].map(|path| path.as_os_str().as_encoded_bytes());
     let common = a_bytes.len().min(b_bytes.len());
