@@ -18,7 +18,7 @@ pub struct Answers {
 }
 
 impl Answers {
-    /// Repeats the answers for `input` to the engine.
+    /// A review callback that replays the decisions for `input`.
     pub fn reviewer(&self, input: &Input) -> impl FnMut(&Rule, &[u8], &mut Proposal) {
         move |rule, _, proposal| {
             if let Some(decided) = self.by_file.get(&input.path).and_then(|file| file.get(&rule.id))

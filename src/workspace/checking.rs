@@ -19,7 +19,8 @@ pub struct Checker<'j> {
     job: &'j Job,
     /// Present where only changes are checked.
     blobs: Option<Blobs>,
-    /// During a merge, the changes since each other parent. It is not to blame for what they hold.
+    /// During a merge, the changes against each other parent. An issue that a parent already has is
+    /// not the merge's fault.
     merged: Vec<BTreeMap<PathBuf, Revisions>>,
 }
 
@@ -33,7 +34,7 @@ impl<'j> Checker<'j> {
         Ok(Self { job, blobs: Some(git.blobs()?), merged: merged.collect::<Result<_>>()? })
     }
 
-    /// Lends the text that was judged and its issues to `view`. Notes are left out.
+    /// Calls `view` with the text that was checked and its issues. Notes are left out.
     pub fn check<T>(
         &self,
         input: &Input,
@@ -54,7 +55,7 @@ impl<'j> Checker<'j> {
                     let old = match since_parent {
                         Some(Revisions { old: Some(id), .. }) => blob(blobs, id)?,
                         Some(Revisions { old: None, .. }) => continue,
-                        // That parent has this very text.
+                        // The file is the same in that parent, so no issue is new.
                         None => return view(text, Issues::default()),
                     };
                     let baseline = Baseline::new(&old, text);
@@ -65,7 +66,7 @@ impl<'j> Checker<'j> {
         })
     }
 
-    /// A text that was refused had no findings to compare with.
+    /// If the old text is refused, it counts as having no issues.
     fn old_issues(&self, old: &Input) -> Issues {
         self.job.read(old, |source| self.issues(old, source)).unwrap_or_default()
     }

@@ -34,7 +34,7 @@ pub struct Config {
 pub struct Keys {
     format: Option<Spanned<u32>>,
     pub rules: Vec<Spanned<PathBuf>>,
-    /// What `check` runs before those. Without the key, the default lints.
+    /// The lints that `check` runs before `rules`. Without the key, the default lints.
     pub lints: Option<Vec<Spanned<PathBuf>>>,
     pub to: Option<Spanned<Releases>>,
     pub skip: Vec<Spanned<String>>,
@@ -48,7 +48,8 @@ pub struct Keys {
 }
 
 impl Config {
-    /// The one file that is nearest above any of the `paths`, which are resolved.
+    /// Reads the `llfix.toml` nearest above the `paths`, which are resolved. It is an error if they
+    /// lead to two different files.
     pub fn find(paths: &[PathBuf], tree: &Tree) -> Result<Self> {
         let mut files = Self::share_out(paths).into_keys().flatten();
         match (files.next(), files.next()) {
@@ -60,7 +61,7 @@ impl Config {
         }
     }
 
-    /// The `paths` by the file that is nearest above each.
+    /// Groups the `paths` by the `llfix.toml` nearest above each.
     pub fn share_out<'p>(
         paths: impl IntoIterator<Item = &'p PathBuf>,
     ) -> BTreeMap<Option<PathBuf>, Vec<PathBuf>> {
@@ -120,7 +121,7 @@ impl Config {
         self.file.parent().unwrap_or(&self.file)
     }
 
-    /// What `using` makes of a value of this file. An error gets the value's place.
+    /// Calls `using` with a value of this file, and adds the value's position to any error.
     pub(super) fn with<T, U>(
         &self,
         value: &Spanned<T>,

@@ -33,7 +33,7 @@ pub struct Workspace {
     pub tree: Tree,
     pub config: Config,
     pub filter: Filter,
-    /// Resolved.
+    /// Absolute, and free of symlinks.
     pub paths: Vec<PathBuf>,
     /// The bytes of the only path, if they do not come from the disk.
     pub buffer: Option<Vec<u8>>,
@@ -56,8 +56,8 @@ impl Workspace {
         Self::open(&FileOptions::default())
     }
 
-    /// One for each `llfix.toml` that is nearest to a path or a changed file, so that a hook at the
-    /// root heeds one in `llvm/test`. There is at least one.
+    /// One workspace for each `llfix.toml` that is nearest to a path or a changed file, so that a
+    /// hook at the root obeys one in `llvm/test`. There is at least one.
     pub fn open_each(options: &FileOptions) -> Result<Vec<Self>> {
         let whole = Self::unconfigured(options)?;
         let paths: HashSet<&Path> = whole.paths.iter().map(PathBuf::as_path).collect();
@@ -74,7 +74,7 @@ impl Workspace {
         shares.into_iter().map(open).collect()
     }
 
-    /// The same with only these paths or changed files, which lie in `folder`.
+    /// A copy of the workspace with only these paths or changed files, which lie in `folder`.
     fn share(&self, folder: Option<&Path>, places: Vec<PathBuf>) -> Self {
         let changes = self.changes.as_ref().map(|changes| {
             let kept = places.iter().filter_map(|file| changes.get_key_value(file));
@@ -148,7 +148,8 @@ impl Workspace {
         self.list_if(&self.filter, is_on_disk)
     }
 
-    /// Also the files of other kinds. A job changes none of them, and tells their remnants.
+    /// Also lists the files of other kinds. A job never changes them, and only counts their
+    /// remnants.
     pub fn list_with_other_kinds(&self) -> Listing {
         self.list_if(&Filter { lists_other_kinds: true, ..self.filter.clone() }, is_on_disk)
     }
@@ -201,7 +202,7 @@ fn existing(path: &Path) -> Result<PathBuf> {
     if is_usual { Ok(resolved) } else { Err(Error::SpecialFile(readable(path))) }
 }
 
-/// A glob that begins like a path from here, as `./gen/*` does, is tied to that place.
+/// Anchors a glob that starts like a path, such as `./gen/*`, by making it relative to the root.
 fn from_root(glob: &str, tree: &Tree) -> String {
     let is_path = ["./", "../", "/"].iter().any(|start| glob.starts_with(start));
     match resolve(Path::new(glob)) {

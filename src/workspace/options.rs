@@ -22,7 +22,7 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
-    /// If so, they take the place of what `llfix.toml` selects.
+    /// Do these options select rules? If so, they replace the selection in `llfix.toml`.
     pub fn selects_rules(&self) -> bool {
         self.to.is_some() || !self.rules.is_empty() || self.one_off.is_some()
     }

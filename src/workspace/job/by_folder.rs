@@ -1,4 +1,4 @@
-//! What is worked out once for a folder, when one of its files first asks.
+//! A cache with one value for each folder, computed on first use.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub(super) struct ByFolder<T>(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<T>>>>>);
 
 impl<T> ByFolder<T> {
-    /// Only those that ask about the same folder wait for `work_out`.
+    /// While `work_out` runs, only threads that ask about the same folder have to wait.
     pub fn get(&self, folder: &Path, work_out: impl FnOnce() -> T) -> Arc<T> {
         let mut folders = self.0.lock().expect("it is held briefly");
         let value = Arc::clone(folders.entry(folder.to_owned()).or_default());

@@ -1,7 +1,8 @@
-//! Files that hold what a test expects: its check file, or a golden file that it compares with.
+//! Companions are files that hold what a test expects: its check file, or a golden file that it
+//! compares with.
 //!
-//! Such a file has no RUN line that tells what it is. Where the rules cannot read it, its old
-//! syntax would fail the test, so each such site is left for a person.
+//! A companion has no RUN line that tells its language, so the rules may not read it. Old syntax
+//! there would fail the test, so each such site is left for a person.
 
 use std::collections::HashMap;
 use std::fs;
@@ -22,7 +23,7 @@ pub(super) type Uses = HashMap<PathBuf, Vec<Use>>;
 #[derive(Clone)]
 pub(super) struct Use {
     test: Input,
-    /// Its index among the commands of the test.
+    /// The index of the command among those of the test.
     command: usize,
     verb: &'static str,
 }
@@ -70,7 +71,8 @@ impl Job {
         })
     }
 
-    /// Asks the tests beside the file, or those beside its `Inputs` folder.
+    /// The commands that use the file at `path`. Only the tests beside it, or beside its `Inputs`
+    /// folder, are searched.
     fn uses_of(&self, path: &Path) -> Vec<Use> {
         let mut in_tree = path.ancestors().take_while(|folder| self.workspace.tree.root != *folder);
         let folder = in_tree.find(|folder| folder.ends_with("Inputs")).unwrap_or(path).parent();
@@ -87,7 +89,7 @@ impl Job {
         for path in paths {
             let kind = Language::of(&path).unwrap_or(Language::Other);
             let test = Input { path, kind, named: false, held: None };
-            // A test that cannot be read fails when its own turn comes.
+            // An unreadable test is reported when it is processed itself.
             let _ = self.read(&test, |source| {
                 if ["%S/", "%p/", "%s."].iter().any(|start| source.text.contains_str(start)) {
                     let parsed = self.engine.read(&source, source.text);
@@ -105,7 +107,7 @@ impl Job {
     }
 }
 
-/// The files in which `command` finds what `test` expects, each with what it does.
+/// The files from which `command` reads what `test` expects, each with a verb for the message.
 fn expectations(command: &Command, test: &Path) -> Vec<(PathBuf, &'static str)> {
     let verb = match command.tool() {
         "FileCheck" => "takes its CHECK lines from",

@@ -1,4 +1,4 @@
-//! Some rules in a workspace. Every view of a tree takes its files through the engine here.
+//! A job is some rules in a workspace. Every subcommand runs its files through the engine here.
 
 mod by_folder;
 mod companions;
@@ -62,7 +62,7 @@ impl Job {
         self.rewrite_reviewed(input, &mut |_, _, _| {}, view)
     }
 
-    /// The same, where `review` has a say in what each rule proposes.
+    /// Like `rewrite`, but `review` may alter each rule's proposal.
     pub fn rewrite_reviewed<T>(
         &self,
         input: &Input,
@@ -107,7 +107,7 @@ impl Job {
         })
     }
 
-    /// Lends `input` to `using`, as the engine takes it.
+    /// Reads `input`, and calls `using` with it as the engine's `Source`.
     pub fn read<T>(&self, input: &Input, using: impl FnOnce(Source) -> Result<T>) -> Result<T> {
         let used = input.with_text(|text| {
             using(Source {

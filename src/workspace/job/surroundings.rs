@@ -9,7 +9,7 @@ use super::Job;
 use crate::files::Input;
 use crate::syntax::{Definition, Features, Surroundings};
 
-/// Each may end in `.py`, and may be a template that ends in `.in`.
+/// Each name may also end in `.py`, `.in` or `.py.in`.
 const SUITE_CONFIGS: &[&str] = &["lit.cfg", "lit.site.cfg"];
 const LOCAL_CONFIG: &str = "lit.local.cfg";
 /// Several suites load it, so it can lie above their folders.

@@ -8,7 +8,7 @@ use crate::engine::{Cause, Issue, Outcome, Remnant, Source};
 use crate::files::Input;
 use crate::syntax::Language;
 
-/// In bytes. A larger file of an unknown kind is a product of some build.
+/// In bytes. A larger file of an unknown kind is taken for build output.
 const LARGEST_SURVEYED: u64 = 4 << 20;
 
 impl Job {
@@ -17,7 +17,8 @@ impl Job {
         input.kind == Language::Other && self.workspace.filter.kind_of(&input.path).is_none()
     }
 
-    /// An outcome of remnants alone. A file that is passed over never fails.
+    /// Calls `view` with an outcome that changes nothing and lists the old form. Errors are
+    /// ignored, since the file is not part of the job.
     pub(super) fn survey<T>(
         &self,
         input: &Input,
@@ -31,7 +32,7 @@ impl Job {
             let is_silent = outcome.remnants.is_empty() && outcome.findings.is_empty();
             Ok((if is_silent { Vec::new() } else { source.text.to_vec() }, outcome))
         };
-        // A rule file has to spell the old form.
+        // Rule files contain the old form on purpose.
         let is_surveyed = input.path.extension().is_none_or(|extension| extension != "toml")
             && input.path.metadata().is_ok_and(|file| file.len() <= LARGEST_SURVEYED);
         let found = is_surveyed.then(|| self.read(input, surveyed).ok()).flatten();
@@ -54,7 +55,7 @@ impl Job {
     }
 }
 
-/// Neither a binary file nor a patch, which may be this very run's.
+/// False for a binary file, and for a patch, which may be this run's own output.
 fn may_be_test_text(text: &[u8]) -> bool {
     let is_patch = ["diff --git ", "From "].iter().any(|start| text.starts_with(start.as_bytes()));
     !is_patch && !text.contains(&0)
