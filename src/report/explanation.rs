@@ -56,7 +56,7 @@ fn quoted(text: &[u8], span: Span) -> String {
     one_line(text[span].to_str_lossy().trim())
 }
 
-/// As rule files spell it.
+/// The name of a variant as rule files spell it.
 fn name(value: &impl std::fmt::Debug) -> String {
     format!("{value:?}").to_lowercase()
 }

@@ -1,4 +1,4 @@
-//! What `llfix learn` says about a rule, and the patch of what the rule leaves.
+//! What `llfix learn` says about a rule, and the patch of what the rule does not explain.
 
 use std::cmp::Reverse;
 use std::fmt::Write;

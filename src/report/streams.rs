@@ -12,7 +12,7 @@ use super::style::Palette;
 use super::text::one_line;
 use crate::files::platform;
 
-/// A run that is over sooner shows no bar.
+/// The progress bar appears only after this long.
 const PATIENCE: Duration = Duration::from_millis(300);
 const BUFFER_SIZE: usize = 256 << 10;
 
@@ -44,7 +44,7 @@ impl Streams {
         console::Term::stdout().size().1.into()
     }
 
-    /// Is it sure that standard output does not end on the screen, not even through a pager?
+    /// Is standard output a regular file? A pipe does not count, since it may lead to a pager.
     pub fn prints_to_file() -> bool {
         let stdout = same_file::Handle::stdout().and_then(|stdout| stdout.as_file().metadata());
         stdout.is_ok_and(|stdout| stdout.is_file())
@@ -65,7 +65,7 @@ impl Streams {
         self.lost.is_some()
     }
 
-    /// Fails if output was lost, unless its reader has only stopped reading.
+    /// Flushes, and fails if output was lost. A closed pipe, as after `| head`, is no error.
     pub fn finish(&mut self) -> Result<()> {
         self.flush();
         match self.lost.take() {

@@ -35,7 +35,8 @@ impl Totals {
         text + &self.headline() + "\n"
     }
 
-    /// A line for each rule that had anything to do, then the totals. `verb` is what happens to a file.
+    /// A line for each rule that had anything to do, then the totals. `verb` is what happens to a
+    /// file.
     pub fn change_summary(&self, verb: &str, palette: Palette) -> String {
         let strong = palette.strong;
         let active =

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 
 pub use crate::files::{git_quoted, readable};
 
-/// `text` with its control characters spelled out, so that it can neither start a line nor steer
+/// `text` with its control characters escaped, so that it can neither start a new line nor control
 /// a terminal.
 pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
@@ -18,7 +18,7 @@ pub fn one_line(text: &str) -> String {
     line
 }
 
-/// `word` as a POSIX shell has to see it. No argument or path holds a NUL, the one byte that it cannot.
+/// `word` quoted for a POSIX shell. Only NUL cannot be quoted, and no argument or path has one.
 pub fn shell_word(word: &str) -> String {
     shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
 }

@@ -63,12 +63,12 @@ impl Excerpt {
     }
 }
 
-/// The end of the line that holds `offset`, or of its share of a very long one.
+/// The end of the line that holds `offset`, but at most `MARGIN` bytes on.
 pub fn line_end_near(text: &[u8], offset: usize) -> usize {
     lines::end(&text[..text.len().min(offset + MARGIN)], offset)
 }
 
-/// With LF for line ends, and nothing that could steer a terminal.
+/// `bytes` with LF line ends, and without control characters that a terminal would act on.
 fn printable(bytes: &[u8]) -> String {
     let is_unprintable = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
     bytes.to_str_lossy().replace("\r\n", "\n").replace(is_unprintable, "\u{fffd}")

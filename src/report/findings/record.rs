@@ -35,12 +35,12 @@ impl State {
     }
 }
 
-/// Some records of one file, in its order.
+/// A batch of one file's records, in text order.
 #[derive(Debug, Default)]
 pub struct FileRecords {
-    /// From the repository's root, as git spells it.
+    /// The path from the repository's root, as git spells it.
     pub name: Vec<u8>,
-    /// From the current folder, and fit to print.
+    /// The path from the current folder, fit to print.
     pub shown: String,
     pub records: Vec<Record>,
 }
@@ -55,7 +55,7 @@ pub struct Record {
     pub help: Option<String>,
     /// The lines of later sites with the same message, for a rule that folds them.
     pub repeats: Vec<usize>,
-    /// Several are alternatives.
+    /// If there are several, they are alternatives.
     pub fixes: Vec<Fix>,
     #[serde(skip)]
     pub excerpt: Excerpt,
@@ -167,7 +167,8 @@ impl Record {
         Some(format!("the same holds for {more}, up to line {last}"))
     }
 
-    /// The message, its note, its help and the fixed text, for formats that have one place for all.
+    /// The message, its note, its help and the fixed text, for formats that have only one text
+    /// field.
     pub fn full_message(&self) -> String {
         let note = self.repeats_note().map(|note| format!("note: {note}"));
         let help = self.help.as_ref().map(|help| format!("help: {}", one_line(help)));

@@ -1,4 +1,4 @@
-//! Spells out the issues of a file for all reports of a run, on any thread.
+//! Formats the issues of a file for all reports of a run, on any thread.
 
 use std::ops::ControlFlow;
 
@@ -11,7 +11,7 @@ use crate::files::Input;
 use crate::report::{Format, Palette};
 use crate::workspace::Job;
 
-/// How many records are spelled out at a time. Their text is many times the size of their file.
+/// How many records are formatted at a time. Their text can be many times the size of their file.
 const BATCH_SIZE: usize = 512;
 
 #[derive(Clone, Default)]
@@ -27,13 +27,14 @@ pub enum Findings {
     #[default]
     None,
     Few(Batch),
-    /// They are spelled out as they are written, and need the file's text until then.
+    /// Too many to format at once. They are formatted while they are written, which needs the
+    /// file's text.
     Many(Issues, Vec<u8>),
 }
 
 pub struct Batch {
     pub(super) file: FileRecords,
-    /// For each of the recorder's formats.
+    /// The formatted records, once for each of the recorder's formats.
     pub(super) entries: Vec<String>,
 }
 

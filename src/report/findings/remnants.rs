@@ -16,13 +16,13 @@ use crate::workspace::Job;
 
 /// How many rules the summary names for one reason.
 const NAMED_RULES: usize = 3;
-/// How many tools it gives the settings for.
+/// How many unknown tools the hint gives settings for.
 const NAMED_TOOLS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Reason {
     InTest(Cause),
-    /// The file's kind is not read. With its extension.
+    /// Files with this extension are not read.
     PassedOver(String),
 }
 
@@ -43,9 +43,9 @@ impl Display for Reason {
 /// The remnants of some files.
 #[derive(Debug, Default)]
 pub struct Remnants {
-    /// By reason, and then by rule.
+    /// The number of sites by reason, and then by rule.
     counts: BTreeMap<Reason, BTreeMap<Arc<str>, usize>>,
-    /// Empty unless something lists them.
+    /// Empty unless `--remnants` or a report lists the sites.
     pub sites: Vec<RemnantRecord>,
 }
 
@@ -103,7 +103,8 @@ impl Remnants {
         self.counts.is_empty()
     }
 
-    /// A line for each site, in the form of a compiler's message. They lie in the file `shown`.
+    /// A line for each site, in the form of a compiler's message. `shown` is the name of their
+    /// file.
     pub fn list(&self, shown: &str, Palette { strong, note, faint, .. }: Palette) -> String {
         let mut text = String::new();
         for RemnantRecord { rule, start, message, .. } in &self.sites {

@@ -135,13 +135,13 @@ impl Reports {
         })
     }
 
-    /// Says `error`, and keeps it for the reports.
+    /// Prints `error`, and keeps it for the reports.
     pub fn fail(&mut self, error: &anyhow::Error, streams: &mut Streams) {
         streams.error(error);
         self.totals.errors.push(format!("{error:#}"));
     }
 
-    /// The same for an error that cost one file of the `job`.
+    /// Like `fail`, for an error in one file of the `job`.
     pub fn fail_file(
         &mut self,
         job: &Job,
@@ -181,12 +181,13 @@ impl Reports {
     }
 }
 
-/// Would a report at `path` destroy a test, a rule or the settings? An earlier report may go.
+/// Would a report at `path` overwrite a test, a rule or the settings? Overwriting an earlier report
+/// is fine.
 fn holds_work(path: &Path) -> bool {
     let Some(path) = resolve(path).ok().filter(|path| path.is_file()) else { return false };
     let is_work_by_name = match path.extension().and_then(|extension| extension.to_str()) {
         Some("toml") => true,
-        // Reports get this name more often than tests do.
+        // A `.txt` file is more often a report than a test.
         Some("txt") => false,
         _ => Language::of(&path).is_some(),
     };

@@ -21,16 +21,16 @@ const SAMPLES: usize = 20;
 
 #[derive(Debug, Default)]
 pub struct Totals {
-    /// How many were read.
+    /// How many files were read.
     pub files: usize,
     /// How many more were found, and could not be read or written.
     pub failed_files: usize,
     pub tally: Tally,
     pub remnants: Remnants,
     pub rules: Vec<RuleTotals>,
-    /// What lit said of each test, where it was asked.
+    /// lit's result for each test, if lit ran.
     pub tests: Vec<TestRecord>,
-    /// Each names its file.
+    /// Each message names its file.
     pub errors: Vec<String>,
 }
 
@@ -38,9 +38,9 @@ pub struct Totals {
 pub struct RuleTotals {
     pub id: Arc<str>,
     pub summary: String,
-    /// Sites that are fixable or left. Any fails the rule.
+    /// How many sites are fixable or left. A rule with any has failed.
     pub findings: usize,
-    /// The files that have those.
+    /// How many files have such a site.
     pub files: usize,
     pub fixable: usize,
     pub fixed: usize,
@@ -62,7 +62,7 @@ pub struct TestRecord {
 }
 
 impl TestRecord {
-    /// Its kind, and below that its detail.
+    /// The test's result, with its detail on the lines below.
     pub fn message(&self) -> String {
         let detail = self.detail.iter().flat_map(|detail| detail.lines()).map(one_line);
         detail.fold(self.kind.name().to_owned(), |message, line| format!("{message}\n  {line}"))

@@ -35,7 +35,7 @@ pub(super) fn closing(totals: &Totals) -> String {
     format!("\n]{members}{remnants}}}\n")
 }
 
-/// The member that lists them, each on a line of its own. None if there are none.
+/// The `remnants` member, with one remnant on each line. None if there are none.
 pub(super) fn remnants(totals: &Totals) -> Option<String> {
     let sites = totals.remnants.sites.iter();
     let lines =

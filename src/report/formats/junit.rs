@@ -10,7 +10,7 @@ use crate::verify::Standing;
 
 struct Case<'t> {
     name: &'t str,
-    /// The element that says how it went wrong or why it did not run, its message and its text.
+    /// For a case that failed or did not run: the XML element's name, its message and its text.
     fault: Option<(&'static str, String, String)>,
 }
 

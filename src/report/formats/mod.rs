@@ -90,7 +90,7 @@ impl Report {
         Self { format, is_open: false }
     }
 
-    /// In two parts, as the `entries` of a large file are too long to copy.
+    /// Returns the separator and `entries` apart, to avoid copying the entries of a large file.
     pub fn add<'e>(&mut self, entries: &'e str) -> [&'e str; 2] {
         if entries.is_empty() {
             return ["", ""];

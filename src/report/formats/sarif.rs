@@ -58,7 +58,7 @@ pub(super) fn closing(totals: &Totals) -> String {
     )
 }
 
-/// The tests that fail are a second run, by lit.
+/// Failed tests are reported as a second SARIF run, whose tool is lit.
 fn lit_run(totals: &Totals) -> Value {
     let results = totals.failed_tests().map(|test| {
         let artifact = artifact(test.path.as_bytes());

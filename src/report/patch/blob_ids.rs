@@ -5,10 +5,10 @@ use sha1::Digest;
 /// SHA-1 and SHA-256 both work on blocks of this many bytes.
 const BLOCK: usize = 64;
 
-/// The first twelve digits of each name.
+/// The first twelve hexadecimal digits of each blob id.
 ///
 /// Each step of a hash waits for the one before it, which leaves the processor half idle. So the
-/// two hashes take turns, and together take little longer than one.
+/// two hashes are interleaved, and together take little longer than one.
 pub fn short_ids<Hash: Digest>(texts: [&[u8]; 2]) -> [u64; 2] {
     let mut sides = texts.map(|text| {
         let header = format!("blob {}\0", text.len());

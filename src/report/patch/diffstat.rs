@@ -61,7 +61,8 @@ fn share_out(width: usize, longest: usize, digits: usize, most: usize) -> (usize
     (name, room - name)
 }
 
-/// The end of `name`, which is ASCII, from a slash if it has one there.
+/// Shortens `name`, which is ASCII, to `...` and its tail. The tail starts at a slash if it has
+/// one.
 fn shortened(name: &str, width: usize) -> String {
     if name.len() <= width {
         return name.to_owned();

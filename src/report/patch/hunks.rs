@@ -64,7 +64,7 @@ impl Versions<'_> {
         Swap::new(widen(block.in_old()), widen(block.in_new()))
     }
 
-    /// An edit over several lines may have kept some of them.
+    /// Diffs the lines of `block`, since an edit over several lines may have kept some of them.
     fn compare(self, block: Swap, add: &mut impl FnMut(Swap)) {
         let (old_lines, old_starts) = split(self.old, block.in_old());
         let (new_lines, new_starts) = split(self.new, block.in_new());
@@ -87,7 +87,7 @@ pub fn through(first: Swap, last: Swap) -> Swap {
     Swap::new(first.in_old().through(last.in_old()), first.in_new().through(last.in_new()))
 }
 
-/// The start of the line that holds `offset`. To git, a byte-order mark is part of the first.
+/// The start of the line that holds `offset`. To git, a byte-order mark is part of the first line.
 pub fn line_start(text: &[u8], offset: usize) -> usize {
     nearby::last(b'\n', &text[..offset]).map_or(0, |newline| newline + 1)
 }

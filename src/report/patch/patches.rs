@@ -22,7 +22,7 @@ pub struct Patches {
     series: Option<Series>,
     /// Holds the patches that cannot be printed as they come.
     spool: Option<Spool>,
-    /// By submodule.
+    /// The sections of each submodule.
     sections: BTreeMap<PathBuf, BTreeMap<Section, Vec<Entry>>>,
 }
 
@@ -48,7 +48,7 @@ impl Patches {
         Ok(Self { screen, series, spool, sections: BTreeMap::new() })
     }
 
-    /// How the patches have to be made.
+    /// The layout in which callers have to make the patches that they `add`.
     pub fn layout(&self) -> Layout {
         match self.series {
             Some(_) => {

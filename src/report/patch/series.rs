@@ -15,7 +15,8 @@ use crate::rule::Rule;
 /// The width of a diffstat in a mail, as in `git format-patch`.
 pub const MAIL_WIDTH: usize = 72;
 const LONGEST_SLUG: usize = 52;
-/// `git am` takes a line that starts so for a header, a new mail, or the start of the patch.
+/// `git am` takes a line with one of these starts for a header, a new mail or the start of the
+/// patch.
 const MARKERS: [&str; 7] = ["---", "diff -", "Index: ", "From", "Subject:", "Date:", "[PATCH"];
 /// `git am` refuses a mail without an author, and git may know none, as in CI.
 const NO_AUTHOR: &str = "llfix <llfix@example.invalid>";
