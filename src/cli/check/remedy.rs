@@ -12,7 +12,7 @@ use crate::report::text::{counted, shell_word};
 use crate::rule::Rule;
 use crate::workspace::{Job, Library};
 
-/// With more files than this, the command chooses them as the check did.
+/// With more files than this, the command repeats the check's own file options and lists no files.
 const MAX_NAMED_FILES: usize = 30;
 
 #[derive(Default)]
@@ -60,7 +60,8 @@ impl Remedy {
         ))
     }
 
-    /// Each lint has to be named, since its fix may switch a check on.
+    /// Lints are always named with `--rule`, since a lint's fix may switch on a check that never
+    /// ran.
     fn rule_arguments(&self, job: &Job, library: &Library, options: &RuleArguments) -> Vec<String> {
         if options.options().selects_rules() {
             return options.words();
@@ -69,7 +70,8 @@ impl Remedy {
         let is_known = |rule: &Rule| {
             library.catalogue.source(&rule.id).is_some_and(|source| source.origin == rule.origin)
         };
-        // Named alone, an upgrade rule would also make the changes of later releases.
+        // Upgrade rules are selected with `--to`. With `--rule`, they would also make the changes
+        // of later releases.
         let to = job.workspace.config.to();
         let (upgrades, others): (Vec<&Rule>, Vec<&Rule>) = fired.clone().partition(|rule| {
             (rule.is_upgrade() || *rule.id == *BOTH_SPELLINGS)

@@ -210,7 +210,8 @@ impl OutputArguments {
     }
 }
 
-/// This run's command line, for a commit message. `--lit` and `--build` hold local paths, and go.
+/// This run's command line, for a commit message. `--lit` and `--build` are left out, since they
+/// hold local paths.
 fn shared_command() -> String {
     let (mut given, mut words) = (env::args_os().skip(1), vec!["llfix".into()]);
     while let Some(word) = given.next() {

@@ -75,7 +75,7 @@ pub struct Printer<'r> {
     patches: Patches,
     census: Census,
     pub reports: Reports,
-    /// Each is named on standard error.
+    /// Whether each remnant is listed on standard error.
     pub lists_remnants: bool,
 }
 
@@ -164,7 +164,7 @@ impl<'r> Printer<'r> {
         self.finish_with(None)
     }
 
-    /// The same, and what lit made of the changes.
+    /// Like `finish`, and also prints lit's verdict on the changes.
     pub fn finish_with(self, verdict: Option<&Verdict>) -> Result<Status> {
         let Self { job, streams, mode, patches, census, mut reports, .. } = self;
         let tests = verdict.map_or(&[][..], |verdict| &verdict.tests);
