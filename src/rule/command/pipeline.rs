@@ -40,16 +40,11 @@ pub(super) fn with_pass(
 fn is_in(pass: &Pass, pipeline: &Pipeline) -> bool {
     match &pass.inner {
         Some(inner) => inner.0.iter().all(|pass| is_in(pass, pipeline)),
+        // Their parameter names an analysis, so each is a pass of its own.
+        None if matches!(pass.name(), "require" | "invalidate" | "print") => {
+            pipeline.has(&pass.text)
+        }
         None => pipeline.has(pass.name()),
-    }
-}
-
-/// An adaptor counts at the level where it stands: `loop(...)` is a function pass.
-fn level_of(pass: &Pass, table: &Passes) -> Option<Level> {
-    match Level::of_adaptor(pass.name()) {
-        Some(Level::Loop | Level::LoopMssa) => Some(Level::Function),
-        Some(_) => Some(Level::Module),
-        None => table.level_of(pass.name()),
     }
 }
 
@@ -57,8 +52,8 @@ fn level_of(pass: &Pass, table: &Passes) -> Option<Level> {
 /// smaller one.
 fn append(pipeline: &mut Pipeline, added: &[Pass], table: &Passes) -> Result<(), Stuck> {
     pipeline.0.retain(|pass| !pass.text.is_empty());
-    let own = pipeline.0.first().and_then(|first| level_of(first, table));
-    let new = added.iter().filter_map(|pass| level_of(pass, table)).min();
+    let own = pipeline.0.first().and_then(|first| table.level_around(first));
+    let new = added.iter().filter_map(|pass| table.level_around(pass)).min();
     match own.zip(new) {
         Some((Level::Function | Level::Cgscc, Level::Module)) => {
             let level = own.unwrap_or(Level::Function);
@@ -84,7 +79,7 @@ fn insert_beside(
         let pass = &mut pipeline.0[index];
         if name.is_match(pass.name().as_bytes()) {
             let differs = |new: &Pass| {
-                level_of(pass, table).zip(level_of(new, table)).is_some_and(|(a, b)| a != b)
+                table.level_around(pass).zip(table.level_around(new)).is_some_and(|(a, b)| a != b)
             };
             if added.iter().any(differs) {
                 return Err(other_level(added));

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
-use super::pipeline::Level;
+use super::pipeline::{Level, Pass};
 
 const BUILT_IN: &str = include_str!("../../../rules/data/passes.toml");
 const OPTIONS: &str = include_str!("../../../rules/data/opt-options.txt");
@@ -95,6 +95,17 @@ impl Passes {
     pub fn level_of(&self, name: &str) -> Option<Level> {
         let renamed = self.of_project.values().find(|row| row.name.as_deref() == Some(name));
         renamed.or_else(|| self.get(name))?.level
+    }
+
+    /// The level of the pipelines in which `pass` can stand as it is: `loop(...)` stands among
+    /// function passes, and `require<x>` where `x` does.
+    pub fn level_around(&self, pass: &Pass) -> Option<Level> {
+        match (Level::of_adaptor(pass.name()), pass.name()) {
+            (Some(Level::Loop | Level::LoopMssa), _) => Some(Level::Function),
+            (Some(_), _) => Some(Level::Module),
+            (None, "require" | "print") => self.level_of(pass.parameters().next()?),
+            (None, name) => self.level_of(name),
+        }
     }
 }
 

@@ -45,6 +45,13 @@ fn a_pass_joins_a_pipeline_at_its_own_level() {
          ; RUN: opt -passes='globaldce,ipsccp' %s
         ",
     );
+    with_rule("[[run]]\nflag = 'passes'\nadd_pass = 'require<globals-aa>'").gives(
+        r"
+        -; RUN: opt -passes='dce,require<domtree>' %s
+        +; RUN: opt -passes='function(dce,require<domtree>),require<globals-aa>' %s
+         ; RUN: opt -passes='require<globals-aa>,ipsccp' %s
+        ",
+    );
     with_rule("[[run]]\nflag = 'passes'\nadd_pass = 'dce'\nbefore_pass = 'gvn|globalopt'").reports(
         "runs on another unit of IR",
         r"

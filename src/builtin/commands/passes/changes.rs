@@ -119,7 +119,7 @@ pub fn run_first(pipeline: &mut Pipeline, analysis: &str, passes: &Passes) {
 /// adds explicit adaptors.
 fn make_room(pipeline: &mut Pipeline, moved: &str, level: Level, passes: &Passes) {
     let first = &pipeline.0[0];
-    if !first.is(moved) && level_of(first, passes) > Some(level) {
+    if !first.is(moved) && passes.level_around(first) > Some(level) {
         *pipeline = nest_again(pipeline, moved, level, passes);
     }
 }
@@ -127,19 +127,9 @@ fn make_room(pipeline: &mut Pipeline, moved: &str, level: Level, passes: &Passes
 /// Wraps the outermost passes in explicit adaptors, given that the pass `name` runs at `level`.
 fn nest_again(pipeline: &Pipeline, name: &str, level: Level, passes: &Passes) -> Pipeline {
     Pipeline::nesting(pipeline.0.iter().map(|pass| {
-        let known = level_of(pass, passes).filter(|_| !pass.is(name));
+        let known = passes.level_around(pass).filter(|_| !pass.is(name));
         (known.unwrap_or(level), pass.clone())
     }))
-}
-
-/// The level of the pipelines in which `pass` can stand as it is.
-fn level_of(pass: &Pass, passes: &Passes) -> Option<Level> {
-    match (Level::of_adaptor(pass.name()), pass.name()) {
-        (Some(Level::Loop | Level::LoopMssa), _) => Some(Level::Function),
-        (Some(_), _) => Some(Level::Module),
-        (None, "require" | "print") => passes.level_of(pass.parameters().next()?),
-        (None, name) => passes.level_of(name),
-    }
 }
 
 #[cfg(test)]
