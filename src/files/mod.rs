@@ -13,7 +13,7 @@ mod spool;
 mod tree;
 mod write;
 
-pub use git::{Blobs, Git, Repositories, Revisions, Storage, merge};
+pub use git::{Blobs, Difference, Git, Repositories, Revisions, Storage, is_regular, merge};
 pub use input::{Input, with_text};
 pub use journal::{Journal, JournalPlace, Restored};
 pub use listing::{Census, Exclusions, Filter, Listing};

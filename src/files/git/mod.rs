@@ -4,6 +4,7 @@
 //! git inherits `GIT_INDEX_FILE`, so a hook sees the index that is being committed.
 
 mod blobs;
+mod differences;
 pub mod merge;
 mod place;
 mod repositories;
@@ -13,9 +14,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 pub use blobs::Blobs;
 use bstr::ByteSlice;
+pub use differences::{Difference, is_regular};
 pub use repositories::{Repositories, Storage};
 
 use super::Tree;
@@ -69,23 +71,11 @@ impl<'r> Git<'r> {
         base: Option<&str>,
         in_index: bool,
     ) -> Result<BTreeMap<PathBuf, Revisions>> {
-        let mut arguments = vec!["diff", "--raw", "-z", "--no-abbrev", "--find-renames"];
-        arguments.extend(in_index.then_some("--cached").into_iter().chain(base).chain(["--"]));
-        let listing = self.output(&arguments)?;
-        let (mut fields, mut changes) = (listing.split_str("\0"), BTreeMap::new());
-        while let Some(header) = fields.next().and_then(|field| field.strip_prefix(b":")) {
-            let header = header.to_str_lossy();
-            let [old_mode, mode, old, new, status] = header.split(' ').collect::<Vec<_>>()[..]
-            else {
-                return Err(anyhow!("git diff printed the unknown line `{header}`"));
-            };
-            let name = fields.nth(usize::from(status.starts_with(['R', 'C']))).unwrap_or_default();
-            let is_regular = |mode: &str| mode.starts_with("100");
-            if is_regular(mode) && status != "U" {
-                let old = is_regular(old_mode).then(|| old.to_owned());
-                let path = self.root.join(name.to_path_lossy());
-                // In a sparse checkout, a file may exist only in the index.
-                let new = (in_index || !path.exists()).then(|| new.to_owned());
+        let mut changes = BTreeMap::new();
+        for file in self.differences(in_index.then_some("--cached").into_iter().chain(base))? {
+            if let Difference { path, old, new: Some(new), is_unmerged: false, .. } = file {
+                // A sparse checkout has files in the index alone.
+                let new = (in_index || !path.exists()).then_some(new);
                 changes.insert(path, Revisions { old, new });
             }
         }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 use super::{Entry, Remark, Stored, Touched};
-use crate::files::Git;
+use crate::files::{Difference, Git, is_regular};
 
 /// Unedited tests are left out. They are no counter-examples, as they may just be waiting for the
 /// change.
@@ -56,41 +56,22 @@ pub fn between(git: Git, name: &str) -> Result<Touched> {
 
 /// From the commit `old` to the commit `new`, or else to the work tree.
 fn differences(git: Git, old: &str, new: Option<&str>) -> Result<Touched> {
-    let options = ["diff", "--raw", "-z", "--no-abbrev", "--no-relative", "--find-renames", old];
-    let output = git.output(&options.into_iter().chain(new).chain(["--"]).collect::<Vec<_>>())?;
+    let (files, is_committed) = (git.differences([old].into_iter().chain(new))?, new.is_some());
     let mut touched = Touched { blobs: Some(git.blobs()?), ..Touched::default() };
-    let mut fields = output.split_str("\0");
-    while let Some(header) = fields.next().and_then(|field| field.strip_prefix(b":")) {
-        let header = header.to_str_lossy();
-        let [old_mode, new_mode, old_id, new_id, status] =
-            header.split(' ').collect::<Vec<_>>()[..]
-        else {
-            bail!("git diff printed the unknown line `{header}`");
-        };
-        let is_renamed = status.starts_with(['R', 'C']);
-        let path =
-            git.root.join(fields.nth(usize::from(is_renamed)).unwrap_or_default().to_path_lossy());
-        if !is_regular(old_mode) || !is_regular(new_mode) {
-            let is_file = is_regular(old_mode) || is_regular(new_mode);
-            touched
-                .remarks
-                .insert((if is_file { Remark::AddedOrDeleted } else { Remark::NoTest }, path));
+    for Difference { path, old, new, is_renamed, .. } in files {
+        let remark =
+            if old.is_some() || new.is_some() { Remark::AddedOrDeleted } else { Remark::NoTest };
+        let Some((old, new)) = old.zip(new) else {
+            touched.remarks.insert((remark, path));
             continue;
-        }
+        };
         touched.remarks.extend(is_renamed.then(|| (Remark::Renamed, path.clone())));
-        if old_id != new_id {
-            let new =
-                new.map_or_else(|| Stored::Disk(path.clone()), |_| Stored::Blob(new_id.to_owned()));
-            touched
-                .entries
-                .insert(path, Entry { old: Stored::Blob(old_id.to_owned()), new: Some(new) });
+        if old != new {
+            let new = if is_committed { Stored::Blob(new) } else { Stored::Disk(path.clone()) };
+            touched.entries.insert(path, Entry { old: Stored::Blob(old), new: Some(new) });
         }
     }
     Ok(touched)
-}
-
-fn is_regular(mode: &str) -> bool {
-    mode.starts_with("100")
 }
 
 fn commit(git: Git, name: &str) -> Result<String> {

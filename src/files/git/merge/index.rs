@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use tempfile::TempDir;
 
 use super::{Sides, output_for};
-use crate::files::{Git, with_text};
+use crate::files::{Git, is_regular, with_text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Blob {
@@ -24,7 +24,7 @@ pub type Conflict = Sides<Option<Blob>>;
 impl Conflict {
     /// Is every version a plain file, and none a link or a submodule?
     pub fn is_between_files(&self) -> bool {
-        self.each().into_iter().flatten().all(|blob| blob.mode.starts_with("100"))
+        self.each().into_iter().flatten().all(|blob| is_regular(&blob.mode))
     }
 }
 
