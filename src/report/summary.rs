@@ -61,13 +61,16 @@ impl Totals {
         text += &self.remnants.summary();
         let (changed, left, old) =
             (self.tally.changed, self.tally.left(), self.tally.keeping_old_input);
-        let (searched, failed) = (self.files + self.failed_files, self.errors.len());
+        let (searched, failed) = (self.files + self.failed_files, self.failed_files);
+        // Such as a folder that could not be read.
+        let others = self.errors.len() - failed;
         let (warning, error) = (palette.warning, palette.error);
         let totals = nonzero([
             (1, format!("{} {verb}", counted(changed, "file"))),
             (left, format!("{warning}{} left for a person{warning:#}", counted(left, "site"))),
             (old, format!("{} of old or invalid syntax kept", counted(old, "test"))),
             (failed, format!("{error}{} failed{error:#}", counted(failed, "file"))),
+            (others, format!("{error}{}{error:#}", counted(others, "error"))),
         ]);
         let _ = writeln!(text, "{} searched: {totals}", counted(searched, "file"));
         text
