@@ -10,7 +10,7 @@ use regex::bytes::Regex;
 use super::Mender;
 use crate::edit::{Delta, Edit, Span};
 use crate::syntax::mlir::expected_diagnostics;
-use crate::syntax::{Language, Test, lines, nearby};
+use crate::syntax::{Language, lines, nearby};
 
 static IN_DIRECTIVES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)(?:\[\[#? *@LINE|%\(line) *([+-] *[0-9]{1,9}) *[\])]")
@@ -25,7 +25,7 @@ static IN_CLANG_COMMENTS: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) fn keep(mender: &mut Mender) {
     let test = mender.test;
-    let has_mlir_comments = has_code_in(test, Language::Mlir) && test.mentions("expected-");
+    let has_mlir_comments = test.has_code_in(Language::Mlir) && test.mentions("expected-");
     if has_mlir_comments {
         keep_diagnosed_lines(mender);
     }
@@ -39,7 +39,7 @@ pub(super) fn keep(mender: &mut Mender) {
     if test.mentions("@LINE") || test.mentions("%(line") {
         regexes.push(&*IN_DIRECTIVES);
     }
-    if has_code_in(test, Language::Cpp) && test.mentions("-verify") {
+    if test.has_code_in(Language::Cpp) && test.mentions("-verify") {
         regexes.push(&*IN_CLANG_COMMENTS);
     }
     if regexes.is_empty() && !has_mlir_comments {
@@ -79,10 +79,6 @@ fn keep_diagnosed_lines(mender: &mut Mender) {
         let message = "this would delete a line on which a diagnostic is expected";
         change.edits.iter().any(deletes_one).then(|| message.to_owned())
     });
-}
-
-fn has_code_in(test: &Test, language: Language) -> bool {
-    test.parts().iter().any(|part| part.language == Some(language))
 }
 
 /// Where the lines of a text have gone.

@@ -11,8 +11,7 @@ use crate::syntax::{Language, Languages, Locator, Region, lines};
 
 pub(super) fn follow(mender: &mut Mender) {
     let (test, text) = (mender.test, mender.test.text);
-    let has_mlir = test.parts().iter().any(|part| part.language == Some(Language::Mlir));
-    if !has_mlir || !test.mentions("expected-") {
+    if !test.has_code_in(Language::Mlir) || !test.mentions("expected-") {
         return;
     }
     let (edits, starts) = (mender.ordered_edits(), lines::starts(text));

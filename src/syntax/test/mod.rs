@@ -164,6 +164,10 @@ impl<'t> Test<'t> {
         may_run && self.script().commands().any(|command| command.tool() == tool)
     }
 
+    pub fn has_code_in(&self, language: Language) -> bool {
+        self.parts().iter().any(|part| part.language == Some(language))
+    }
+
     pub fn part_at(&self, offset: usize) -> &Part {
         let parts = self.parts();
         &parts[parts.partition_point(|part| part.span.start <= offset).saturating_sub(1)]

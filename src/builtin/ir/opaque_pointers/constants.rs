@@ -118,7 +118,7 @@ fn hidden_operand(
     let is_cast = passage.is(opcode, "bitcast")
         && passage.is(regex + 1, "to")
         && passage.is(operands.end - 1, "*");
-    (is_cast && wildcard::spans_tokens(passage.bytes(regex))).then_some(regex..regex + 1)
+    is_cast.then_some(regex..regex + 1)
 }
 
 /// MIR quotes a constant in a memory operand, but takes a global only without quotes and type.

@@ -11,7 +11,7 @@ use crate::rule::Draft;
 use crate::syntax::{Kind, Language, Passage};
 
 pub(super) fn change_or_leave(check: &Passage, change: Change, draft: &mut Draft) {
-    let has_code = draft.test.parts().iter().any(|part| part.language == Some(Language::Ir));
+    let has_code = draft.test.has_code_in(Language::Ir);
     if is_pointer_cast(check) || !(has_code || is_anchored(check) || keeps_pointees(check, &change))
     {
         let message = "this negative check tells pointers apart by their types, so with `ptr` it would forbid more";
