@@ -1,4 +1,4 @@
-//! Whatever an expression and its operand are, a rewrite does not panic, and its edits can be made.
+//! Rules with random expressions and conditions do not panic, and give edits that can be made.
 
 use proptest::prelude::*;
 
@@ -21,6 +21,12 @@ const OPERAND: &[&str] = &[
     "4 x ", "9223372036854775807 x ", ",", "*", "addrspace(1)", "(", ")", "i0", "{{.*}}", "{{( noundef)?}}", "{{a|i8}}",
     "[[V:", "]]", "align 4", "noundef", "=", "\"", "\\", "|",
 ];
+#[rustfmt::skip]
+const FOLLOWING: &[&str] = &[
+    "${_:any} ", "${_:any} ", ", ", "${_:argument} ", "${y:global} ", "${y:local} ", "${=x} ", "true ",
+    "${_:(, ${_:global})*} ", "${_:(, ${y:global} | , true)*} ", "${_:/@a|true/} ", "${y:any} ",
+];
+const ITEMS: &[&str] = &["@a, ", "@a, ", "@b, ", "@c, ", "%v, ", "true, ", "!{@a, true, @b}, "];
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
@@ -49,6 +55,28 @@ proptest! {
                 prop_assert_eq!(apart(change.edits.iter()).len(), change.edits.len(), "{:?}", change);
                 prop_assert!(change.edits.iter().all(|edit| edit.span.end <= test.text.len()));
             }
+        }
+    }
+
+    /// The sites of a long statement share their searches, and those of a short one do not.
+    #[test]
+    fn followed_by_gives_the_same_answers_in_a_long_statement(
+        condition in text_of(FOLLOWING, 5),
+        items in text_of(ITEMS, 24),
+    ) {
+        let with = if condition.contains("${y:") { "${y}" } else { "null" };
+        let rule = format!(
+            "summary = 's'\n[[rewrite]]\nmatch = '${{x:global}}'\nwith = '{with}'\n\
+             when = [{{ followed_by = '{condition}' }}]"
+        );
+        if let Ok(rule) = RuleFile::from_toml("", &rule).unwrap().compile("fuzzed") {
+            let new_texts = |padding: usize| {
+                let test = format!("!0 = !{{{}{items}false}}\n", "0, ".repeat(padding));
+                let test = Test::new("t.ll".as_ref(), test.as_bytes(), Language::Ir);
+                let edits = rule.propose(&test, false, |_| true).changes.into_iter().flat_map(|one| one.edits);
+                Vec::from_iter(edits.map(|edit| (edit.span.start - 3 * padding, edit.text)))
+            };
+            prop_assert_eq!(new_texts(1), new_texts(100));
         }
     }
 }
