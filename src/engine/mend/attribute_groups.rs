@@ -57,11 +57,11 @@ fn emptied<'t>(mender: &Mender<'_, 't>) -> Vec<(Span, &'t [u8])> {
     let edits = if ends.is_empty() { Vec::new() } else { mender.ordered_edits() };
     let group_at = |offset| {
         test.read_at(offset, Scope::IR_CODE, |group| {
-            let inside = group.span(3).through(group.span(group.partner(3)?));
+            let end = group.after_pair(3, "{").filter(|_| group.is(0, "attributes"))?;
+            let inside = group.span_of(3..end);
             let left = splice(text, inside, within(&edits, inside).iter().copied());
             let is_empty = left.fields().flatten().eq(b"{}");
-            (group.is(0, "attributes") && is_empty)
-                .then(|| (group.span_of(group.all()), group.bytes(1)))
+            is_empty.then(|| (group.span_of(group.all()), group.bytes(1)))
         })?
     };
     let mut emptied: Vec<_> = ends.into_iter().filter_map(group_at).collect();

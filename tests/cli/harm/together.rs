@@ -215,3 +215,13 @@ fn each_part_of_a_split_file_has_its_own_kernels() {
         "#,
     );
 }
+
+#[test]
+fn a_deletion_before_another_brace_is_no_emptied_attribute_group() {
+    with_rule("[[rewrite]]\nmatch = 'null'\nwith = ''").gives(
+        r"
+        -!0 = { } !{null}
+        +!0 = { } !{}
+        ",
+    );
+}
