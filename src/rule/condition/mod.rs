@@ -150,7 +150,7 @@ impl Condition {
                 found == Some(true)
             }),
             Self::InCode(value, wanted) => {
-                about(value, site, |text| test.has_in_code(text) == *wanted)
+                about(value, site, |text| test.code_contains(text) == *wanted)
             }
             Self::LitFeature(value, wanted) => {
                 about(value, site, |name| test.surroundings.lit_feature(name) == *wanted)

@@ -210,7 +210,7 @@ impl<'t> Test<'t> {
     }
 
     /// Is `text` in the code or in one of its strings, in whatever language? The answer is cached.
-    pub fn has_in_code(&self, text: &[u8]) -> bool {
+    pub fn code_contains(&self, text: &[u8]) -> bool {
         *self.in_code.borrow_mut().entry(text.to_vec()).or_insert_with(|| {
             let mut locator = Locator::new(self);
             memchr::memmem::find_iter(self.text, text)

@@ -1,5 +1,6 @@
 //! Recognises the tests of old or invalid syntax, which an upgrade would make pointless.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -34,10 +35,7 @@ impl Test<'_> {
         };
         let reads_bitcode =
             || commands().flat_map(Command::all_words).any(|word| word.text == "%s.bc");
-        let keeps_spelling = |command: &Command| {
-            command.asks_for_old_form() || (command.must_fail() && expects_rejection(self, command))
-        };
-        if commands().any(keeps_spelling) {
+        if commands().any(Command::asks_for_old_form) || expects_rejection(self) {
             Subject::OldSpelling
         } else if reads_bitcode() || (!commands().any(reads_input) && has_bitcode()) {
             Subject::OldInput
@@ -56,20 +54,23 @@ impl Test<'_> {
 /// Does the test expect an error that depends on how its input is spelled? A parser error has a
 /// line and column, and quotes the input as written. A verifier error has neither, and quotes IR as
 /// LLVM prints it, so a test that checks such a quote must be upgraded.
-fn expects_rejection(test: &Test, command: &Command) -> bool {
+fn expects_rejection(test: &Test) -> bool {
     static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)\[\[#?@LINE|(\.ll|\.mir|<stdin>|\}\}|\]\]|^):?[1-9][0-9]*:[0-9]+: ")
             .expect("the regex is valid")
     });
     let patterns = || test.checks().map(|check| &test.text[check.pattern]);
-    let has_location = || patterns().any(|pattern| LOCATION.is_match(pattern));
-    let quotes_ir = |pattern: &[u8]| {
+    let is_quote = |pattern: &[u8]| {
         !filecheck::opens_diagnostic(pattern) && filecheck::is_plainly_in(Languages::IR, pattern)
     };
-    match only_reprints(command) {
-        true => has_location() || !patterns().any(quotes_ir),
-        false => command.has_role(Role::TakesLlvmOptions) && has_location(),
-    }
+    // The checks are read once, however many commands ask.
+    let has_location = LazyCell::new(|| patterns().any(|pattern| LOCATION.is_match(pattern)));
+    let quotes_ir = LazyCell::new(|| patterns().any(is_quote));
+    let mut failing = test.script().commands().filter(|command| command.must_fail());
+    failing.any(|command| match only_reprints(command) {
+        true => *has_location || !*quotes_ir,
+        false => command.has_role(Role::TakesLlvmOptions) && *has_location,
+    })
 }
 
 fn only_reprints(command: &Command) -> bool {
