@@ -1,6 +1,9 @@
 //! A directive that lit or FileCheck ignores, because of a typo in its name or its colon.
 
+use std::cell::LazyCell;
+
 use bstr::ByteSlice;
+use itertools::Itertools;
 
 use super::intent;
 use super::spelling::{Speller, is_one_slip, meant_suffix};
@@ -18,6 +21,7 @@ fn run(draft: &mut Draft) {
         return;
     }
     let (mut parked, speller) = (None, Speller::new(test.prefixes()));
+    let counts = LazyCell::new(|| test.strays().iter().counts_by(|one| one.prefix(test.text).0));
     for stray in test.strays() {
         let (reader, slip) = match keyword(test, stray) {
             Some(slip) => ("lit", slip),
@@ -26,7 +30,8 @@ fn run(draft: &mut Draft) {
                 let parked = parked.get_or_insert_with(|| intent::parked_prefixes(test));
                 let name = stray.prefix(test.text).0;
                 let is_read_elsewhere = || {
-                    !is_plainly_typo(test, name, &slip) && test.surroundings.enables_prefix(name)
+                    !(counts[name] == 1 && is_odd_suffix(test, name, &slip))
+                        && test.surroundings.enables_prefix(name)
                 };
                 if stray.has_colon && (parked.binary_search(&name).is_ok() || is_read_elsewhere()) {
                     continue;
@@ -46,10 +51,10 @@ fn run(draft: &mut Draft) {
 
 /// A lone `CHECK-NXET` in a test that runs `CHECK` is no prefix of another test. To ask would read
 /// the whole folder, and keep a commit hook waiting.
-fn is_plainly_typo(test: &Test, name: &[u8], fix: &Edit) -> bool {
+fn is_odd_suffix(test: &Test, name: &[u8], fix: &Edit) -> bool {
     let (meant, _) = split_suffix(fix.text.strip_suffix(b":").unwrap_or(&fix.text));
     let has_odd_suffix = name.strip_prefix(meant).is_some_and(|rest| rest.starts_with(b"-"));
-    has_odd_suffix && test.prefixes().has_name(meant) && test.text.find_iter(name).nth(1).is_none()
+    has_odd_suffix && test.prefixes().has_name(meant)
 }
 
 fn respell(span: Span, meant: impl Into<String>) -> Edit {

@@ -3,6 +3,9 @@
 use super::{Attribute, attribute_rank};
 use crate::syntax::{Kind, Passage, wildcard};
 
+/// Far more attributes than LLVM has. The limit keeps a malformed list from taking quadratic time.
+const MOST: usize = 256;
+
 /// What a list of attributes applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -19,9 +22,6 @@ impl<'t> Passage<'t> {
     /// The whole list of attributes in which one starts at token `index`, or ends right before it.
     /// A function's list continues across a FileCheck regex.
     pub fn attributes_around(&self, index: usize) -> Vec<Attribute<'t>> {
-        /// Far more attributes than LLVM has. The limit keeps a malformed list from taking
-        /// quadratic time.
-        const MOST: usize = 256;
         let is_bridge = |at: usize| {
             self.kind(at) == Some(Kind::Wild)
                 && !self.is_negative()
@@ -67,7 +67,8 @@ impl<'t> Passage<'t> {
     /// Judging by the tokens before it, is the attribute at `index` a function's? None if unclear.
     fn follows_function(&self, index: usize) -> Option<bool> {
         let mut at = index;
-        while let Some(previous) = at.checked_sub(1) {
+        for _ in 0..MOST {
+            let previous = at.checked_sub(1)?;
             at = self.partner(previous).map_or(previous, |open| open.saturating_sub(1));
             let is_attribute =
                 attribute_rank(self.bytes(at)).is_some() || self.kind(at) == Some(Kind::Number);
@@ -95,7 +96,7 @@ impl<'t> Passage<'t> {
     /// Judging by the token after its list, is the attribute at `index` a function's? None if
     /// unclear.
     fn ends_function(&self, index: usize) -> Option<bool> {
-        let end = self.after_attributes(index);
+        let end = self.attributes(index).take(MOST).last().map_or(index, |last| last.tokens.end);
         match self.kind(end)? {
             _ if self.is_any(end, &["{", "}"]) => Some(true),
             Kind::Local | Kind::Close | Kind::Punctuation => Some(false),
